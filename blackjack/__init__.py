@@ -1,0 +1,1 @@
+"""Tournament blackjack: rules, verifiable randomness, scripts and bots. Standard library only."""

@@ -1,0 +1,99 @@
+"""Everything decided by lot apart from the cards: seats, the button, tables and tickets.
+
+Each rule here is published in docs/fairness.md and repeated by the browser's verifier.
+"""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from blackjack.randomness import Stream, mix
+from blackjack.rules import Rules
+
+
+class Sitter(NamedTuple):
+    id: int
+    value: str
+
+
+class Holder(NamedTuple):
+    id: int
+    value: str
+    tickets: int
+
+
+class Arrival(NamedTuple):
+    """A player to be given a table in a round."""
+
+    id: int
+    value: str
+    route: int  # 0 straight on, 1 through a wildcard game, 2 in a wildcard seat
+    origin: int  # players from one table share a number; 0 in the first round
+
+
+class DrawnTicket(NamedTuple):
+    ticket: int  # from 1, numbered through the holders in order
+    id: int
+
+
+def table_key(seed: bytes, sitters: Sequence[Sitter]) -> bytes:
+    return mix(seed, ["table", *(field for sitter in sitters for field in sitter)])
+
+
+def draw_key(seed: bytes, seats: int, holders: Sequence[Holder]) -> bytes:
+    return mix(seed, ["draw", seats, *(field for holder in holders for field in holder)])
+
+
+def seating_key(seed: bytes, tables: int, arrivals: Sequence[Arrival]) -> bytes:
+    return mix(seed, ["seating", tables, *(field for arrival in arrivals for field in arrival)])
+
+
+def draw_seats(key: bytes, sitters: Sequence[Sitter]) -> list[int]:
+    """The players' ids, from seat 1."""
+    return Stream(key, "seats").shuffled(sitter.id for sitter in sitters)
+
+
+def draw_button(key: bytes, rules: Rules, seats: int) -> int:
+    return 1 + Stream(key, "button").below(seats) if rules.first_button == "drawn" else 1
+
+
+def draw_tickets(key: bytes, seats: int, holders: Sequence[Holder]) -> list[DrawnTicket]:
+    """B7. Skipping a winner's other tickets is the same as taking them out of the drum."""
+    owners = [holder.id for holder in holders for _ in range(holder.tickets)]
+    winners: dict[int, DrawnTicket] = {}
+    for index in Stream(key, "tickets").shuffled(range(len(owners))):
+        if len(winners) == seats:
+            break
+        winners.setdefault(owners[index], DrawnTicket(index + 1, owners[index]))
+    return list(winners.values())
+
+
+def draw_tables(key: bytes, tables: int, arrivals: Sequence[Arrival]) -> list[list[int]]:
+    """B2, B3, B6: even tables, each route spread evenly, and old table-mates kept apart."""
+    order = Stream(key, "tables").shuffled(arrivals)
+    first_seen: dict[int, int] = {}
+    for arrival in order:
+        first_seen.setdefault(arrival.origin, len(first_seen))
+    # Dealt round the tables like cards, so neighbours in this order part.
+    order.sort(key=lambda arrival: (arrival.route, first_seen[arrival.origin]))
+    _part_table_mates(order, tables)
+    return [sorted(arrival.id for arrival in order[table::tables]) for table in range(tables)]
+
+
+def _part_table_mates(order: list[Arrival], tables: int) -> None:
+    """Swap players of one route wherever that leaves fewer pairs of old table-mates."""
+    seated = Counter((index % tables, arrival.origin) for index, arrival in enumerate(order))
+    for here in range(len(order)):
+        mover, home = order[here], here % tables
+        if not mover.origin or seated[home, mover.origin] == 1:
+            continue
+        for there, other in enumerate(order):
+            away = there % tables
+            if away == home or other.route != mover.route or other.origin == mover.origin:
+                continue
+            pairs_now = seated[home, mover.origin] + seated[away, other.origin] - 2
+            if seated[away, mover.origin] + seated[home, other.origin] < pairs_now:
+                seated.subtract([(home, mover.origin), (away, other.origin)])
+                seated.update([(away, mover.origin), (home, other.origin)])
+                order[here], order[there] = other, mover
+                break
