@@ -1,0 +1,35 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run test install lint pin
+
+run: install
+	@exec $(BIN)/python manage.py serve --demo
+
+test: install
+	$(BIN)/python -m pytest $(ARGS)
+
+install: .venv/installed
+
+.venv/installed: requirements.txt requirements-dev.txt
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Cutcard needs Python 3.11 or later. Try: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --no-compile --no-deps -r requirements.txt -r requirements-dev.txt
+	@touch $@
+
+lint: install node_modules
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/python manage.py makemigrations --check --dry-run
+	npx --no-install biome ci static
+
+node_modules: package.json
+	npm install --no-package-lock --no-audit --no-fund
+	@touch $@
+
+PIN := uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate
+pin:
+	$(PIN) pyproject.toml -o requirements.txt
+	$(PIN) pyproject.toml --all-extras --group dev -c requirements.txt -o requirements-dev.txt

@@ -1,0 +1,1 @@
+"""Users, their age and eligibility, and the limits that they set themselves."""

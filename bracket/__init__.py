@@ -1,0 +1,1 @@
+"""Plans, rounds, seating, advancement and Second Chance draws."""

@@ -1,0 +1,4 @@
+from django.urls import URLPattern
+
+app_name = "bracket"
+urlpatterns: list[URLPattern] = []

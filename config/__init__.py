@@ -1,0 +1,5 @@
+"""Settings, URLs and the ways to run the site."""
+
+from config.celery import app as celery_app
+
+__all__ = ["celery_app"]

@@ -1,0 +1,3 @@
+"""The site's currency, and online deposits."""
+
+MONEY_APPS: list[str] = []

@@ -1,0 +1,11 @@
+from django.contrib import admin
+from django.urls import include, path
+
+urlpatterns = [
+    path("admin/", admin.site.urls),
+    path("", include("accounts.urls")),
+    path("wallet/", include("wallet.urls")),
+    path("", include("tables.urls")),
+    path("", include("bracket.urls")),
+    path("", include("tournaments.urls")),
+]

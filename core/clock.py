@@ -1,0 +1,37 @@
+"""The one source of the time, so that tests and rehearsals can supply their own."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import datetime, timedelta
+
+from django.utils import timezone
+
+_sources: list[Callable[[], datetime]] = [timezone.now]
+
+
+def now() -> datetime:
+    return _sources[-1]()
+
+
+def after(seconds: float) -> datetime:
+    return now() + timedelta(seconds=seconds)
+
+
+class ManualClock:
+    """Stands still until it is moved."""
+
+    def __init__(self, start: datetime) -> None:
+        self.now = start
+
+    def advance(self, seconds: float) -> None:
+        self.now += timedelta(seconds=seconds)
+
+
+@contextmanager
+def manual(start: datetime) -> Iterator[ManualClock]:
+    clock = ManualClock(start)
+    _sources.append(lambda: clock.now)
+    try:
+        yield clock
+    finally:
+        _sources.pop()

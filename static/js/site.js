@@ -1,0 +1,17 @@
+import { keepLive } from "./live.js";
+import { randomValue } from "./random.js";
+import { showTimes } from "./times.js";
+
+function decorate() {
+  showTimes();
+  for (const input of document.querySelectorAll("input[data-random-value]")) {
+    input.value ||= randomValue();
+  }
+}
+
+decorate();
+setInterval(showTimes, 500);
+document.addEventListener("live:updated", decorate);
+
+const live = document.querySelector("[data-live]");
+if (live) keepLive(live.dataset.live);

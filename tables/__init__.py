@@ -1,0 +1,1 @@
+"""Stored tables: the move log, clocks, presence, sockets and replays."""

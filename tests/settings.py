@@ -1,0 +1,27 @@
+import atexit
+import os
+import shutil
+import tempfile
+
+# Tests never touch the developer's own data, database or Redis.
+_data_dir = tempfile.mkdtemp(prefix="cutcard-tests-")
+atexit.register(shutil.rmtree, _data_dir, ignore_errors=True)
+os.environ["CUTCARD_DATA_DIR"] = _data_dir
+os.environ["DATABASE_URL"] = os.environ.get("CUTCARD_TEST_DATABASE_URL", "")
+os.environ["REDIS_URL"] = ""
+
+from config.settings import *  # noqa: E402, F403
+from config.settings import DATABASE_URL, DATABASES  # noqa: E402
+
+if not DATABASE_URL:
+    # A file, because threads must share it as they do in the embedded runner.
+    DATABASES["default"]["TEST"] = {"NAME": f"{_data_dir}/test.sqlite3"}
+    DATABASES["default"]["OPTIONS"]["init_command"] = (
+        "PRAGMA journal_mode=WAL; PRAGMA synchronous=OFF"
+    )
+
+CUTCARD_TESTING = True
+CUTCARD_PACE = 0
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+CELERY_TASK_ALWAYS_EAGER = True
+CELERY_TASK_EAGER_PROPAGATES = True

@@ -1,0 +1,97 @@
+"""Chromium, and the site running in this process as `make run` runs it."""
+
+import os
+import shutil
+from functools import cache
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from django.conf import settings
+from django.test import Client
+from playwright.sync_api import expect, sync_playwright
+
+from config import celery_app
+from tests.support.site import running_site
+
+PHONE = {"width": 360, "height": 740}
+DESKTOP = {"width": 1280, "height": 800}
+PATIENCE_MS = 30_000
+
+
+def chromium_path():
+    names = ("chromium", "chromium-browser", "google-chrome")
+    return os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, names)), None)
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not chromium_path():
+        pytest.skip("Install Chromium (apt install chromium), or set CHROMIUM to its path.")
+    expect.set_options(timeout=PATIENCE_MS)
+    with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
+        # Playwright keeps an event loop open in this thread, which the ORM takes for async code.
+        patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "true")
+        chromium = playwright.chromium.launch(
+            executable_path=chromium_path(), args=["--disable-quic"]
+        )
+        yield chromium
+        chromium.close()
+
+
+@pytest.fixture
+def site(transactional_db, settings):
+    """The address of the live site, with its sweeps running."""
+    assert celery_app.conf.task_always_eager
+    with running_site() as address:
+        settings.CUTCARD_SITE_URL = address
+        yield address
+
+
+@pytest.fixture
+def visit(browser, site):
+    """`visit("/", user, PHONE)` opens a page in a browser of its own.
+
+    The test fails if any page throws or logs an error that `page.errors` still holds at its end.
+    """
+    pages = []
+
+    def open_page(path, user=None, viewport=DESKTOP, **options):
+        context = browser.new_context(base_url=site, viewport=viewport, **options)
+        context.set_default_timeout(PATIENCE_MS)
+        if user is not None:
+            context.add_cookies([{**session_cookie(user), "url": site}])
+        page = context.new_page()
+        page.errors = []
+        page.on("pageerror", lambda error: page.errors.append(str(error)))
+        page.on("console", lambda line: line.type == "error" and page.errors.append(line.text))
+        pages.append(page)
+        page.goto(path)
+        return page
+
+    yield open_page
+    errors = [error for page in pages for error in page.errors]
+    for page in pages:
+        page.context.close()
+    assert errors == []
+
+
+def session_cookie(user):
+    client = Client()
+    client.force_login(user)
+    name = settings.SESSION_COOKIE_NAME
+    return {"name": name, "value": client.cookies[name].value}
+
+
+@cache
+def _axe():
+    return Axe()
+
+
+def assert_accessible(page):
+    results = _axe().run(page)
+    assert results.violations_count == 0, results.generate_report()
+
+
+def assert_fits(page):
+    """No sideways scroll."""
+    assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]

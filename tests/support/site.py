@@ -1,0 +1,53 @@
+"""Uvicorn and the sweeps, each in a thread."""
+
+import socket
+import threading
+import time
+from contextlib import contextmanager
+
+import uvicorn
+from django.conf import settings
+from django.db import connections
+
+from config import celery_app
+from config.asgi import application
+
+SWEEP_SECONDS = 0.2
+
+
+@contextmanager
+def running_site():
+    listener = socket.create_server(("127.0.0.1", 0))
+    config = uvicorn.Config(
+        application, log_config=None, loop="asyncio", timeout_graceful_shutdown=5
+    )
+    server = uvicorn.Server(config)
+    stopping, failures = threading.Event(), []
+    threads = [
+        threading.Thread(target=server.run, args=([listener],), daemon=True),
+        threading.Thread(target=_sweep, args=(stopping, failures), daemon=True),
+    ]
+    for thread in threads:
+        thread.start()
+    try:
+        while not server.started:
+            assert threads[0].is_alive(), "The server did not start."
+            time.sleep(0.01)
+        yield f"http://127.0.0.1:{listener.getsockname()[1]}"
+    finally:
+        server.should_exit = True
+        stopping.set()
+        for thread in threads:
+            thread.join()
+    assert failures == []
+
+
+def _sweep(stopping, failures):
+    celery_app.loader.import_default_modules()
+    while not stopping.wait(SWEEP_SECONDS):
+        for name in settings.CELERY_BEAT_SCHEDULE.keys() & celery_app.tasks.keys():
+            try:
+                celery_app.tasks[name]()
+            except Exception as error:
+                failures.append(error)
+    connections.close_all()

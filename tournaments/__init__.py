@@ -1,0 +1,1 @@
+"""Events, entries, prizes, the life cycle, the lobby and the director's pages."""
