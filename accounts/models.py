@@ -1,25 +1,91 @@
-from django.contrib.auth.base_user import AbstractBaseUser
+from datetime import date
+from typing import Any, ClassVar
+
+from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.models import PermissionsMixin
 from django.db import models
+from django.db.models import Q
+
+from accounts import names
+from core import clock
+
+
+class UserManager(BaseUserManager["User"]):
+    def create_user(
+        self,
+        email: str | None,
+        name: str,
+        born: date | None,
+        password: str | None = None,
+        **extra: Any,
+    ) -> "User":
+        user = self.model(email=email, name=names.clean_name(name), born=born, **extra)
+        user.set_password(password)
+        user.save(using=self._db)
+        return user
+
+    def create_superuser(
+        self,
+        email: str,
+        name: str,
+        born: date | None = None,
+        password: str | None = None,
+        **extra: Any,
+    ) -> "User":
+        rights = {"is_staff": True, "is_superuser": True}
+        user = self.create_user(email, name, born, password, **(extra | rights))
+        # Whoever runs this command vouches for the address: mail may not be set up yet.
+        user.emailaddress_set.create(email=user.email, primary=True, verified=True)  # type: ignore[attr-defined]
+        return user
 
 
 class User(AbstractBaseUser, PermissionsMixin):
     class Kind(models.TextChoices):
         PLAYER = "player"
         BOT = "bot"
-        WALK_IN = "walk_in"
+        WALK_IN = "walk_in", "Walk-in"
 
+    # Null rather than empty, so that many people can be without one.
     email = models.EmailField(unique=True, null=True, blank=True)
-    name = models.CharField("public name", max_length=40)
+    name = models.CharField("public name", max_length=names.MAX_LENGTH)
+    name_key = models.TextField(editable=False, default="")
     born = models.DateField("date of birth", null=True, blank=True)
     kind = models.CharField(max_length=8, choices=Kind, default=Kind.PLAYER)
     time_zone = models.CharField(max_length=64, blank=True)
-    is_active = models.BooleanField(default=True)
-    is_staff = models.BooleanField(default=False)
+    is_active = models.BooleanField("active", default=True)
+    is_staff = models.BooleanField("staff", default=False, help_text="May open the admin site.")
+    joined_at = models.DateTimeField("joined", default=clock.now, editable=False)
+    excluded_until = models.DateTimeField("self-excluded until", null=True, blank=True)
+    banned_at = models.DateTimeField("banned", null=True, blank=True)
+    ban_reason = models.CharField(max_length=200, blank=True)
+    closed_at = models.DateTimeField("closed", null=True, blank=True)
+
+    objects: ClassVar[UserManager] = UserManager()
 
     USERNAME_FIELD = "email"
+    REQUIRED_FIELDS = ["name"]
+
+    class Meta:
+        permissions = [("ban_user", "Can ban a user and lift a ban")]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["kind", "name_key"],
+                condition=~Q(kind="walk_in") & ~Q(name_key=""),
+                name="accounts_unique_name",
+            )
+        ]
 
     def __str__(self) -> str:
+        return self.name
+
+    def save(self, **options: Any) -> None:  # type: ignore[override]
+        self.email = self.email.strip().lower() if self.email else None
+        self.name_key = names.name_key(self.name)
+        if "name" in (options.get("update_fields") or ()):
+            options["update_fields"] = {*options["update_fields"], "name_key"}
+        super().save(**options)
+
+    def get_short_name(self) -> str:
         return self.name
 
     @property

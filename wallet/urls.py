@@ -1,4 +1,6 @@
-from django.urls import URLPattern
+from django.urls import path
+
+from wallet import views
 
 app_name = "wallet"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [path("", views.statement, name="statement")]

@@ -1,0 +1,56 @@
+"""Who may play (M1)."""
+
+from datetime import date
+
+from allauth.account.models import EmailAddress
+from django.conf import settings
+from django.utils import timezone
+from django.utils.dateformat import format as format_date
+
+from accounts.models import User
+from core import clock
+from core.errors import NotAllowedError
+
+ADULT_AGE = 18
+
+
+def age_on(day: date, born: date) -> int:
+    """Somebody born on 29 February gets older on 1 March in a year without one."""
+    return day.year - born.year - ((day.month, day.day) < (born.month, born.day))
+
+
+def is_excluded(user: User) -> bool:
+    return user.excluded_until is not None and user.excluded_until > clock.now()
+
+
+def check_good_standing(user: User) -> None:
+    """Refuse somebody who is closed, banned or self-excluded."""
+    if user.closed_at:
+        raise NotAllowedError("This account is closed.")
+    if user.banned_at or not user.is_active:
+        raise NotAllowedError("This account is banned from the site.")
+    if is_excluded(user):
+        until = format_date(timezone.localtime(user.excluded_until), "j F Y, H:i T")
+        raise NotAllowedError(f"This account is self-excluded until {until}.")
+
+
+def check_may_play(user: User, *, day: date, min_age: int) -> None:
+    if user.is_bot:
+        return
+    check_good_standing(user)
+    walk_in = user.kind == User.Kind.WALK_IN
+    min_age = max(min_age, ADULT_AGE)
+    if user.born is None:
+        if not walk_in:  # Staff check a walk-in's age in person.
+            raise NotAllowedError("Add your date of birth in your settings first.")
+    elif age_on(day, user.born) < min_age:
+        raise NotAllowedError(f"Players must be {min_age} or older on the day of this event.")
+    if not walk_in and _must_confirm_email(user):
+        raise NotAllowedError("Confirm your email address first.")
+
+
+def _must_confirm_email(user: User) -> bool:
+    return (
+        settings.ACCOUNT_EMAIL_VERIFICATION == "mandatory"
+        and not EmailAddress.objects.filter(user=user, verified=True).exists()
+    )

@@ -1,0 +1,16 @@
+"""How the apps above this one take part in it. They register in `AppConfig.ready()`."""
+
+from collections.abc import Callable
+
+from django.dispatch import Signal
+
+from accounts.models import User
+
+# The parts of "download my data", by name. Each returns something that JSON can hold.
+data_sections: dict[str, Callable[[User], object]] = {}
+
+# Each raises NotAllowedError if the account cannot be closed yet.
+closing_checks: list[Callable[[User], None]] = []
+
+# Sent with `user`, inside the transaction, when somebody is banned or excludes themselves.
+barred = Signal()

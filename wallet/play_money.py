@@ -1,0 +1,42 @@
+"""Money that comes from nowhere, on a site that plays for nothing."""
+
+from django.db.transaction import atomic
+
+from accounts.eligibility import check_good_standing
+from accounts.models import User
+from core.errors import NotAllowedError
+from wallet import ledger
+from wallet.ledger import Kind
+from wallet.models import Transaction
+from wallet.money import format_money, is_play_money
+
+STARTING_BALANCE = 1_000_00
+BROKE_BELOW = 100_00
+
+
+def grant(user: User, amount: int, key: str, memo: str = "Play money") -> Transaction | None:
+    if not is_play_money():
+        raise NotAllowedError("This site uses real money, which cannot be granted.")
+    if amount < 0:
+        raise ValueError("A grant cannot be negative.")
+    legs = [(ledger.outside_account(), -amount), (ledger.player_account(user), amount)]
+    return ledger.post(key, Kind.GRANT, memo, legs)
+
+
+def ensure_starting_balance(user: User) -> None:
+    key = f"starting-balance:{user.pk}"
+    if is_play_money() and not Transaction.objects.filter(key=key).exists():
+        grant(user, STARTING_BALANCE, key, "Starting balance")
+
+
+@atomic
+def top_up(user: User) -> None:
+    """Bring a wallet that is nearly empty back to the starting balance."""
+    check_good_standing(user)
+    wallet = ledger.player_account(user)
+    ledger.lock([wallet])
+    balance = ledger.balance(wallet)
+    if balance >= BROKE_BELOW:
+        raise NotAllowedError(f"You can top up once you have under {format_money(BROKE_BELOW)}.")
+    key = f"top-up:{user.pk}:{wallet.lines.count()}"
+    grant(user, STARTING_BALANCE - balance, key, "Top-up")

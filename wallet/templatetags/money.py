@@ -1,0 +1,23 @@
+from django import template
+
+from accounts.models import User
+from wallet import ledger
+from wallet.money import format_money, is_play_money
+
+register = template.Library()
+
+
+@register.filter
+def money(minor: int | str | None) -> str:
+    """Minor units as an amount; nothing for a missing value."""
+    return "" if minor is None or minor == "" else format_money(int(minor))
+
+
+@register.filter
+def wallet_balance(user: User) -> int:
+    return ledger.wallet_balance(user)
+
+
+@register.simple_tag
+def play_money() -> bool:
+    return is_play_money()
