@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 
 from django.utils import timezone
 
@@ -35,3 +35,12 @@ def manual(start: datetime) -> Iterator[ManualClock]:
         yield clock
     finally:
         _sources.pop()
+
+
+def milliseconds(moment: datetime | None = None) -> int:
+    """A moment, now by default, as live tables and browsers count time."""
+    return round((moment or now()).timestamp() * 1000)
+
+
+def from_milliseconds(count: int) -> datetime:
+    return datetime.fromtimestamp(count / 1000, UTC)

@@ -1,4 +1,6 @@
-from django.urls import URLPattern
+from django.urls import path
+
+from tables import views
 
 app_name = "tables"
-urlpatterns: list[URLPattern] = []
+urlpatterns = [path("tables/<slug:code>/", views.table_page, name="table")]

@@ -56,6 +56,7 @@ CELERY_BEAT_SCHEDULE = {
     task: {"task": task, "schedule": seconds, "options": {"expires": 5 * seconds}}
     for task, seconds in {
         "tables.tasks.sweep_tables": 1,
+        "tables.tasks.clear_practice_tables": 60,
         "tournaments.tasks.sweep_events": 1,
         "tournaments.tasks.sweep_mail": 5,
     }.items()

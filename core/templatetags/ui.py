@@ -45,4 +45,4 @@ def countdown(moment: datetime) -> str:
 
 @register.simple_tag
 def server_time() -> int:
-    return round(clock.now().timestamp() * 1000)
+    return clock.milliseconds()

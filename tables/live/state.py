@@ -1,0 +1,50 @@
+"""Times here are milliseconds since 1970."""
+
+from typing import NamedTuple
+
+from blackjack.events import Event
+from blackjack.table.state import Table
+from tables.live.orders import Order
+
+
+class Setup(NamedTuple):
+    """What never changes once play has begun."""
+
+    table_id: int = 0
+    page: str = ""
+    pace: float = 1
+    humans: frozenset[int] = frozenset()
+    bots: frozenset[int] = frozenset()
+
+
+class Live(NamedTuple):
+    setup: Setup
+    table: Table
+    seq: int
+    turn_seq: int  # the step that opened the present decision
+    clock_started: int
+    deadline: int  # of the decision, or of the pause between hands
+    restarted_at: int
+    hold_until: int = 0  # after an outage, the next hand waits this long for missing players
+    paused_at: int | None = None
+    abandoned: bool = False
+    sitting_out: frozenset[int] = frozenset()
+    # In this hand: who made a move, and who let a clock run out. Then who did only that last hand.
+    moved: frozenset[int] = frozenset()
+    timed_out: frozenset[int] = frozenset()
+    idle: frozenset[int] = frozenset()
+
+    @property
+    def ended(self) -> bool:
+        return self.abandoned or self.table.over
+
+
+class Step(NamedTuple):
+    order: Order
+    at: int
+    events: list[Event]
+    live: Live  # after the order
+
+    @property
+    def ends_a_hand(self) -> bool:
+        return self.live.table.open_hand is None and self.live.turn_seq == self.live.seq

@@ -1,0 +1,76 @@
+"""From rows to a live table."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from blackjack import engine, lots
+from blackjack.chips import halves
+from blackjack.commands import Forfeit
+from blackjack.rules import rules_from
+from blackjack.shoe import first_shoe
+from core import clock
+from tables.live import snapshots, steps
+from tables.live.orders import read_order
+from tables.live.state import Live, Setup, Step
+from tables.models import Move, Seat, Table
+
+
+class Logged(NamedTuple):
+    seq: int
+    at: int
+    order: str
+
+
+def seats_of(table: Table) -> list[Seat]:
+    return list(table.seats.select_related("user"))
+
+
+def sitters(seats: Iterable[Seat]) -> list[lots.Sitter]:
+    return sorted(lots.Sitter(seat.entrant, seat.value) for seat in seats)
+
+
+def table_key(table: Table, seats: Iterable[Seat]) -> bytes:
+    return lots.table_key(table.seed_bytes, sitters(seats))
+
+
+def opening(table: Table, seats: list[Seat]) -> Live:
+    """The table as play began."""
+    assert table.began_at is not None
+    key, rules = table_key(table, seats), rules_from(table.rules)
+    numbered = {seat.number: seat for seat in seats if seat.number}
+    bots = frozenset(number for number, seat in numbered.items() if seat.user.is_bot)
+    game = engine.open_table(
+        rules,
+        [halves(numbered[number].chips) for number in sorted(numbered)],
+        first_shoe(key, rules),
+        cuts=table.cuts,
+        button=lots.draw_button(key, rules, len(seats)),
+        first_hand=table.first_hand,
+    )
+    for number, seat in sorted(numbered.items()):
+        if seat.forfeited and not game.over:
+            game, _ = engine.apply(game, Forfeit(number))
+    setup = Setup(table.pk, table.page, table.pace, frozenset(numbered) - bots, bots)
+    return steps.begin(setup, game, clock.milliseconds(table.began_at))
+
+
+def log_after(table_id: int, seq: int) -> list[Logged]:
+    moves = Move.objects.filter(table_id=table_id, seq__gt=seq).order_by("seq")
+    return [Logged(*row) for row in moves.values_list("seq", "at", "order")]
+
+
+def replay(live: Live, log: Iterable[Logged]) -> Iterator[Step]:
+    for line in log:
+        step = steps.advance(live, read_order(line.order), line.at)
+        live = step.live
+        yield step
+
+
+def current(table: Table, seats: list[Seat]) -> Live:
+    """The table now: its last snapshot, and the log since."""
+    live = opening(table, seats)
+    if table.snapshot:
+        live = snapshots.restore(table.snapshot, live)
+    for step in replay(live, log_after(table.pk, live.seq)):
+        live = step.live
+    return live

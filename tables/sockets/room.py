@@ -1,0 +1,211 @@
+"""One table in one process: its cached state, its sockets and its timer.
+
+The cache is never trusted over the database: a write built on a stale cache loses, and the room
+then catches up from the log.
+"""
+
+import asyncio
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from blackjack.commands import RefusedError
+from core import clock
+from core.sockets import Socket
+from tables import journal, loading, presence
+from tables.live import dealer, messages, steps, timing
+from tables.live.orders import Order
+from tables.live.state import Live, Step
+from tables.models import Table
+
+if TYPE_CHECKING:
+    from tables.sockets.host import Host
+
+RETRY_SECONDS = 0.5
+WRITE_ATTEMPTS = 5
+
+
+class Place(NamedTuple):
+    seat_id: int
+    number: int | None
+
+
+class Roster(NamedTuple):
+    """What a room knows of its table apart from the game."""
+
+    seq: int
+    status: str
+    starts_by: int
+    sitters: list[messages.Sitter]
+    places: dict[int, Place]  # by user id
+
+
+def _load(table_id: int) -> tuple[Roster, Live | None]:
+    table = Table.objects.get(pk=table_id)
+    seats = sorted(loading.seats_of(table), key=lambda seat: seat.number or 0)
+    roster = Roster(
+        table.seq,
+        "paused" if table.is_paused else table.status,
+        clock.milliseconds(table.starts_by),
+        [
+            messages.Sitter(seat.number, seat.user.name, seat.user.is_bot, seat.ready)
+            for seat in seats
+        ],
+        {seat.user_id: Place(seat.pk, seat.number) for seat in seats},
+    )
+    return roster, loading.current(table, seats) if table.began_at else None
+
+
+class Room:
+    def __init__(self, host: "Host", table_id: int) -> None:
+        self.host = host
+        self.table_id = table_id
+        self.roster = Roster(0, "", 0, [], {})
+        self.live: Live | None = None
+        self.viewers: dict[Socket, int | None] = {}  # each socket's user id
+        self._lock = asyncio.Lock()
+        self._timer: asyncio.TimerHandle | None = None
+
+    @property
+    def seq(self) -> int:
+        return self.live.seq if self.live else self.roster.seq
+
+    def place_of(self, user_id: int | None) -> Place | None:
+        return None if user_id is None else self.roster.places.get(user_id)
+
+    def seat_of(self, user_id: int | None) -> int | None:
+        place = self.place_of(user_id)
+        return place.number if place else None
+
+    async def join(self, socket: Socket, user_id: int | None) -> None:
+        async with self._lock:
+            if not self.roster.sitters:
+                await self._reload()
+            self.viewers[socket] = user_id
+            self.send_snapshot(socket)
+            self.set_timer()
+
+    def leave(self, socket: Socket) -> None:
+        self.viewers.pop(socket, None)
+        self.set_timer()
+
+    def send_snapshot(self, socket: Socket) -> None:
+        roster, user_id, now = self.roster, self.viewers[socket], clock.milliseconds()
+        if self.live:
+            socket.push(messages.snapshot(self.live, roster.sitters, self.seat_of(user_id), now))
+        else:
+            seated = user_id in roster.places
+            socket.push(
+                messages.waiting(
+                    roster.status, roster.starts_by, roster.sitters, seated=seated, now=now
+                )
+            )
+
+    async def submit(self, choose: Callable[[Live, int], Order | None]) -> bool:
+        """Store and broadcast the order that `choose` gives for the newest state, if any."""
+        async with self._lock:
+            for _ in range(WRITE_ATTEMPTS):
+                if self.live is None:
+                    raise RefusedError("not_started", "Play has not begun.")
+                now = clock.milliseconds()
+                order = choose(self.live, now)
+                if order is None:
+                    return False
+                step = steps.advance(self.live, order, now)
+                if await self.host.writer.write(step):
+                    self._show(step)
+                    self.host.spawn(journal.announce([step]))
+                    return True
+                await self._catch_up()
+        raise RefusedError("busy", "The table is busy. Try again.")
+
+    def hear(self, message: dict[str, Any]) -> None:
+        """A message on the table's topic, from any process, this one included."""
+        if "relay" in message:
+            for socket in self.viewers:
+                socket.push(message["relay"])
+        elif "reload" in message:
+            self.host.spawn(self.catch_up())
+        elif message["log"][-1][0] > self.seq:
+            self.host.spawn(self._follow([loading.Logged(*line) for line in message["log"]]))
+
+    async def _follow(self, log: list[loading.Logged]) -> None:
+        async with self._lock:
+            if self.live is None or log[0].seq > self.seq + 1:
+                await self._catch_up()
+            else:
+                self._apply(self.live, [line for line in log if line.seq > self.seq])
+
+    async def catch_up(self) -> None:
+        async with self._lock:
+            await self._catch_up()
+
+    async def _catch_up(self) -> None:
+        if self.live is None:
+            await self._reload()
+        else:
+            log = await self.host.readers.run(loading.log_after, self.table_id, self.seq)
+            self._apply(self.live, log)
+
+    async def _reload(self) -> None:
+        self.roster, self.live = await self.host.readers.run(_load, self.table_id)
+        for socket in self.viewers:
+            self.send_snapshot(socket)
+        self.set_timer()
+
+    def _apply(self, live: Live, log: list[loading.Logged]) -> None:
+        for step in loading.replay(live, log):
+            self._show(step)
+
+    def _show(self, step: Step) -> None:
+        self.live = step.live
+        update = messages.Update(step, clock.milliseconds())
+        for socket, user_id in self.viewers.items():
+            socket.push(update.text_for(self.seat_of(user_id)))
+        self.set_timer()
+
+    def set_timer(self, at_least: float = 0) -> None:
+        if self._timer:
+            self._timer.cancel()
+            self._timer = None
+        due = timing.due(self.live) if self.live and self.viewers else None
+        if self.live is None or due is None:
+            return
+        restart = dealer.needs_restart(self.live, self.host.outage_at)
+        wait = 0 if restart else (due - clock.milliseconds()) / 1000
+        self._timer = asyncio.get_running_loop().call_later(
+            max(wait, at_least), lambda: self.host.spawn(self._act())
+        )
+
+    async def _act(self) -> None:
+        acted = False
+        try:
+            planned, attendance = self.seq, await self._attendance()
+
+            def choose(live: Live, now: int) -> Order | None:
+                # After a hiccup, wait for the heartbeat that will declare the outage.
+                if live.seq != planned or self.host.hiccup:
+                    return None
+                return dealer.due_order(live, now, attendance)
+
+            acted = await self.submit(choose)
+        finally:
+            if not acted:
+                self._retry_if_overdue()
+
+    def _retry_if_overdue(self) -> None:
+        due = timing.due(self.live) if self.live else None
+        # A timer can ring a moment early, and must then ring again on time.
+        early = due is not None and 0 <= due - clock.milliseconds() < RETRY_SECONDS * 1000
+        self.set_timer(0 if early else RETRY_SECONDS)
+
+    async def _attendance(self) -> dealer.Attendance:
+        if self.live is None or not dealer.needs_attendance(self.live):
+            return dealer.Attendance({}, self.host.outage_at)
+        stored = await self.host.readers.run(presence.attendance, self.table_id)
+        now = clock.milliseconds()
+        here = {
+            place.number: now
+            for place in self.roster.places.values()
+            if place.number and self.host.holds(place.seat_id)
+        }
+        return dealer.Attendance(stored.heard_at | here, max(stored.outage_at, self.host.outage_at))

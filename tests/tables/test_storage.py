@@ -1,0 +1,145 @@
+import pytest
+from hypothesis import given
+from hypothesis import settings as examples
+from hypothesis import strategies as st
+
+from blackjack.commands import StartHand
+from blackjack.formats import FORMATS
+from blackjack.scripts.playing import script_result
+from blackjack.scripts.reading import read_script
+from core import entropy
+from core.errors import NotAllowedError
+from tables import audit, control, history, journal, loading, opening, presence, sweep
+from tables.live import dealer, snapshots, steps
+from tables.models import Move, Seat, Table
+from tests.support.tables import begin, make_table, state_of
+
+
+@pytest.fixture
+def finished(db, clock):
+    table = make_table(bots=3, hands=4)
+    sweep.sweep()
+    table.refresh_from_db()
+    return table
+
+
+@examples(max_examples=25)
+@given(
+    format=st.sampled_from(list(FORMATS)),
+    bots=st.integers(1, 5),
+    seed=st.integers(0, 10**6),
+    dice=st.randoms(use_true_random=True),
+)
+def test_a_stored_table_replays_to_the_same_state(db, clock, ada, format, bots, seed, dice):
+    with entropy.seeded(seed):
+        table = begin(make_table([ada], bots, format, cuts=dice.choice([[1], [1, 2]]), hands=9))
+    live = state_of(table)
+    while not live.ended:
+        clock.advance(60)
+        now = int(clock.now.timestamp() * 1000)
+        here = dict.fromkeys(live.setup.humans, now) if dice.random() < 0.7 else {}
+        step = steps.advance(live, dealer.due_order(live, now, dealer.Attendance(here)), now)
+        assert journal.write([[step]]) == [True]
+        live = step.live
+        if dice.random() < 0.05:
+            assert state_of(table) == live
+    assert state_of(table) == live
+    assert list(history.all_steps(table))[-1].live == live
+    result = script_result(read_script(history.table_script(table)))
+    assert result["places"] == [seat.place for seat in table.seats.order_by("number")]
+    assert list(audit.problems()) == []
+    table.delete()
+
+
+def test_one_tables_conflict_does_not_fail_a_shared_commit(table, ada, ben):
+    other = begin(make_table([ada, ben]))
+    lost, won = (steps.advance(state_of(one), StartHand(), 0) for one in (table, other))
+    assert journal.write([[lost]]) == [True]
+    assert journal.write([[lost], [won]]) == [False, True]
+    assert [one.moves.count() for one in (table, other)] == [1, 1]
+
+
+def test_a_snapshot_from_a_later_release_is_refused_by_name(finished):
+    first = loading.opening(finished, loading.seats_of(finished))
+    with pytest.raises(ValueError, match="newer release"):
+        snapshots.restore(finished.snapshot | {"version": 2}, first)
+
+
+@pytest.mark.parametrize(
+    ("tamper", "complaint"),
+    [
+        (lambda: Seat.objects.update(place=1), "places"),
+        (lambda: Seat.objects.update(value="changed"), "Table"),
+        (lambda: Move.objects.filter(seq=3).update(events=[]), "move 3"),
+        (lambda: Move.objects.filter(seq=3).delete(), "Table"),
+        (lambda: Table.objects.update(seed="00" * 32), "Table"),
+    ],
+)
+def test_the_audit_notices_a_changed_row(finished, tamper, complaint):
+    assert list(audit.problems()) == []
+    tamper()
+    assert complaint in " ".join(audit.problems())
+
+
+def test_X5_no_script_before_the_end(table):
+    with pytest.raises(NotAllowedError, match="finished"):
+        history.table_script(table)
+
+
+def test_play_begins_when_everybody_is_ready_and_fixes_their_values(clock, ada, ben):
+    table = make_table([ada, ben], bots=1)
+    opening.get_ready(table.pk, ada.pk, "lucky")
+    assert not opening.ready_to_begin().exists()
+    opening.get_ready(table.pk, ben.pk, "seven")
+    sweep.sweep()
+    assert sorted(table.seats.values_list("number", flat=True)) == [1, 2, 3]
+    with pytest.raises(NotAllowedError, match="fixed"):
+        opening.get_ready(table.pk, ada.pk, "too late")
+    assert table.seats.get(user=ada).value == "lucky"
+
+
+def test_T10_a_table_where_nobody_comes_ends(clock, ada, ben):
+    table = make_table([ada, ben])
+    clock.advance(opening.MOST_GATHERING_SECONDS)
+    sweep.sweep()
+    assert list(table.seats.values_list("out", "place", "came")) == [("no_show", 1, False)] * 2
+
+
+def test_T12_a_player_disqualified_before_play_ranks_last(clock, ada):
+    table = make_table([ada], bots=2, hands=3)
+    control.disqualify(table.pk, ada.pk)
+    sweep.sweep()
+    table.refresh_from_db()
+    seat = table.seats.get(user=ada)
+    assert (seat.out, seat.place) == ("disqualified", 3)
+    result = script_result(read_script(history.table_script(table)))
+    assert result["out"][str(seat.number)] == "disqualified"
+
+
+def test_a_broken_table_is_marked_and_holds_up_no_other(db, clock):
+    broken, sound = (begin(make_table(bots=2, hands=2)) for _ in range(2))
+    Table.objects.filter(pk=broken.pk).update(rules={})
+    sweep.sweep()
+    states = Table.objects.order_by("pk").values_list("pk", "status", "error")
+    assert list(states) == [(broken.pk, "playing", "RulesError"), (sound.pk, "finished", "")]
+
+
+def test_nobody_is_absent_while_every_web_process_is_down(clock, table):
+    seats = list(table.seats.values_list("pk", flat=True))
+    presence.beat(1, seats, (), hiccup=False)
+    for _ in range(5):
+        clock.advance(600)
+        sweep.sweep()
+    assert set(table.moves.values_list("order", flat=True)) == {"restart"}
+
+
+def test_a_node_that_finds_a_dead_one_declares_an_outage(clock, table):
+    first, second = table.seats.values_list("pk", flat=True)
+    presence.beat(1, [first], (), hiccup=False)
+    started = presence.beat(2, [second], (), hiccup=False)
+    assert presence.attendance(table.pk).heard_at.keys() == {1, 2}
+    clock.advance(4)
+    assert presence.beat(2, [second], [second], hiccup=False) == started
+    clock.advance(4)
+    assert presence.beat(2, [second], [second], hiccup=False) == started + 8_000
+    assert presence.attendance(table.pk).heard_at.keys() == {2}
