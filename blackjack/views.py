@@ -95,7 +95,7 @@ def see_event(event: Event, viewer: int | None) -> dict[str, Any]:
 def see_table(table: Table) -> TableView:
     """What everybody sees."""
     turn, main = decision(table), table.main
-    left = len(main.players) - len(main.remaining)
+    harmless = max(len(main.players) - len(main.remaining), table.knockouts_spent)
     return {
         "phase": "over" if table.over else str(table.hand.phase) if table.hand else "waiting",
         "hand": main.hand_number,
@@ -103,8 +103,8 @@ def see_table(table: Table) -> TableView:
         "cuts": list(main.cuts),
         "button": table.contest.button,
         "next_elimination": next_elimination_hand(table),
-        "knockout_live": table.rules.knockout_cards > max(left, table.knockouts_spent),
-        "knockout_due": _knockouts_shown(table) > max(left, table.knockouts_spent),
+        "knockout_live": table.rules.knockout_cards > harmless and not main.finished,
+        "knockout_due": _knockouts_shown(table) > harmless and not main.finished,
         "tiebreak": _see_tiebreak(table.tiebreak) if table.tiebreak else None,
         "turn": turn and {"seat": turn.seat, "hand": turn.holding, "seconds": turn.seconds},
         "dealer": _see_dealer(table.hand),

@@ -152,4 +152,6 @@ def _whole(value: object, place: str, most: int) -> int:
 
 
 def _quote(value: object) -> str:
+    if isinstance(value, list | dict):  # It may be nested too deeply to print.
+        return "a list" if isinstance(value, list) else "an object"
     return ascii(value)[:40]

@@ -29,6 +29,9 @@ def carry_out(table: Table, log: Log) -> Table:
             lowest = lowest_stacks(main)
             if len(lowest) > 1:
                 tie = Rank(remaining - len(lowest) + 1, lowest, cuts=(len(lowest) - 1,))
+                # Somebody else who leaves during the tie-break left too late to spare anyone.
+                certain = removal._replace(unless_left=len(main.players))
+                table = table._replace(removals=(certain, *table.removals[1:]))
                 return tiebreak.start(table, tie, log, for_lowest=True)
             log.note("out", lowest[0].seat, reason=removal.reason)
             main = main.without({lowest[0].seat: removal.reason})
