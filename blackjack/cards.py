@@ -21,11 +21,13 @@ class Total(NamedTuple):
 
 
 def total(cards: Iterable[Card]) -> Total:
-    values = [VALUE[card] for card in cards]
-    hard = sum(values)
-    if hard <= 11 and 1 in values:
-        return Total(hard + 10, soft=True)
-    return Total(hard, soft=False)
+    hard, has_ace = 0, False
+    for card in cards:
+        value = VALUE[card]
+        hard += value
+        has_ace |= value == 1
+    soft = has_ace and hard <= 11
+    return Total(hard + 10 * soft, soft)
 
 
 def is_ace(card: Card) -> bool:

@@ -24,8 +24,7 @@ def dealer_has_blackjack(hand: Hand) -> bool:
 def settle(hand: Hand, log: Log) -> Hand:
     log.note("dealer_reveals", card=hand.dealer[1], blackjack=dealer_has_blackjack(hand))
     if any(_needs_dealer(holding) for box in hand.boxes for holding in box.holdings):
-        while _dealer_draws(hand):
-            hand = dealing.deal_to_dealer(hand, log)
+        hand = play_dealer(hand, log)
     boxes = tuple(_settle_box(hand, box) for box in hand.boxes)
     for box in boxes:
         log.note(
@@ -38,6 +37,12 @@ def settle(hand: Hand, log: Log) -> Hand:
             outcomes=[holding.outcome for holding in box.holdings],
         )
     return hand._replace(boxes=boxes, phase=Phase.SETTLED)
+
+
+def play_dealer(hand: Hand, log: Log) -> Hand:
+    while _dealer_draws(hand):
+        hand = dealing.deal_to_dealer(hand, log)
+    return hand
 
 
 def _needs_dealer(holding: Holding) -> bool:
