@@ -38,6 +38,12 @@ def test_H14_the_shoe_goes_on_until_the_cut_card_shows():
     assert notes == []
 
 
+@pytest.mark.parametrize(("dealt", "shown", "next_shoe"), [(260, False, 1), (261, True, 2)])
+def test_H14_the_cut_card_shows_when_the_first_card_behind_it_is_dealt(dealt, shown, next_shoe):
+    shoe = first_shoe(KEY, default_rules("cruise"))._replace(position=dealt)
+    assert (shoe.cut_card_shown, shoe.for_next_hand().number) == (shown, next_shoe)
+
+
 def test_H14_a_shoe_that_runs_dry_goes_on_from_the_next():
     (first, notes), _ = two_hands_from(310, cut_card=1)
     assert first == (shuffled_cards(KEY, 1, 6)[310:] + shuffled_cards(KEY, 2, 6))[: len(first)]

@@ -52,6 +52,14 @@ def test_X1_standing_surrendering_and_timing_out_look_alike():
     assert runs[0].seen(by=1) != runs[1].seen(by=1) != runs[2].seen(by=1)
 
 
+def test_X1_a_timeout_on_a_previewed_card_looks_like_keeping_it():
+    kept, timed_out = (
+        powered("56 / T9 / T", f"bet 10 secret, double power, {move}", secret_bets=1)
+        for move in ("keep", "timeout")
+    )
+    assert kept.seen(by=2) == timed_out.seen(by=2)
+
+
 def test_X1_settlement_shows_everything():
     result = secret("T6 / A9", "bet 100 secret, insure 20, surrender").seen("result")[0]
     assert (result["bet"], result["insurance"], result["outcomes"]) == (100, 20, ["surrender"])
