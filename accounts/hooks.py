@@ -14,3 +14,6 @@ closing_checks: list[Callable[[User], None]] = []
 
 # Sent with `user`, inside the transaction, when somebody is banned or excludes themselves.
 barred = Signal()
+
+# Sent with `user`, inside the transaction, when an account closes: forget what is personal.
+closed = Signal()

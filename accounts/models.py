@@ -59,6 +59,8 @@ class User(AbstractBaseUser, PermissionsMixin):
     banned_at = models.DateTimeField("banned", null=True, blank=True)
     ban_reason = models.CharField(max_length=200, blank=True)
     closed_at = models.DateTimeField("closed", null=True, blank=True)
+    # Kept only if the account closed while self-excluded, to recognise the address at sign-up.
+    email_digest = models.CharField(max_length=64, blank=True, editable=False, default="")
 
     objects: ClassVar[UserManager] = UserManager()
 
@@ -78,7 +80,7 @@ class User(AbstractBaseUser, PermissionsMixin):
     def __str__(self) -> str:
         return self.name
 
-    def save(self, **options: Any) -> None:  # type: ignore[override]
+    def save(self, **options: Any) -> None:
         self.email = self.email.strip().lower() if self.email else None
         self.name_key = names.name_key(self.name)
         if "name" in (options.get("update_fields") or ()):

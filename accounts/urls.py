@@ -1,9 +1,16 @@
 from django.urls import include, path
-from django.views.generic import RedirectView
 
-own = [path("", RedirectView.as_view(pattern_name="account_email"), name="settings")]
+from accounts import views
+
+own = [
+    path("", views.settings_page, name="settings"),
+    path("break/", views.exclude, name="exclude"),
+    path("data/", views.download, name="download"),
+    path("close/", views.close, name="close"),
+]
 
 urlpatterns = [
+    path("accounts/signup/", views.SignupView.as_view()),
     path("accounts/", include("allauth.urls")),
     path("settings/", include((own, "accounts"))),
 ]

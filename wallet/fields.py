@@ -1,12 +1,15 @@
 """Fields that store minor units and show amounts as people write them."""
 
-from typing import Any
+from typing import Any, TypeVar
 
 from django import forms
 from django.core.exceptions import ValidationError
 from django.db import models
 
 from wallet.money import MAX_AMOUNT, as_decimal, format_money, parse_money
+
+_Set = TypeVar("_Set", contravariant=True)
+_Get = TypeVar("_Get", covariant=True)
 
 
 class MoneyFormField(forms.Field):
@@ -35,8 +38,8 @@ class MoneyFormField(forms.Field):
             raise ValidationError(f"Enter at most {format_money(self.max_value)}.")
 
 
-class MoneyField(models.PositiveBigIntegerField):  # type: ignore[type-arg]
+class MoneyField(models.PositiveBigIntegerField[_Set, _Get]):
     description = "An amount of money, in minor units"
 
-    def formfield(self, **options: Any) -> Any:  # type: ignore[override]
+    def formfield(self, **options: Any) -> Any:
         return models.Field.formfield(self, **{"form_class": MoneyFormField, **options})

@@ -1,12 +1,10 @@
-from django.conf import settings
 from django.db import models
 from django.db.models import Q
 
+from accounts.models import User
 from core import clock
 from wallet.fields import MoneyField
 from wallet.money import format_money
-
-USER = settings.AUTH_USER_MODEL
 
 
 class Account(models.Model):
@@ -22,7 +20,7 @@ class Account(models.Model):
 
     kind = models.CharField(max_length=8, choices=Kind)
     user = models.ForeignKey(
-        USER, models.PROTECT, null=True, blank=True, related_name="ledger_accounts"
+        User, models.PROTECT, null=True, blank=True, related_name="ledger_accounts"
     )
     reference = models.CharField(max_length=64, blank=True)
 
@@ -81,7 +79,7 @@ class Transaction(models.Model):
     reverses = models.OneToOneField(
         "self", models.PROTECT, null=True, blank=True, related_name="reversal"
     )
-    by = models.ForeignKey(USER, models.PROTECT, null=True, blank=True, related_name="+")
+    by = models.ForeignKey(User, models.PROTECT, null=True, blank=True, related_name="+")
     created_at = models.DateTimeField("time", default=clock.now)
 
     class Meta:
@@ -100,7 +98,7 @@ class SpendingLimit(models.Model):
         WEEK = 7, "7 days"
         MONTH = 30, "30 days"
 
-    user = models.OneToOneField(USER, models.CASCADE, related_name="+")
+    user = models.OneToOneField(User, models.CASCADE, related_name="+")
     amount = MoneyField()
     days = models.PositiveSmallIntegerField(choices=Period)
     next_amount = MoneyField(null=True, blank=True, help_text="Empty if the limit is to end.")
@@ -122,13 +120,13 @@ class Withdrawal(models.Model):
         CANCELLED = "cancelled"
 
     token = models.UUIDField(unique=True, editable=False)
-    user = models.ForeignKey(USER, models.PROTECT, related_name="+", verbose_name="player")
+    user = models.ForeignKey(User, models.PROTECT, related_name="+", verbose_name="player")
     amount = MoneyField()
     instructions = models.CharField("how to pay", max_length=200, blank=True)
     status = models.CharField(max_length=9, choices=Status, default=Status.OPEN, db_index=True)
     created_at = models.DateTimeField("requested", default=clock.now)
     decided_at = models.DateTimeField("decided", null=True, blank=True)
-    decided_by = models.ForeignKey(USER, models.PROTECT, null=True, blank=True, related_name="+")
+    decided_by = models.ForeignKey(User, models.PROTECT, null=True, blank=True, related_name="+")
     note = models.CharField(max_length=200, blank=True)
 
     class Meta:
@@ -137,3 +135,13 @@ class Withdrawal(models.Model):
 
     def __str__(self) -> str:
         return f"{format_money(self.amount)} for {self.user}"
+
+
+class Customer(User):
+    """A person as the cashier sees them, who needs no right to manage users."""
+
+    class Meta:
+        proxy = True
+        verbose_name = "wallet"
+        verbose_name_plural = "cash desk"
+        default_permissions = []

@@ -1,9 +1,12 @@
 """Money that comes from nowhere, on a site that plays for nothing."""
 
+from datetime import timedelta
+
 from django.db.transaction import atomic
 
 from accounts.eligibility import check_good_standing
 from accounts.models import User
+from core import clock
 from core.errors import NotAllowedError
 from wallet import ledger
 from wallet.ledger import Kind
@@ -12,6 +15,7 @@ from wallet.money import format_money, is_play_money
 
 STARTING_BALANCE = 1_000_00
 BROKE_BELOW = 100_00
+TOP_UP_EVERY = timedelta(hours=1)
 
 
 def grant(user: User, amount: int, key: str, memo: str = "Play money") -> Transaction | None:
@@ -38,5 +42,8 @@ def top_up(user: User) -> None:
     balance = ledger.balance(wallet)
     if balance >= BROKE_BELOW:
         raise NotAllowedError(f"You can top up once you have under {format_money(BROKE_BELOW)}.")
-    key = f"top-up:{user.pk}:{wallet.lines.count()}"
-    grant(user, STARTING_BALANCE - balance, key, "Top-up")
+    # Without a pause, money parked in entries could be topped up and refunded without end.
+    earlier = wallet.lines.filter(transaction__key__startswith="top-up:")
+    if earlier.filter(transaction__created_at__gt=clock.now() - TOP_UP_EVERY).exists():
+        raise NotAllowedError("You can top up once an hour.")
+    grant(user, STARTING_BALANCE - balance, f"top-up:{user.pk}:{earlier.count()}", "Top-up")

@@ -69,6 +69,10 @@ class Migration(migrations.Migration):
                 ("ban_reason", models.CharField(blank=True, max_length=200)),
                 ("closed_at", models.DateTimeField(blank=True, null=True, verbose_name="closed")),
                 (
+                    "email_digest",
+                    models.CharField(blank=True, default="", editable=False, max_length=64),
+                ),
+                (
                     "groups",
                     models.ManyToManyField(
                         blank=True,

@@ -17,6 +17,19 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name="Customer",
+            fields=[],
+            options={
+                "verbose_name": "wallet",
+                "verbose_name_plural": "cash desk",
+                "proxy": True,
+                "default_permissions": [],
+                "indexes": [],
+                "constraints": [],
+            },
+            bases=("accounts.user",),
+        ),
+        migrations.CreateModel(
             name="Account",
             fields=[
                 (

@@ -10,7 +10,7 @@ from wallet import triggers
 class Command(flush.Command):
     """Emptying the whole database, as tests do, is the one way past the ledger's triggers."""
 
-    def handle(self, **options: Any) -> None:  # type: ignore[override]
+    def handle(self, **options: Any) -> None:
         connection = connections[options["database"]]
         if not set(triggers.TABLES) <= set(connection.introspection.table_names()):
             super().handle(**options)

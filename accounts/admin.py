@@ -1,0 +1,110 @@
+from typing import Any
+
+from django import forms
+from django.contrib import admin
+from django.core.exceptions import PermissionDenied
+from django.db.transaction import atomic
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import URLPattern, path
+
+from accounts import standing, views
+from accounts.eligibility import is_excluded
+from accounts.forms import ReasonForm
+from accounts.models import User
+from accounts.names import clean_name
+from accounts.pages import posted, signed_in, staff_form, submit
+from accounts.profiles import clean_player_name
+
+admin.site.login = views.admin_login  # type: ignore[method-assign]
+
+RIGHTS = ["is_staff", "is_superuser", "groups", "user_permissions"]
+HISTORY = ["joined_at", "last_login", "excluded_until", "banned_at", "ban_reason", "closed_at"]
+
+
+class UserForm(forms.ModelForm[User]):
+    def clean_name(self) -> str:
+        name = self.cleaned_data["name"]
+        if self.instance.kind == User.Kind.PLAYER:
+            return clean_player_name(name, self.instance)
+        return clean_name(name)
+
+
+@admin.register(User)
+class UserAdmin(admin.ModelAdmin[User]):
+    form = UserForm
+    list_display = ["name", "email", "kind", "status", "is_staff", "joined_at"]
+    list_filter = ["kind", "is_active", "is_staff", "groups"]
+    search_fields = ["name", "name_key", "email"]
+    ordering = ["-pk"]
+    filter_horizontal = ["groups", "user_permissions"]
+    fieldsets = [
+        (None, {"fields": ["name", "email", "born", "kind", "status"]}),
+        ("Rights", {"fields": [*RIGHTS]}),
+        ("History", {"fields": [*HISTORY]}),
+    ]
+
+    @admin.display
+    def status(self, user: User) -> str:
+        if user.closed_at:
+            return "Closed"
+        if not user.is_active:
+            return "Banned"
+        return "Self-excluded" if is_excluded(user) else "In good standing"
+
+    def get_readonly_fields(self, request: HttpRequest, obj: User | None = None) -> list[str]:
+        # Whoever could change an address could reset its password.
+        fixed = ["email", "kind", "status", *HISTORY]
+        return fixed if signed_in(request).is_superuser else fixed + RIGHTS
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
+        frozen = obj is not None and (obj.is_bot or obj.closed_at is not None)
+        return not frozen and super().has_change_permission(request, obj)
+
+    def has_delete_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
+        return False
+
+    def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
+        # Only what was edited, so that a ban or exclusion made meanwhile is not written over.
+        obj.save(update_fields=set(form.changed_data) - set(self.filter_horizontal))
+
+    def get_urls(self) -> list[URLPattern]:
+        view = self.admin_site.admin_view(self.ban_view)
+        return [
+            path("<int:pk>/ban/", view, {"lift": False}, name="accounts_user_ban"),
+            path("<int:pk>/lift-ban/", view, {"lift": True}, name="accounts_user_lift_ban"),
+            *super().get_urls(),
+        ]
+
+    def ban_view(self, request: HttpRequest, pk: int, lift: bool) -> HttpResponse:
+        staff = signed_in(request)
+        if not staff.has_perm("accounts.ban_user"):
+            raise PermissionDenied
+        user, form = get_object_or_404(User, pk=pk), ReasonForm(posted(request))
+        outcome = "Ban lifted" if lift else "Banned"
+
+        @atomic
+        def act(reason: str) -> None:
+            if lift:
+                standing.lift_ban(user, by=staff)
+            else:
+                standing.ban(user, reason, by=staff)
+            self.log_change(request, user, f"{outcome}: {reason}")
+
+        if submit(form, act):
+            self.message_user(request, f"{outcome}: {user}.")
+            return redirect("admin:accounts_user_change", pk)
+        verb = "Lift ban" if lift else "Ban"
+        note = (
+            "They can sign in and play again."
+            if lift
+            else "They are signed out and can neither sign in nor play. "
+            "Their money stays theirs: a cashier can pay it out."
+        )
+        facts = {"Email": user.email or "none", "Status": self.status(user)}
+        return staff_form(
+            request, self, f"{verb}: {user}", facts=facts, note=note, form=form, button=verb
+        )

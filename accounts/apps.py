@@ -1,0 +1,18 @@
+from typing import Any
+
+from django.apps import AppConfig
+
+
+class AccountsConfig(AppConfig):
+    name = "accounts"
+    verbose_name = "People"
+
+    def ready(self) -> None:
+        from allauth.account.signals import user_logged_in
+
+        from accounts.profiles import claim_walk_in
+
+        def claim(user: Any, **signal: object) -> None:
+            claim_walk_in(user)
+
+        user_logged_in.connect(claim, weak=False)

@@ -1,0 +1,223 @@
+"""The ledger, which staff can only read, and the cashier's pages."""
+
+from functools import partial
+from typing import Any, TypeVar
+
+from django.contrib import admin
+from django.core.exceptions import PermissionDenied
+from django.db.models import Model, OuterRef, QuerySet, Subquery, Sum
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.utils.html import format_html
+
+from accounts.forms import ReasonForm
+from accounts.models import User
+from accounts.pages import posted, signed_in, staff_form, submit
+from wallet import cashier, ledger, withdrawals
+from wallet.forms import CashForm, DecisionForm
+from wallet.models import Account, Customer, Line, Transaction, Withdrawal
+from wallet.money import format_money, is_play_money
+from wallet.rules import CASHIER
+
+M = TypeVar("M", bound=Model)
+RECENT_LINES = 50
+
+
+class BookAdmin(admin.ModelAdmin[M]):
+    """Rows that nobody can add, edit or delete here. A row's page is its `detail`."""
+
+    ordering = ["-pk"]
+    actions = None
+    show_full_result_count = False
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: M | None = None) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: M | None = None) -> bool:
+        return False
+
+    def has_view_permission(self, request: HttpRequest, obj: M | None = None) -> bool:
+        return is_cashier(request) or super().has_view_permission(request, obj)
+
+    def change_view(
+        self, request: HttpRequest, object_id: str, form_url: str = "", extra_context: Any = None
+    ) -> HttpResponse:
+        acting = request.method == "POST"
+        if not self.has_view_permission(request) or (acting and not is_cashier(request)):
+            raise PermissionDenied
+        row = self.get_object(request, object_id)
+        if row is None:
+            raise Http404
+        return self.detail(request, row)
+
+    def detail(self, request: HttpRequest, row: M) -> HttpResponse:
+        raise NotImplementedError
+
+
+def is_cashier(request: HttpRequest) -> bool:
+    return request.user.has_perm(CASHIER)
+
+
+def link(transaction: Transaction) -> str:
+    url = reverse("admin:wallet_transaction_change", args=[transaction.pk])
+    return format_html('<a href="{}">{}</a>', url, transaction)
+
+
+def shown(lines: QuerySet[Line]) -> QuerySet[Line]:
+    return lines.select_related("transaction", "account__user").order_by("-pk")
+
+
+def total_of(lines: QuerySet[Line]) -> Subquery:
+    return Subquery(lines.values("account").annotate(total=Sum("amount")).values("total"))
+
+
+@admin.register(Transaction)
+class TransactionAdmin(BookAdmin[Transaction]):
+    list_display = ["__str__", "created_at", "amount", "player", "memo", "reference", "by"]
+    list_filter = ["kind", "created_at"]
+    search_fields = ["=key", "=reference", "memo", "lines__account__user__name"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Transaction]:
+        rows = super().get_queryset(request)
+        return rows.select_related("by").prefetch_related("lines__account__user")
+
+    @admin.display
+    def amount(self, transaction: Transaction) -> str:
+        return format_money(max(abs(line.amount) for line in transaction.lines.all()))
+
+    @admin.display
+    def player(self, transaction: Transaction) -> str:
+        users = {line.account.user for line in transaction.lines.all() if line.account.user}
+        return f"{len(users)} players" if len(users) > 1 else "".join(map(str, users))
+
+    def detail(self, request: HttpRequest, row: Transaction) -> HttpResponse:
+        form = ReasonForm(posted(request))
+        if submit(form, partial(cashier.correct, row, by=signed_in(request))):
+            self.message_user(request, f"{row} is reversed.")
+            return redirect(request.path)
+        reversal = Transaction.objects.filter(reverses=row).first()
+        facts = {
+            "Time": row.created_at,
+            "Details": row.memo,
+            "Reference": row.reference,
+            "Key": row.key,
+            "Made by": row.by,
+            "Reverses": row.reverses and link(row.reverses),
+            "Reversed by": reversal and link(reversal),
+        }
+        offer = is_cashier(request) and cashier.is_correctable(row) and not reversal
+        return staff_form(
+            request,
+            self,
+            str(row),
+            facts=facts,
+            lines=shown(row.lines.all()),
+            note="A mistake? Give a reason, which the player sees, and reverse it."
+            if offer
+            else "",
+            form=form if offer or form.is_bound else None,
+            button="Reverse",
+        )
+
+
+@admin.register(Account)
+class AccountAdmin(BookAdmin[Account]):
+    list_display = ["__str__", "balance"]
+    list_filter = ["kind"]
+    list_select_related = ["user"]
+    search_fields = ["user__name", "=reference"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Account]:
+        lines = Line.objects.filter(account=OuterRef("pk"))
+        return super().get_queryset(request).annotate(total=total_of(lines))
+
+    @admin.display
+    def balance(self, account: Any) -> str:
+        return format_money(account.total or 0)
+
+    def detail(self, request: HttpRequest, row: Account) -> HttpResponse:
+        lines = shown(row.lines.all())[:RECENT_LINES]
+        return staff_form(
+            request, self, str(row), facts={"Balance": self.balance(row)}, lines=lines
+        )
+
+
+@admin.register(Customer)
+class CashDeskAdmin(BookAdmin[Customer]):
+    list_display = ["name", "email", "balance"]
+    search_fields = ["name", "name_key", "email"]
+    search_help_text = "Find the player by name or email address."
+
+    def has_module_permission(self, request: HttpRequest) -> bool:
+        return not is_play_money() and super().has_module_permission(request)
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Customer]:
+        lines = Line.objects.filter(account__user=OuterRef("pk"), account__kind=Account.Kind.PLAYER)
+        people = super().get_queryset(request).exclude(kind=User.Kind.BOT)
+        return people.annotate(total=total_of(lines))
+
+    @admin.display
+    def balance(self, customer: Any) -> str:
+        return format_money(customer.total or 0)
+
+    def detail(self, request: HttpRequest, row: Customer) -> HttpResponse:
+        form = CashForm(posted(request))
+        if submit(form, partial(cashier.record, row, by=signed_in(request))):
+            direction = "in" if form.cleaned_data["paid_in"] else "out"
+            amount = format_money(form.cleaned_data["amount"])
+            self.message_user(request, f"Recorded: {amount} paid {direction} for {row}.")
+            return redirect(request.path)
+        return staff_form(
+            request,
+            self,
+            f"Cash desk: {row}",
+            facts={"Email": row.email or "none", "Balance": self.balance(row)},
+            lines=shown(ledger.wallet_lines(row))[:RECENT_LINES],
+            form=form,
+            button="Record",
+        )
+
+
+@admin.register(Withdrawal)
+class WithdrawalAdmin(BookAdmin[Withdrawal]):
+    list_display = ["__str__", "status", "created_at", "instructions", "decided_by"]
+    list_filter = ["status"]
+    list_select_related = ["user", "decided_by"]
+    search_fields = ["user__name", "user__email"]
+
+    def has_module_permission(self, request: HttpRequest) -> bool:
+        return not is_play_money() and super().has_module_permission(request)
+
+    def detail(self, request: HttpRequest, row: Withdrawal) -> HttpResponse:
+        def decide(decision: str, note: str) -> None:
+            act = withdrawals.approve if decision == "approve" else withdrawals.refuse
+            act(row, note, by=signed_in(request))
+
+        form = DecisionForm(posted(request))
+        if submit(form, decide):
+            paid = row.status == Withdrawal.Status.PAID
+            self.message_user(request, f"Approved. Now pay {row}." if paid else f"Refused {row}.")
+            return redirect(request.path)
+        facts = {
+            "Status": row.get_status_display(),
+            "Requested": row.created_at,
+            "Email": row.user.email,
+            "Banned": row.user.ban_reason,
+            "How to pay": row.instructions,
+            "Decided by": row.decided_by,
+            "Note": row.note,
+        }
+        offer = is_cashier(request) and row.status == Withdrawal.Status.OPEN
+        return staff_form(
+            request,
+            self,
+            f"Withdrawal of {row}",
+            facts=facts,
+            note="Approve first, then pay, so that no other cashier pays too." if offer else "",
+            form=form if offer or form.is_bound else None,
+            button="Decide",
+        )

@@ -1,0 +1,1 @@
+"""Online deposits through django-payments. Installed only if that package is."""

@@ -1,0 +1,49 @@
+"""The wallet's part in signing up, downloading one's data and closing an account."""
+
+from accounts.models import User
+from core.errors import NotAllowedError
+from wallet import ledger, play_money, spending, statements
+from wallet.models import SpendingLimit, Withdrawal
+from wallet.money import as_decimal, currency_code, format_money, is_play_money
+
+
+def welcome(user: User, **signal: object) -> None:
+    play_money.ensure_starting_balance(user)
+
+
+def wallet_data(user: User) -> dict[str, object]:
+    limit = spending.current_limit(user)
+    requests = Withdrawal.objects.filter(user=user).order_by("pk")
+    return {
+        "currency": currency_code(),
+        "balance": str(as_decimal(ledger.wallet_balance(user))),
+        "spending_limit": str(limit) if limit else None,
+        "statement": [
+            dict(zip(statements.COLUMNS, map(str, row), strict=True))
+            for row in statements.rows(user)
+        ],
+        "withdrawal_requests": [
+            {
+                "time": request.created_at.isoformat(),
+                "amount": str(as_decimal(request.amount)),
+                "instructions": request.instructions,
+                "status": request.status,
+                "note": request.note,
+            }
+            for request in requests
+        ],
+    }
+
+
+def check_nothing_owed(user: User) -> None:
+    if is_play_money():
+        return
+    if Withdrawal.objects.filter(user=user, status=Withdrawal.Status.OPEN).exists():
+        raise NotAllowedError("Wait until your withdrawal has been paid.")
+    if balance := ledger.wallet_balance(user):
+        raise NotAllowedError(f"Withdraw the {format_money(balance)} in your wallet first.")
+
+
+def forget(user: User, **signal: object) -> None:
+    Withdrawal.objects.filter(user=user).update(instructions="", note="")
+    SpendingLimit.objects.filter(user=user).delete()
