@@ -1,0 +1,59 @@
+"""Recomputing seatings, advancement and draws."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from bracket import draws, results, seating
+from bracket.models import Berth, Draw, Match, Round
+from tables.models import Seat
+
+
+def problems() -> Iterator[str]:
+    for draw in Draw.objects.filter(held_at__isnull=False).select_related("round__bracket"):
+        yield from (f"{draw.bracket}, {draw}: {problem}" for problem in _draw_problems(draw))
+    for round_ in Round.objects.filter(arrivals__isnull=False).select_related("bracket"):
+        yield from (f"{round_.bracket}, {round_}: {problem}" for problem in _round_problems(round_))
+
+
+def _draw_problems(draw: Draw) -> Iterator[str]:
+    drum = draws.holders(draw)
+    if draws.drawn_from_seed(draw, drum) != draws.winners(draw):
+        yield "its winners are not those that its seed draws"
+    if draw.void_reason or not draw.round.is_seated:
+        return
+    seated = draw.round.berths.filter(route=Berth.Route.WILDCARD_SEAT)
+    winners = {ticket.id for ticket in draws.winners(draw)}
+    if not set(seated.values_list("entrant__number", flat=True)) <= winners:
+        yield "somebody has a wildcard seat without having been drawn"
+
+
+def _round_problems(round_: Round) -> Iterator[str]:
+    by_match: dict[int, list[Berth]] = defaultdict(list)
+    for berth in round_.berths.select_related("entrant", "came_from").order_by("entrant__number"):
+        by_match[berth.match_id].append(berth)
+        earned = berth.route == Berth.Route.WILDCARD_SEAT or round_.number == 1
+        if not earned and not (berth.came_from and berth.came_from.goes):
+            yield f"entrant {berth.entrant.number} did not earn their seat"
+    matches = list(round_.matches.all())
+    drawn = [set(table) for table in seating.drawn_tables(round_) if table]
+    stored = [
+        {berth.entrant.number for berth in by_match[match.pk] if not berth.reseated}
+        for match in matches
+    ]
+    if len(stored) != len(drawn) or not all(map(set.issubset, stored, drawn)):
+        yield "its tables are not those that its seed draws"
+    largest = results.largest_table(round_)
+    for match in matches:
+        if match.finished:
+            yield from _match_problems(match, by_match[match.pk], largest)
+
+
+def _match_problems(match: Match, berths: list[Berth], largest: int) -> Iterator[str]:
+    places = dict(Seat.objects.filter(table=match.table_id).values_list("entrant", "place"))
+    fates = results.fates_of(match, berths, largest)
+    for berth in berths:
+        number = berth.entrant.number
+        if places.get(number, berth.place) != berth.place:
+            yield f"entrant {number} has another place than table {match.number} gave them"
+        if (berth.goes, berth.tickets) != fates[number]:
+            yield f"entrant {number}'s seat or tickets do not follow from table {match.number}"

@@ -1,0 +1,186 @@
+from django.conf import settings
+from django.db import models
+
+from blackjack.table.state import FORFEITS
+from bracket import advancing, plans
+from core.values import MAX_VALUE_LENGTH
+from tables.models import Seeded, Table
+
+
+class Bracket(Seeded):
+    """Its seed seats the first round, and is committed to before anybody enters."""
+
+    # Copied to each table: see the fields of the same names there.
+    title = models.CharField(max_length=120, blank=True)
+    format = models.CharField(max_length=20, blank=True)
+    page = models.CharField(max_length=60, blank=True)
+    home_url = models.CharField(max_length=200, blank=True)
+    listed = models.BooleanField(default=True)
+    chat = models.BooleanField(default=True)
+    in_person = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return self.title
+
+
+class Entrant(models.Model):
+    bracket = models.ForeignKey(Bracket, models.CASCADE, related_name="entrants")
+    number = models.PositiveIntegerField(help_text="In order of entry; the player's id in proofs.")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    value = models.CharField(max_length=MAX_VALUE_LENGTH, blank=True)
+    checked_in = models.BooleanField(default=True, help_text="If not, they are never seated.")
+    withdrawn = models.BooleanField(default=False)
+    disqualified = models.BooleanField(default=False)
+    shares_first = models.BooleanField(default=False, help_text="Still in when play was stopped.")
+    place = models.PositiveIntegerField(null=True, help_text="Overall; empty while still open.")
+    may_win = models.BooleanField(default=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["bracket", "number"], name="one_entrant_a_number"),
+            models.UniqueConstraint(fields=["bracket", "user"], name="one_entrant_a_user"),
+        ]
+
+    def __str__(self) -> str:
+        return f"Entrant {self.number}"
+
+
+class Round(Seeded):
+    """Its seed gives each player a table, and is revealed once they are seated."""
+
+    class Status(models.TextChoices):
+        WAITING = "waiting"
+        NEXT = "next"  # the break before it is on
+        SEATED = "seated"  # in person only: everybody has a seat, and no card is dealt yet
+        PLAYING = "playing"
+        FINISHED = "finished"
+
+    class Fill(models.TextChoices):
+        DRAW = plans.DRAW, "Second Chance draw"
+        BEST = plans.BEST, "Best next-placed stacks"
+
+    bracket = models.ForeignKey(Bracket, models.CASCADE, related_name="rounds")
+    number = models.PositiveSmallIntegerField()
+    name = models.CharField(max_length=20)
+    title = models.CharField(max_length=24)
+    tables = models.JSONField(help_text="The planned size of each table.")
+    cuts = models.JSONField()
+    drawn = models.PositiveIntegerField()
+    fill = models.CharField(max_length=4, choices=Fill)
+    wildcard_games = models.BooleanField()
+    rules = models.JSONField()
+    status = models.CharField(max_length=8, choices=Status, default=Status.WAITING)
+    starts_at = models.DateTimeField(null=True)
+    arrivals = models.JSONField(
+        null=True, help_text="What the seating was drawn from: `blackjack.lots.Arrival` rows."
+    )
+
+    class Meta:
+        ordering = ["bracket_id", "number"]
+        constraints = [models.UniqueConstraint(fields=["bracket", "number"], name="one_round")]
+
+    def __str__(self) -> str:
+        return self.title
+
+    @property
+    def advance(self) -> int:
+        return int(self.cuts[0])
+
+    @property
+    def is_seated(self) -> bool:
+        return self.arrivals is not None
+
+    @property
+    def is_final(self) -> bool:
+        return self.name == "Final"
+
+
+class Match(models.Model):
+    """One table of a round. In person there is no stored table, only its counts and result."""
+
+    round = models.ForeignKey(Round, models.CASCADE, related_name="matches")
+    number = models.PositiveIntegerField()
+    table = models.OneToOneField(Table, models.PROTECT, null=True, related_name="match")
+    finished = models.BooleanField(default=False, db_index=True)
+    counted_after = models.PositiveSmallIntegerField(
+        null=True, help_text="In person: the hand after which the stacks were last counted."
+    )
+    version = models.PositiveIntegerField(default=0, help_text="Goes up with each entry by staff.")
+
+    class Meta:
+        ordering = ["round_id", "number"]
+        verbose_name_plural = "matches"
+        constraints = [models.UniqueConstraint(fields=["round", "number"], name="one_match")]
+
+    def __str__(self) -> str:
+        return f"{self.round.title}, table {self.number}"
+
+
+class Berth(models.Model):
+    """An entrant's place in a round: how they got there, how they did, and where they go."""
+
+    class Route(models.IntegerChoices):
+        DIRECT = 0
+        WILDCARD_GAME = 1
+        WILDCARD_SEAT = 2
+
+    class Goes(models.TextChoices):
+        ON = advancing.ON, "Goes on"
+        WILDCARD_GAME = advancing.WILDCARD_GAME, "Goes to a wildcard game"
+
+    round = models.ForeignKey(Round, models.CASCADE, related_name="berths")
+    match = models.ForeignKey(Match, models.CASCADE, related_name="berths")
+    entrant = models.ForeignKey(Entrant, models.CASCADE, related_name="berths")
+    route = models.PositiveSmallIntegerField(choices=Route, default=Route.DIRECT)
+    came_from = models.ForeignKey("self", models.SET_NULL, null=True, related_name="led_to")
+    reseated = models.BooleanField(default=False, help_text="Seated by a correction, not by lot.")
+    seat = models.PositiveSmallIntegerField(null=True, help_text="Online: set when play ends.")
+    chips = models.PositiveBigIntegerField(help_text="Whole chips at the start, with any add-on.")
+
+    place = models.PositiveSmallIntegerField(null=True)
+    out = models.CharField(max_length=12, blank=True)
+    half_chips = models.PositiveBigIntegerField(null=True, help_text="At the last count, or end.")
+    came = models.BooleanField(default=False)
+    goes = models.CharField(max_length=8, choices=Goes, blank=True)
+    tickets = models.PositiveSmallIntegerField(default=0, help_text="If a draw follows.")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["round", "entrant"], name="one_table_a_round")
+        ]
+
+    def __str__(self) -> str:
+        return f"Berth of entrant {self.entrant_id} in round {self.round_id}"
+
+    @property
+    def forfeited(self) -> bool:
+        return self.out in FORFEITS
+
+
+class Draw(Seeded):
+    """A Second Chance draw for a round's wildcard seats. The seed is revealed once it is held."""
+
+    bracket = models.ForeignKey(Bracket, models.CASCADE, related_name="draws")
+    round = models.ForeignKey(Round, models.CASCADE, related_name="draws")
+    seats = models.PositiveIntegerField()
+    due_at = models.DateTimeField(null=True)
+    held_at = models.DateTimeField(null=True)
+    holders = models.JSONField(null=True, help_text="`blackjack.lots.Holder` rows, once held.")
+    winners = models.JSONField(null=True, help_text="`blackjack.lots.DrawnTicket` rows, in order.")
+    void_reason = models.CharField(max_length=500, blank=True)
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["round"], condition=models.Q(void_reason=""), name="one_standing_draw"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"Draw for the {self.round.title}"
+
+    @property
+    def seconds_per_ticket(self) -> float:
+        """How the draw is shown: slowly enough for suspense, and within a minute."""
+        return min(3.0, 60 / self.seats)
