@@ -6,6 +6,6 @@ urlpatterns = [
     path("", include("accounts.urls")),
     path("wallet/", include("wallet.urls")),
     path("", include("tables.urls")),
-    path("", include("bracket.urls")),
+    path("", include("tournaments.spectating.urls")),
     path("", include("tournaments.urls")),
 ]

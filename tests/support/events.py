@@ -1,0 +1,47 @@
+"""Events for tests. Those that play need the `clock` and `transactional_db` fixtures."""
+
+from accounts.bots import bot_users
+from core import clock as site_clock
+from tournaments import entries, events, lifecycle, rehearsal
+from wallet import play_money
+
+# Few hands keep whole events quick.
+SHORT = {"hands": 3}
+
+
+def make_event(**settings):
+    """A published event that starts in a day, unless it is a Sit & Go."""
+    defaults = {"name": "Friday Night", "format": "cruise", "buy_in": 10_00, "fee": 1_00}
+    if not settings.get("sit_and_go"):
+        defaults["starts_at"] = site_clock.after(24 * 3600)
+    return events.publish(events.create(**defaults | {"rules": SHORT} | settings).pk)
+
+
+def enter_all(event, users):
+    return [entries.enter(event.pk, user, despite_clashes=True) for user in users]
+
+
+def enter_bots(event, count):
+    bots = bot_users(count)
+    for bot in bots:
+        play_money.grant(bot, event.cost, f"test-stake:{event.pk}:{bot.pk}")
+    return enter_all(event, bots)
+
+
+def go_to(event, clock, moment):
+    """Move the clock there and take the steps that are due."""
+    clock.now = moment
+    lifecycle.advance(event.pk)
+    event.refresh_from_db()
+
+
+def play(event, clock, until=None):
+    """Play on to the end, or until `until()` is true. People who are entered never come."""
+    rehearsal.play_until(event, clock, until)
+    return event
+
+
+def played_event(clock, entrants, until=None, **settings):
+    event = make_event(**settings)
+    enter_bots(event, entrants)
+    return play(event, clock, until and (lambda: until(event)))

@@ -1,0 +1,60 @@
+"""Recomputing every event's places and prizes, and checking them against the ledger."""
+
+from collections.abc import Iterator
+
+from django.db.models import Sum
+
+from bracket import standings
+from tournaments import endings, terms
+from tournaments.models import Event
+from wallet import ledger
+from wallet.models import Account, Line
+
+
+def problems() -> Iterator[str]:
+    for event in Event.objects.select_related("bracket").order_by("pk").iterator():
+        yield from (f"Event {event.slug}: {problem}" for problem in _problems(event))
+
+
+def _problems(event: Event) -> Iterator[str]:
+    lines = Line.objects.filter(transaction__reference=event.reference)
+    pool = ledger.total(lines.filter(account__kind=Account.Kind.POOL))
+    if event.has_ended and pool:
+        yield f"its pool holds {pool} after the end"
+    if event.status == Event.Status.CANCELLED:
+        if lines.values("account").annotate(net=Sum("amount")).exclude(net=0).exists():
+            yield "not everything was refunded"
+        return
+    taken = ledger.total(
+        lines.filter(
+            account__kind=Account.Kind.POOL,
+            transaction__kind=ledger.Kind.ENTRY,
+            transaction__reversal=None,
+        )
+    )
+    if taken != terms.entered(event).count() * event.buy_in:
+        yield f"its pool took {taken}, which is not one buy-in for each entry"
+    if event.status == Event.Status.FINISHED:
+        yield from _result_problems(event)
+
+
+def _result_problems(event: Event) -> Iterator[str]:
+    worked_out = standings.work_out(event.bracket, final=True)
+    entrants = list(event.bracket.entrants.values_list("pk", "user", "place", "may_win"))
+    places = dict(terms.entered(event).values_list("user", "place"))
+    if any(
+        worked_out[pk] != (place, may_win) or places.get(user) != place
+        for pk, user, place, may_win in entrants
+    ):
+        yield "its overall places do not follow from its tables"
+    due = endings.prizes_due(event)
+    paid = Line.objects.filter(
+        transaction__reference=event.reference,
+        transaction__kind=ledger.Kind.PRIZE,
+        transaction__reversal=None,
+        account__kind=Account.Kind.PLAYER,
+    )
+    if due != dict(event.entries.filter(prize__gt=0).values_list("user", "prize")):
+        yield "its stored prizes do not follow from its places"
+    if sorted(due.items()) != sorted(paid.values_list("account__user", "amount")):
+        yield "the prizes in the ledger do not follow from its places"

@@ -1,0 +1,75 @@
+"""Mail about events. It is stored with its cause, and sent later, so neither can lose the other."""
+
+import logging
+from collections.abc import Iterable
+from urllib.parse import urlsplit
+
+from django.conf import settings
+from django.core.mail import EmailMessage
+from django.template.loader import render_to_string
+from django.utils import timezone
+
+from core import clock
+from tournaments.models import Entry, Letter
+
+logger = logging.getLogger(__name__)
+
+ENTERED, OFFERED, REMINDER, CANCELLED, PRIZE = (
+    "entered",
+    "offered",
+    "reminder",
+    "cancelled",
+    "prize",
+)
+_SUBJECTS = {
+    ENTERED: "You are entered in {}",
+    OFFERED: "A seat is free in {}",
+    REMINDER: "{} starts soon",
+    CANCELLED: "{} is cancelled",
+    PRIZE: "Your prize in {}",
+}
+# A letter is leased while it is sent, and tried again once the lease has run out.
+LEASE_SECONDS = 300
+MOST_ATTEMPTS = 12
+BATCH = 200
+
+
+def queue(kind: str, entries: Iterable[Entry], occasion: int = 0) -> None:
+    letters = [
+        Letter(key=f"{kind}.{entry.pk}.{entry.position}.{occasion}", kind=kind, entry=entry)
+        for entry in entries
+        if entry.user.email
+    ]
+    Letter.objects.bulk_create(letters, ignore_conflicts=True)
+
+
+def send_due() -> None:
+    due = Letter.objects.filter(due_at__lte=clock.now()).order_by("pk")
+    for letter in due.select_related("entry__event", "entry__user")[:BATCH]:
+        attempts = letter.attempts + 1
+        retry_at = clock.after(LEASE_SECONDS) if attempts < MOST_ATTEMPTS else None
+        row = Letter.objects.filter(pk=letter.pk)
+        # Of two workers, only one finds the count unchanged.
+        if not row.filter(attempts=letter.attempts).update(attempts=attempts, due_at=retry_at):
+            continue
+        try:
+            _message(letter).send()
+        except Exception:
+            logger.exception("Could not send letter %s", letter.key)
+        else:
+            row.update(sent_at=clock.now(), due_at=None)
+
+
+def _message(letter: Letter) -> EmailMessage:
+    entry, site = letter.entry, settings.CUTCARD_SITE_URL
+    event, user = entry.event, entry.user
+    context = {"entry": entry, "event": event, "url": site + event.get_absolute_url()}
+    with timezone.override(user.time_zone or event.time_zone):
+        body = render_to_string(f"tournaments/mail/{letter.kind}.txt", context)
+    return EmailMessage(
+        subject=_SUBJECTS[letter.kind].format(" ".join(event.name.split())),
+        body=body,
+        to=[user.email] if user.email else [],  # The account may have been closed since.
+        # The same on a retry, so that mail programs can drop a double.
+        headers={"Message-ID": f"<{letter.key}@{urlsplit(site).hostname}>"},
+    )

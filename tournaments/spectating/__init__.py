@@ -1,0 +1,1 @@
+"""The public's pages for an event: its bracket, standings, draws and proofs."""
