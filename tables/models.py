@@ -119,6 +119,18 @@ class Move(models.Model):
         return f"Move {self.seq} at table {self.table_id}"
 
 
+class ChatLine(models.Model):
+    MAX_LENGTH = 200
+
+    table = models.ForeignKey(Table, models.CASCADE, related_name="chat_lines")
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="chat_lines")
+    text = models.CharField(max_length=MAX_LENGTH)
+    at = models.DateTimeField(default=clock.now)
+
+    def __str__(self) -> str:
+        return f"Chat line {self.pk} at table {self.table_id}"
+
+
 class Node(models.Model):
     """A web process. It is taken for dead when its heartbeat stops."""
 

@@ -1,0 +1,93 @@
+// What the viewer can decide in a scene. Nothing here touches the page.
+import { boxOf, hasEnded, isIn, nameOf, seatOf, stackOf } from "./scene.js";
+import { aCard, rankName, totalName } from "./words.js";
+
+/** @param {import("./scene.js").Scene} scene */
+export const isYourTurn = (scene) =>
+  scene.status === "playing" && Object.keys(scene.you?.options ?? {}).length > 0;
+
+/** The hand that the viewer is playing. */
+export const handInPlay = (scene) => boxOf(scene, scene.you.seat).hands[scene.table.turn.hand];
+
+/** Chips that the viewer has not staked. */
+export function freeChips(scene) {
+  const inHand = !["settled", "waiting"].includes(scene.table.phase);
+  const box = inHand && boxOf(scene, scene.you.seat);
+  return box ? box.behind : stackOf(seatOf(scene, scene.you.seat));
+}
+
+/** Whether staking this, and losing all that is staked, would leave too little to bet again. */
+export const isAllIn = (scene, amount) => freeChips(scene) - amount < scene.rules.min_bet;
+
+/** The limits of the viewer's next bet, if that is what they decide next. */
+export function betLimits(scene) {
+  const { table, rules, you } = scene;
+  if (you.options.bet) return you.options.bet;
+  const seat = seatOf(scene, you.seat);
+  const between = ["settled", "waiting"].includes(table.phase);
+  const dealtIn = table.tiebreak ? table.tiebreak.seats.includes(you.seat) : !seat.out;
+  const yetToBet = table.phase === "betting" && boxOf(scene, you.seat)?.bet === 0;
+  if (!dealtIn || !(between || yetToBet)) return null;
+  const most = Math.min(rules.max_bet, stackOf(seat));
+  const secret = seat.secret_bets > 0 && !table.tiebreak;
+  return { min: rules.min_bet, max: most - (most % rules.bet_step), step: rules.bet_step, secret };
+}
+
+/** Which set of controls a scene calls for. */
+export function modeOf(scene) {
+  const { you } = scene;
+  if (!you || hasEnded(scene)) return "watch";
+  if (!isIn(scene, you.seat)) return "out";
+  if (!isYourTurn(scene) && scene.sitting_out.includes(you.seat)) return "away";
+  if (betLimits(scene)) return "bet";
+  if (you.options.decline) return "insure";
+  return you.options.keep ? "preview" : "play";
+}
+
+/** @returns {import("./wager.js").Terms} */
+export function termsFor(mode, scene, { lastBet, betsMade }) {
+  const limits = mode === "bet" ? betLimits(scene) : scene.you.options[mode];
+  const { min, max, step } = limits;
+  const ends = [
+    ["Min", min],
+    [isAllIn(scene, max) ? "All in" : "Max", max],
+  ];
+  const terms = { min, max, step, chip: Math.max(step, scene.rules.bet_step) };
+  if (mode === "bet") {
+    // Nobody goes all in by repeating a bet that their stack has since shrunk to.
+    const start = lastBet && !isAllIn(scene, Math.min(lastBet, max)) ? lastBet : min;
+    const presets = ends.toSpliced(1, 0, ["Last", lastBet ?? min]);
+    return {
+      ...terms,
+      key: `bet ${betsMade}`,
+      start,
+      presets,
+      special: limits.secret && "Secret Bet",
+    };
+  }
+  const key = `${mode} ${betsMade} ${scene.table.turn.hand}`;
+  const presets = ends.toSpliced(1, 0, ["Half", max / 2]);
+  return { ...terms, key, start: max, presets, special: limits.power && "Power Chip: see card" };
+}
+
+const DOING = { betting: "betting", insurance: "deciding on insurance" };
+
+/** The line above the controls. */
+export function promptFor(mode, scene) {
+  const { table } = scene;
+  if (scene.status === "paused") return "Paused";
+  if (hasEnded(scene)) return "This table has ended";
+  if (!isYourTurn(scene)) {
+    if (!table.turn) return table.phase === "waiting" ? "Shuffling…" : "Next hand coming up…";
+    return `${nameOf(scene, table.turn.seat)} is ${DOING[table.phase] ?? "playing"}`;
+  }
+  if (mode === "bet") return "Your turn: place your bet";
+  if (mode === "insure") return "Your turn: insure against blackjack?";
+  if (mode === "swap") return "Your turn: swap which card?";
+  const { hands, preview } = boxOf(scene, scene.you.seat);
+  const total = totalName(handInPlay(scene));
+  if (mode === "preview") return `Your turn: keep the ${rankName(preview)} on ${total}?`;
+  if (mode === "double") return `Your turn: double ${total} for how much?`;
+  const which = hands.length > 1 ? `hand ${table.turn.hand + 1}, ` : "";
+  return `Your turn: ${which}${total} against ${aCard(table.dealer.cards[0])}`;
+}

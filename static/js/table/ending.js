@@ -1,0 +1,56 @@
+// The end of a table: the places, and the way back to the event.
+import { byId, show } from "./dom.js";
+import { nameOf, seatOf } from "./scene.js";
+import { drawStandings } from "./standings.js";
+import { listed, ordinal } from "./words.js";
+
+const LEAVE_AFTER_SECONDS = 8;
+
+function headline(scene) {
+  const { place } = scene.you ? seatOf(scene, scene.you.seat) : {};
+  if (place) return place === 1 ? "You won this table" : `You finished ${ordinal(place)}`;
+  const winners = scene.table.seats.filter((seat) => seat.place === 1);
+  return `${listed(winners.map(({ seat }) => nameOf(scene, seat)))} won this table`;
+}
+
+function leaveSoon(address, pace) {
+  const seconds = Math.max(1, LEAVE_AFTER_SECONDS * pace);
+  const leaveAt = performance.now() + seconds * 1000;
+  const tick = () => {
+    const left = Math.ceil((leaveAt - performance.now()) / 1000);
+    show(byId("leaving-in"), Math.max(0, left));
+    if (left > 0) return;
+    clearInterval(timer);
+    byId("leaving").hidden = true;
+    location.assign(address);
+  };
+  const timer = setInterval(tick, 200);
+  tick();
+  byId("leaving").hidden = false;
+  byId("stay").addEventListener("click", () => {
+    clearInterval(timer);
+    byId("leaving").hidden = true;
+    byId("result-title").focus();
+  });
+}
+
+/**
+ * @param {import("./scene.js").Scene | null} scene Null if the table was abandoned.
+ * @param {{leave_for: string, pace: number}} page
+ */
+export function showEnding(scene, { leave_for, pace }) {
+  const result = byId("result");
+  if (!result.hidden) return;
+  result.hidden = false;
+  result.dataset.status = scene ? "finished" : "abandoned";
+  for (const part of result.querySelectorAll("[data-when]")) {
+    part.hidden = part.dataset.when !== result.dataset.status;
+  }
+  show(byId("result-title"), scene ? headline(scene) : "This table was abandoned");
+  if (scene) drawStandings(scene, byId("places"));
+  byId("controls").hidden = true;
+  if (!document.activeElement.matches("#chat-text")) byId("result-title").focus();
+  // Somebody who came Back to this page has been taken onward once already.
+  const returned = performance.getEntriesByType("navigation")[0]?.type === "back_forward";
+  if (leave_for && !returned) leaveSoon(leave_for, pace);
+}

@@ -1,0 +1,82 @@
+// Draws a scene into templates/tables/_felt.html, for a live table and for a replay.
+import { byId, el, show } from "./dom.js";
+import { boxOf, positions } from "./scene.js";
+import { drawSeat, handOf } from "./seat.js";
+
+// Clockwise from the dealer's left. A player's own seat is always turned to the front.
+const SLOTS = ["right1", "right2", "right3", "front", "left3", "left2", "left1"];
+// No more than tables/live/timing.py allows for each card before the next clock starts.
+const CARD_MS = { card: 110, swap: 300, dealer_card: 350, dealer_reveals: 450 };
+
+function slotOf(scene, seat) {
+  const count = scene.table.seats.length;
+  const before = Math.floor(count / 2);
+  const front = scene.you?.seat ?? before + 1;
+  return SLOTS[3 - before + ((seat - front + before + count) % count)];
+}
+
+/** When each card that these events deal should land, and how long they take in all. */
+export function dealingTimes(events, pace) {
+  const delays = new Map();
+  let total = 0;
+  for (const { kind, seat, hand } of events) {
+    if (kind === "card" || kind === "dealer_card") {
+      const pile = kind === "card" ? `${seat}/${hand}` : "dealer/0";
+      delays.set(pile, [...(delays.get(pile) ?? []), total]);
+    }
+    if (kind === "dealer_reveals") delays.set("reveal", [total]);
+    total += (CARD_MS[kind] ?? 0) * pace;
+  }
+  return { delays, total };
+}
+
+/** New cards fly in one after another. Any other card that changes is turned where it lies. */
+function entrances(scene, events, pace) {
+  const { delays } = dealingTimes(events, pace);
+  return (owner, hand, position) => {
+    if (!events.length || !pace) return {};
+    const { cards } = owner === "dealer" ? scene.table.dealer : boxOf(scene, owner).hands[hand];
+    const delay = delays.get(`${owner}/${hand}`)?.at(position - cards.length);
+    if (delay !== undefined) return { motion: "deal", delay };
+    return { motion: "turn", delay: delays.get("reveal")?.[0] ?? 0 };
+  };
+}
+
+/** @param {import("./scene.js").Scene} scene @param {any[]} events What led to it. */
+export function drawFelt(scene, events = [], pace = 1) {
+  const { table, rules } = scene;
+  const entrance = entrances(scene, events, pace);
+  const standing = positions(table);
+  const { cards, total } = table.dealer;
+  const dealer = { cards, total, blackjack: total === 21 && cards.length === 2, ending: "done" };
+  show(
+    byId("dealer"),
+    cards.length > 0 && handOf(dealer, { entrance: (card) => entrance("dealer", 0, card) }),
+  );
+  show(
+    byId("seats"),
+    table.seats.map((seat) =>
+      drawSeat(scene, seat, {
+        slot: slotOf(scene, seat.seat),
+        position: standing.get(seat.seat),
+        entrance,
+      }),
+    ),
+  );
+  show(
+    byId("felt-print"),
+    el("strong", {}, "Blackjack pays 3 to 2"),
+    el("span", {}, `Dealer ${rules.hit_soft_17 ? "hits" : "stands on"} soft 17`),
+    rules.insurance && el("span", {}, "Insurance pays 2 to 1"),
+  );
+}
+
+/** @param {import("./moments.js").Moment[]} moments */
+export function drawMoments(moments) {
+  show(
+    byId("moments"),
+    moments.map(({ title, text, tone }) =>
+      el("p.moment", { "data-key": title, "data-tone": tone }, el("strong", {}, title), " ", text),
+    ),
+  );
+}

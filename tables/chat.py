@@ -1,0 +1,65 @@
+"""Table talk. Anybody may read it; only those with a seat may write (X6)."""
+
+import re
+import unicodedata
+from typing import Any
+
+from django.db import transaction
+
+from core import clock, throttle
+from core.errors import NotAllowedError
+from tables import control
+from tables.models import ChatLine, Table
+
+LINES_PER_WINDOW = 5
+WINDOW_SECONDS = 15
+LINES_SHOWN = 50
+OPEN_AFTER_END_SECONDS = 600
+
+# Overrides and isolates could reorder the text around a line, its author's name included.
+_DIRECTION_CONTROLS = re.compile("[\u202a-\u202e\u2066-\u2069]")
+
+
+class TooFastError(NotAllowedError):
+    pass
+
+
+@transaction.atomic
+def say(table: Table, user_id: int | None, text: str) -> dict[str, Any]:
+    """Store a line and send it to all who watch the table."""
+    if user_id is None or not table.seats.filter(user_id=user_id).exists():
+        raise NotAllowedError("Only the players at this table can write to it.")
+    if not table.chat:
+        raise NotAllowedError("The director has switched chat off.")
+    if table.finished_at and table.finished_at < clock.after(-OPEN_AFTER_END_SECONDS):
+        raise NotAllowedError("This table has ended, and its chat is closed.")
+    text = _clean(text)
+    if not throttle.allow(f"chat:{user_id}", times=LINES_PER_WINDOW, seconds=WINDOW_SECONDS):
+        raise TooFastError(
+            f"You can send {LINES_PER_WINDOW} messages in {WINDOW_SECONDS} seconds. Wait a moment."
+        )
+    message = _as_message(ChatLine.objects.create(table=table, user_id=user_id, text=text))
+    control.relay(table.pk, message)
+    return message
+
+
+def recent_lines(table: Table) -> list[dict[str, Any]]:
+    latest = table.chat_lines.select_related("user").order_by("-pk")[:LINES_SHOWN]
+    return [_as_message(line) for line in reversed(latest)]
+
+
+def _as_message(line: ChatLine) -> dict[str, Any]:
+    return {"type": "chat", "id": line.pk, "name": line.user.name, "text": line.text}
+
+
+def _clean(text: str) -> str:
+    text = " ".join(_DIRECTION_CONTROLS.sub("", text).split())
+    if not text:
+        raise NotAllowedError("Type a message first.")
+    if len(text) > ChatLine.MAX_LENGTH:
+        raise NotAllowedError(
+            f"A message has at most {ChatLine.MAX_LENGTH} characters; this one has {len(text)}."
+        )
+    if any(unicodedata.category(character) in ("Cc", "Cs") for character in text):
+        raise NotAllowedError("A message cannot hold control characters.")
+    return text

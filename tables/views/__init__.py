@@ -1,0 +1,1 @@
+"""The pages around a table. The game itself goes over its socket."""
