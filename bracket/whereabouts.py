@@ -52,7 +52,7 @@ def _has_left(entrant: Entrant, berth: Berth) -> bool:
         return bool(berth.out)
     number = table.seats.get(entrant=entrant.number).number
     # Somebody who went broke may still be needed for a tie-break.
-    if number is None or table.summary["tiebreak"]:
+    if number is None or number in table.summary["tiebreak"]:
         return False
     return not table.is_open or bool(table.summary["seats"][number - 1]["out"])
 

@@ -70,7 +70,7 @@ def summary(live: Live) -> dict[str, Any]:
     return {
         "hand": view["hand"],
         "hands": view["hands"],
-        "tiebreak": view["tiebreak"] is not None,
+        "tiebreak": view["tiebreak"]["seats"] if view["tiebreak"] else [],
         "seats": [{"chips": seat["chips"], "out": seat["out"]} for seat in view["seats"]],
     }
 

@@ -84,7 +84,7 @@ def join_waitlist(event_id: int, user: User) -> Entry:
     """Free of charge. If a seat is free after all, it is offered at once."""
     with changing(event_id) as event:
         entry = find(event, user)
-        if entry and entry.status in (Status.ENTERED, Status.WAITING, Status.OFFERED):
+        if entry and entry.status in Entry.ACTIVE:
             return entry
         _check_open(event)
         if event.sit_and_go:
@@ -101,7 +101,7 @@ def withdraw(event_id: int, user: User) -> None:
     """Leave the event with a refund, or leave the waitlist, or decline an offer."""
     with changing(event_id) as event:
         entry = find(event, user)
-        if entry is None or entry.status not in (Status.ENTERED, Status.WAITING, Status.OFFERED):
+        if entry is None or entry.status not in Entry.ACTIVE:
             return
         if entry.status == Status.ENTERED and not registration_is_open(event):
             raise NotAllowedError("Registration has closed, so your entry cannot be refunded.")

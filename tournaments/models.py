@@ -181,6 +181,8 @@ class Entry(models.Model):
         LAPSED = "lapsed", "Got no seat"
         REFUSED = "refused"
 
+    ACTIVE = (Status.ENTERED, Status.WAITING, Status.OFFERED)
+
     event = models.ForeignKey(Event, models.PROTECT, related_name="entries")
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="entries")
     status = models.CharField(max_length=10, choices=Status)

@@ -12,8 +12,6 @@ from tournaments import entries, tasks
 from tournaments.locking import changing
 from tournaments.models import Entry, Event
 
-_ACTIVE = (Entry.Status.ENTERED, Entry.Status.WAITING, Entry.Status.OFFERED)
-
 
 def connect() -> None:
     table_finished.connect(_take_in_result)
@@ -30,7 +28,7 @@ def _take_in_result(table_id: int, **signal: Any) -> None:
 
 def _leave_events(user: User, **signal: Any) -> None:
     """Somebody banned or self-excluded is refunded if the field is still open, else a no-show."""
-    active = user.entries.filter(status__in=_ACTIVE, event__ended_at=None)
+    active = user.entries.filter(status__in=Entry.ACTIVE, event__ended_at=None)
     for entry_id, event_id in active.order_by("event").values_list("pk", "event"):
         with changing(event_id) as event:
             if entrant := event.bracket.entrants.filter(user=user).first():
@@ -43,7 +41,7 @@ def _leave_events(user: User, **signal: Any) -> None:
 
 
 def _check_no_open_entries(user: User) -> None:
-    if entry := user.entries.filter(status__in=_ACTIVE, event__ended_at=None).first():
+    if entry := user.entries.filter(status__in=Entry.ACTIVE, event__ended_at=None).first():
         raise NotAllowedError(
             f"You are in {entry.event.name}. Withdraw, or wait until it has ended."
         )

@@ -1,12 +1,19 @@
 from django.urls import path
-from django.views.generic import TemplateView
 
-page = TemplateView.as_view(template_name="base.html")
+from tournaments.views import entering, event, lobby, players
 
 app_name = "tournaments"
 urlpatterns = [
-    path("events/<slug:slug>/", page, name="event"),
-    path("events/<slug:slug>/rules/", page, name="rules"),
-    path("events/<slug:slug>/value/", page, name="set_value"),
-    path("players/<int:user_id>/", page, name="profile"),
+    path("", lobby.lobby, name="lobby"),
+    path("my/", players.my_tournaments, name="my"),
+    path("players/<int:user_id>/", players.profile, name="profile"),
+    path("events/<slug:slug>/", event.event_page, name="event"),
+    path("events/<slug:slug>/rules/", event.rules_page, name="rules"),
+    path("events/<slug:slug>/calendar.ics", event.calendar_file, name="calendar"),
+    path("events/<slug:slug>/enter/", entering.enter, name="enter"),
+    path("events/<slug:slug>/waitlist/", entering.join_waitlist, name="join_waitlist"),
+    path("events/<slug:slug>/withdraw/", entering.withdraw, name="withdraw"),
+    path("events/<slug:slug>/retire/", entering.retire, name="retire"),
+    path("events/<slug:slug>/add-on/", entering.buy_add_on, name="buy_add_on"),
+    path("events/<slug:slug>/value/", entering.set_value, name="set_value"),
 ]

@@ -1,9 +1,10 @@
 """Small pieces that every page shows the same way."""
 
 from datetime import datetime
-from typing import Protocol
+from typing import Any, Protocol
 
 from django import template
+from django.core.paginator import Page
 from django.utils import timezone
 from django.utils.dateformat import format as format_date
 from django.utils.html import format_html
@@ -46,3 +47,16 @@ def countdown(moment: datetime) -> str:
 @register.simple_tag
 def server_time() -> int:
     return clock.milliseconds()
+
+
+@register.inclusion_tag("_pager.html", takes_context=True)
+def pager(
+    context: template.Context, page: Page[Any], label: str, parameter: str = "page"
+) -> dict[str, Any]:
+    def address(number: int) -> str:
+        query = context["request"].GET.copy()
+        query[parameter] = number
+        return f"?{query.urlencode()}"
+
+    urls = {"previous_url": address(page.number - 1), "next_url": address(page.number + 1)}
+    return {"page": page, "label": label} | urls

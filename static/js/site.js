@@ -15,3 +15,7 @@ document.addEventListener("live:updated", decorate);
 
 const live = document.querySelector("[data-live]");
 if (live) keepLive(live.dataset.live);
+
+for (const form of document.querySelectorAll("form[data-submit-on-change]")) {
+  form.addEventListener("change", () => form.requestSubmit());
+}

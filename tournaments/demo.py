@@ -1,0 +1,106 @@
+"""Sample events. Each has a fixed slug, so loading them again adds nothing twice."""
+
+from collections.abc import Callable
+from datetime import date, timedelta
+from functools import partial
+from typing import Any
+
+from django.test import override_settings
+
+from accounts.models import User
+from core import clock
+from tournaments import events, lifecycle, rehearsal
+from tournaments.models import Event
+from wallet.money import is_play_money, to_minor
+
+STAFF_EMAIL = "director@example.com"
+
+_SIT_AND_GOS = (
+    ("elimination", 7),
+    ("elimination", 14),
+    ("elimination", 21),
+    ("cruise", 6),
+    ("series", 5),
+)
+# For each format: its finished, running and upcoming event, each with a name and a field.
+_SCHEDULED = {
+    "cruise": (("Harbour Classic", 12), ("Captain's Cup", 18), ("Sunset Deck Weekly", 23)),
+    "elimination": (("Last One Standing", 14), ("Sudden Death Open", 21), ("Night Shift", 27)),
+    "series": (("Spring Series", 20), ("Championship Series", 40), ("Second Chance Special", 40)),
+}
+_UPCOMING_IN = {
+    "series": timedelta(minutes=20),
+    "elimination": timedelta(hours=3),
+    "cruise": timedelta(days=2),
+}
+
+
+def staff_user(password: str) -> User:
+    user = User.objects.filter(email=STAFF_EMAIL).first()
+    born = date(1980, 1, 1)
+    return user or User.objects.create_superuser(STAFF_EMAIL, "Demo Director", born, password)
+
+
+def load(staff: User) -> None:
+    # A director cannot play, so the online events get one of their own and the staff login can.
+    house, _ = User.objects.get_or_create(name="The House", kind=User.Kind.WALK_IN, is_active=False)
+    # With a real currency, only free events may have bots.
+    price = {"buy_in": to_minor(10), "fee": to_minor(1)} if is_play_money() else {}
+    wanted: dict[str, Callable[..., object]] = {}
+    for stage, make in enumerate((_finished, _running, _upcoming)):
+        for name, row in _SCHEDULED.items():
+            title, field = row[stage]
+            slug = f"demo-{name}-{make.__name__.strip('_')}"
+            wanted[slug] = partial(make, field, name=title, format=name, director=house, **price)
+    for name, seats in _SIT_AND_GOS:
+        wanted[f"demo-{name}-{seats}"] = partial(
+            _sit_and_go, seats, format=name, director=house, **price
+        )
+    wanted["demo-in-person"] = partial(_in_person, director=staff)
+    existing = set(Event.objects.filter(slug__in=wanted).values_list("slug", flat=True))
+    with rehearsal.tasks_run_at_once():
+        for slug, make_event in wanted.items():
+            if slug not in existing:
+                make_event(slug=slug)
+
+
+def _finished(field: int, **settings: Any) -> None:
+    with override_settings(CUTCARD_PACE=0), clock.manual(clock.after(-24 * 3600)) as time:
+        event = rehearsal.open_with_bots(field, starts_at=clock.after(3600), **settings)
+        rehearsal.play_until(event, time)
+
+
+def _running(field: int, **settings: Any) -> None:
+    with clock.manual(clock.after(-600)):
+        event = rehearsal.open_with_bots(field, starts_at=clock.after(600), **settings)
+    lifecycle.advance(event.pk)
+
+
+def _upcoming(field: int, **settings: Any) -> None:
+    start = (clock.now() + _UPCOMING_IN[settings["format"]]).replace(second=0, microsecond=0)
+    settings |= {"starts_at": start, "closes_at": start - timedelta(minutes=1)}
+    rehearsal.open_with_bots(field // 2, bots=field, repeats_weekly=True, **settings)
+
+
+def _sit_and_go(seats: int, **settings: Any) -> None:
+    name = f"{settings['format'].title()} Sit & Go, {seats} players"
+    event = events.create(
+        name=name, sit_and_go=True, capacity=seats, bots=seats, break_seconds=20, **settings
+    )
+    events.publish(event.pk)
+
+
+def _in_person(**settings: Any) -> None:
+    # A year away, so that it stays open for entries. Its director can start it at any time.
+    start = clock.after(365 * 24 * 3600).replace(hour=19, minute=0, second=0, microsecond=0)
+    event = events.create(
+        name="Card Room Evening",
+        format="cruise",
+        in_person=True,
+        venue="The card room, deck 5",
+        starts_at=start,
+        buy_in=to_minor(20),
+        fee=to_minor(2),
+        **settings,
+    )
+    events.publish(event.pk)

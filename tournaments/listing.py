@@ -1,0 +1,13 @@
+"""Lists of events, each with its head count, in one query."""
+
+from django.db.models import Count, OuterRef, QuerySet, Subquery
+from django.db.models.functions import Coalesce
+
+from tournaments.models import Entry, Event
+
+
+def with_counts(events: QuerySet[Event]) -> QuerySet[Event]:
+    """Adds `entrants`."""
+    entered = Entry.objects.filter(event=OuterRef("pk"), status=Entry.Status.ENTERED)
+    count = entered.values("event").annotate(count=Count("pk")).values("count")
+    return events.annotate(entrants=Coalesce(Subquery(count), 0))

@@ -1,0 +1,91 @@
+"""What a player can do about an event. Each action ends back on its page, with a message."""
+
+from collections.abc import Callable
+from functools import wraps
+
+from django.contrib import messages
+from django.contrib.auth.views import redirect_to_login
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.utils.http import url_has_allowed_host_and_scheme
+from django.views.decorators.http import require_POST
+
+from accounts.models import User
+from core import throttle
+from core.errors import NotAllowedError
+from tournaments import access, add_ons, entries
+from tournaments.models import Entry, Event
+
+ACTIONS_PER_MINUTE = 30
+
+Action = Callable[[HttpRequest, Event, User], str]
+
+
+def player_action(action: Action) -> Callable[[HttpRequest, str], HttpResponse]:
+    @require_POST
+    @wraps(action)
+    def view(request: HttpRequest, slug: str) -> HttpResponse:
+        event = access.visible_event(request, slug)
+        if not isinstance(request.user, User):
+            return redirect_to_login(event.get_absolute_url())
+        try:
+            if not throttle.allow(
+                f"entering:{request.user.pk}", times=ACTIONS_PER_MINUTE, seconds=60
+            ):
+                raise NotAllowedError("That is too many requests. Wait a minute and try again.")
+            if done := action(request, event, request.user):
+                messages.success(request, done)
+        except NotAllowedError as error:
+            messages.error(request, str(error))
+        back = request.POST.get("next", "")
+        return redirect(
+            back if back[:1] == "/" and url_has_allowed_host_and_scheme(back, None) else event
+        )
+
+    return view
+
+
+@player_action
+def enter(request: HttpRequest, event: Event, user: User) -> str:
+    # Together, so that a full Sit & Go cannot start between the entry and its add-on.
+    with transaction.atomic():
+        value, confirmed = request.POST.get("value", ""), "despite_clashes" in request.POST
+        entries.enter(event.pk, user, value=value, despite_clashes=confirmed)
+        if "add_on" in request.POST:
+            add_ons.buy(event.pk, user, 1)
+    return ""  # The page itself now says so.
+
+
+@player_action
+def join_waitlist(request: HttpRequest, event: Event, user: User) -> str:
+    entries.join_waitlist(event.pk, user)
+    return ""
+
+
+@player_action
+def withdraw(request: HttpRequest, event: Event, user: User) -> str:
+    entry = entries.find(event, user)
+    entries.withdraw(event.pk, user)
+    if entry and entry.status == Entry.Status.ENTERED:
+        return "You have withdrawn" + (", and been refunded in full." if entry.payment_id else ".")
+    return "You have left the waitlist."
+
+
+@player_action
+def retire(request: HttpRequest, event: Event, user: User) -> str:
+    entries.retire(event.pk, user)
+    return "You have left the event."
+
+
+@player_action
+def buy_add_on(request: HttpRequest, event: Event, user: User) -> str:
+    number = request.POST.get("round", "")
+    add_ons.buy(event.pk, user, int(number) if number.isdecimal() and len(number) < 4 else 0)
+    return "The extra chips will be in your stack."
+
+
+@player_action
+def set_value(request: HttpRequest, event: Event, user: User) -> str:
+    entries.set_value(event.pk, user, request.POST.get("value", ""))
+    return "Your random value is saved."

@@ -1,0 +1,97 @@
+from typing import Any
+
+from django.core.paginator import Paginator
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.http import content_disposition_header
+
+from accounts.models import User
+from core.errors import NotAllowedError
+from tables.models import Table
+from tournaments import (
+    access,
+    add_ons,
+    calendar,
+    clashes,
+    entries,
+    rule_text,
+    situation,
+    terms,
+    timetable,
+    waitlist,
+)
+from tournaments.models import Entry, Event
+from wallet import ledger
+
+ENTRANTS_PER_PAGE = 100
+
+
+def event_page(request: HttpRequest, slug: str) -> HttpResponse:
+    event = access.visible_event(request, slug)
+    you = situation.of_user(event, request.user)
+    if you and you.table and _is_waiting_for(you.table, you.entry) and _is_a_visit(request):
+        return redirect(you.table)
+    entered = terms.entered(event).select_related("user").order_by("position")
+    entrants = Paginator(entered, ENTRANTS_PER_PAGE).get_page(request.GET.get("page"))
+    count = entrants.paginator.count
+    field = count if event.has_begun else terms.planning_field(event, count)
+    plan = terms.current_plan(event)
+    context = {
+        "event": event,
+        "you": you,
+        "entrants": entrants,
+        "count": count,
+        "field": field,
+        "waiting": event.entries.filter(status=Entry.Status.WAITING).count(),
+        "plan": plan,
+        "running_time": terms.running_time(event, plan),
+        "closes_at": terms.closes_at(event),
+        "least_field": terms.least_field(event),
+        "pool": terms.pool(event, field),
+        "prizes": terms.prize_table(event, field),
+        "successor": Event.objects.filter(previous=event).first(),
+        "winners": entered.filter(place=1) if event.status == Event.Status.FINISHED else [],
+        "is_open": entries.registration_is_open(event),
+        "bots_at": timetable.bots_at(event),
+    }
+    if context["is_open"] and isinstance(request.user, User):
+        context |= _entry_form(event, request.user, you.entry if you else None)
+    return render(request, "tournaments/event.html", context)
+
+
+def _is_a_visit(request: HttpRequest) -> bool:
+    return "X-Live-Refresh" not in request.headers
+
+
+def _is_waiting_for(table: Table, entry: Entry) -> bool:
+    unready = table.seats.filter(user=entry.user_id, ready=False)
+    return table.status == Table.Status.GATHERING and unready.exists()
+
+
+def _entry_form(event: Event, user: User, entry: Entry | None) -> dict[str, Any]:
+    if entry and entry.status in (Entry.Status.ENTERED, Entry.Status.WAITING):
+        return {}
+    try:
+        entries.check_eligible(event, user, entry)
+    except NotAllowedError as error:
+        return {"not_eligible": str(error)}
+    return {
+        "full": not waitlist.free_seats(event),
+        "clashes": clashes.find(event, user),
+        "first_add_on": add_ons.offer_for_round(event, 1),
+        "balance": ledger.wallet_balance(user),
+    }
+
+
+def rules_page(request: HttpRequest, slug: str) -> HttpResponse:
+    event = access.visible_event(request, slug)
+    return render(request, "tournaments/rules.html", rule_text.sheet(event))
+
+
+def calendar_file(request: HttpRequest, slug: str) -> HttpResponse:
+    event = access.visible_event(request, slug)
+    if event.starts_at is None:
+        raise Http404("A Sit & Go has no time until it is full.")
+    response = HttpResponse(calendar.ics(event), content_type="text/calendar; charset=utf-8")
+    response["Content-Disposition"] = content_disposition_header(True, f"{event.slug}.ics") or ""
+    return response

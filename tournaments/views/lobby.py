@@ -1,0 +1,74 @@
+from django import forms
+from django.core.paginator import Paginator
+from django.db.models import Q, QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from blackjack.formats import FORMATS
+from tables.models import Table
+from tournaments import access, listing, situation
+from tournaments.models import Event
+
+Status = Event.Status
+PAGE_SIZE = 20
+LIVE_TABLES = 6
+_FREE = Q(buy_in=0, fee=0)
+_FILTERS = {
+    "sit_and_go": Q(sit_and_go=True),
+    "scheduled": Q(sit_and_go=False, in_person=False),
+    "in_person": Q(in_person=True),
+    "free": _FREE,
+    "paid": ~_FREE,
+} | {name: Q(format=name) for name in FORMATS}
+
+
+class LobbyFilter(forms.Form):
+    format = forms.ChoiceField(
+        required=False,
+        choices=[("", "All formats"), *((name, one.title) for name, one in FORMATS.items())],
+    )
+    kind = forms.ChoiceField(
+        required=False,
+        choices=[
+            ("", "All kinds"),
+            ("sit_and_go", "Sit & Go"),
+            ("scheduled", "Scheduled, online"),
+            ("in_person", "In person"),
+        ],
+    )
+    price = forms.ChoiceField(
+        required=False, choices=[("", "Any price"), ("free", "Free"), ("paid", "Paid")]
+    )
+
+    def narrow(self, events: QuerySet[Event]) -> QuerySet[Event]:
+        self.is_valid()  # A choice that is not on the list filters nothing.
+        return events.filter(*(_FILTERS[one] for one in self.cleaned_data.values() if one))
+
+
+def lobby(request: HttpRequest) -> HttpResponse:
+    filters = LobbyFilter(request.GET)
+    chosen = filters.narrow(access.public_events())
+    events = listing.with_counts(chosen)
+    coming = events.filter(status__in=[Status.ANNOUNCED, Status.OPEN, Status.CLOSED])
+    tables = Table.objects.filter(
+        status=Table.Status.PLAYING, match__round__bracket__event__in=chosen
+    )
+    context = {
+        "filters": filters,
+        "filtered": any(filters.cleaned_data.values()),
+        "yours": situation.current(request.user)[:1],
+        "sit_and_gos": coming.filter(sit_and_go=True, status=Status.OPEN).order_by(
+            "-format", "capacity", "pk"
+        )[:PAGE_SIZE],
+        "scheduled": Paginator(
+            coming.filter(sit_and_go=False).order_by("starts_at", "pk"), PAGE_SIZE
+        ).get_page(request.GET.get("page")),
+        "running": events.filter(status=Status.RUNNING).order_by("-starts_at")[:PAGE_SIZE],
+        "tables": tables.defer("snapshot").order_by("-match__round__number", "match__number")[
+            :LIVE_TABLES
+        ],
+        "finished": Paginator(
+            events.filter(status=Status.FINISHED).order_by("-ended_at"), PAGE_SIZE // 2
+        ).get_page(request.GET.get("results")),
+    }
+    return render(request, "tournaments/lobby.html", context)

@@ -1,0 +1,46 @@
+from typing import Any
+
+from django.contrib.auth.decorators import login_required
+from django.core.paginator import Page, Paginator
+from django.db.models import Count, Q, QuerySet, Sum
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+
+from accounts.models import User
+from tournaments import situation
+from tournaments.models import Entry, Event
+
+PAGE_SIZE = 25
+
+
+def _results(user: User) -> QuerySet[Entry]:
+    return user.entries.filter(status=Entry.Status.ENTERED, event__status=Event.Status.FINISHED)
+
+
+def _page(request: HttpRequest, results: QuerySet[Entry]) -> Page[Any]:
+    field = Count("event__bracket__entrants")
+    rows = results.select_related("event").annotate(field=field).order_by("-event__ended_at")
+    return Paginator(rows, PAGE_SIZE).get_page(request.GET.get("page"))
+
+
+@login_required
+def my_tournaments(request: HttpRequest) -> HttpResponse:
+    assert isinstance(request.user, User)
+    context = {
+        "current": situation.current(request.user),
+        "results": _page(request, _results(request.user)),
+    }
+    return render(request, "tournaments/my.html", context)
+
+
+def profile(request: HttpRequest, user_id: int) -> HttpResponse:
+    player = get_object_or_404(User, pk=user_id)
+    results = _results(player).filter(event__private=False)
+    totals = results.aggregate(
+        played=Count("pk"),
+        wins=Count("pk", filter=Q(place=1)),
+        paid=Count("pk", filter=Q(prize__gt=0)),
+        won=Sum("prize", default=0),
+    )
+    context = {"subject": player, "totals": totals, "results": _page(request, results)}
+    return render(request, "tournaments/profile.html", context)
