@@ -1,7 +1,8 @@
 // The end of a table: the places, and the way back to the event.
-import { byId, show } from "./dom.js";
-import { nameOf, seatOf } from "./scene.js";
-import { drawStandings } from "./standings.js";
+import { byId, el, show } from "./dom.js";
+import { playerName } from "./pieces.js";
+import { isYou, nameOf, seatOf } from "./scene.js";
+import { ranked } from "./standings.js";
 import { listed, ordinal } from "./words.js";
 
 const LEAVE_AFTER_SECONDS = 8;
@@ -11,6 +12,11 @@ function headline(scene) {
   if (place) return place === 1 ? "You won this table" : `You finished ${ordinal(place)}`;
   const winners = scene.table.seats.filter((seat) => seat.place === 1);
   return `${listed(winners.map(({ seat }) => nameOf(scene, seat)))} won this table`;
+}
+
+function placing(scene, { seat, place }) {
+  const name = playerName(scene.players[seat - 1]);
+  return el("li.who", { "data-you": isYou(scene, seat) }, el("b", {}, ordinal(place)), " ", name);
 }
 
 function leaveSoon(address, pace) {
@@ -47,7 +53,11 @@ export function showEnding(scene, { leave_for, pace }) {
     part.hidden = part.dataset.when !== result.dataset.status;
   }
   show(byId("result-title"), scene ? headline(scene) : "This table was abandoned");
-  if (scene) drawStandings(scene, byId("places"));
+  if (scene)
+    show(
+      byId("places"),
+      ranked(scene.table).map((seat) => placing(scene, seat)),
+    );
   byId("controls").hidden = true;
   if (!document.activeElement.matches("#chat-text")) byId("result-title").focus();
   // Somebody who came Back to this page has been taken onward once already.

@@ -37,7 +37,8 @@ const stage = new Stage(page.pace, (shown) => {
 
 function enter(room, status) {
   byId("waiting-room").hidden = room !== "waiting";
-  byId("game").hidden = room !== "game";
+  byId("felt").hidden = room !== "game";
+  byId("controls").hidden = room !== "game" || !byId("result").hidden;
   document.body.dataset.status = status;
   showPause(status === "paused");
 }

@@ -17,8 +17,8 @@ function tie(scene, { seats, for_lowest, place, hands, repeat }) {
 function count(scene, event) {
   const stacks = [...event.chips.entries()].filter(([, stack]) => stack !== null);
   stacks.sort((a, b) => b[1] - a[1]);
-  const text = stacks.map(([index, stack]) => `${nameOf(scene, index + 1)}\u00a0${chips(stack)}`);
-  return { title: `Count after hand ${event.number}`, text: `${text.join(", ")}.` };
+  const text = stacks.map(([index, stack]) => `${nameOf(scene, index + 1)}:\u00a0${chips(stack)}`);
+  return { title: `Count after hand ${event.number}`, text: `${text.join(" · ")}.` };
 }
 
 function secretRevealed(scene, { seat, secret, bet, insurance, outcomes }) {

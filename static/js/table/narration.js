@@ -28,7 +28,7 @@ function result({ seat, net }, scene) {
   const hands = boxOf(scene, seat).hands.map((hand) =>
     hand.outcome === "surrender" ? "a surrender" : totalName(hand),
   );
-  return `${change} with ${listed(hands)}`;
+  return `${change} with ${listed(hands).replaceAll(", bust", " (bust)")}`;
 }
 
 /** What a seat did, to follow its name. */
@@ -60,9 +60,9 @@ function heading({ number, tiebreak, button }, scene) {
 
 function stacks(event, scene) {
   const named = event.chips.map(
-    (stack, index) => stack !== null && `${nameOf(scene, index + 1)} ${chips(stack)}`,
+    (stack, index) => stack !== null && `${nameOf(scene, index + 1)}: ${chips(stack)}`,
   );
-  return `Stacks: ${named.filter(Boolean).join(", ")}.`;
+  return `Stacks now. ${named.filter(Boolean).join("; ")}.`;
 }
 
 function places(event, scene) {

@@ -60,8 +60,8 @@ function gap(scene, seat, leader) {
   return difference ? signed(difference) : "";
 }
 
-/** @param {import("./scene.js").Scene} scene @param {Element} body A table's body. */
-export function drawStandings(scene, body = byId("standings")) {
+/** @param {import("./scene.js").Scene} scene @param {(seat: number) => any} mark Goes before a name. */
+export function drawStandings(scene, mark = () => null) {
   const seats = ranked(scene.table);
   const rows = seats.map((seat, index) =>
     el(
@@ -75,12 +75,12 @@ export function drawStandings(scene, body = byId("standings")) {
       el(
         "th",
         { scope: "row" },
-        el("span.who", {}, playerName(scene.players[seat.seat - 1])),
+        el("span.who", {}, mark(seat.seat), playerName(scene.players[seat.seat - 1])),
         isYou(scene, seat.seat) && spoken(" (you)"),
       ),
       el("td.number", {}, chips(seat.chips)),
       el("td.number.gap", {}, gap(scene, seat, seats[0])),
     ),
   );
-  show(body, rows);
+  show(byId("standings"), rows);
 }
