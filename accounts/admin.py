@@ -101,7 +101,7 @@ class UserAdmin(admin.ModelAdmin[User]):
         note = (
             "They can sign in and play again."
             if lift
-            else "They are signed out and can neither sign in nor play. "
+            else "They will be signed out, and can neither sign in nor play. "
             "Their money stays theirs: a cashier can pay it out."
         )
         facts = {"Email": user.email or "none", "Status": self.status(user)}

@@ -96,7 +96,7 @@ def close(request: HttpRequest) -> HttpResponse:
     if submit(form, lambda password: standing.close(user)):
         logout(request)
         messages.success(request, "Your account is closed.")
-        return redirect("/")
+        return redirect("account_login")
     try:
         standing.check_may_close(user)
     except NotAllowedError as error:

@@ -29,7 +29,6 @@ class BookAdmin(admin.ModelAdmin[M]):
 
     ordering = ["-pk"]
     actions = None
-    show_full_result_count = False
 
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
@@ -77,13 +76,12 @@ def total_of(lines: QuerySet[Line]) -> Subquery:
 
 @admin.register(Transaction)
 class TransactionAdmin(BookAdmin[Transaction]):
-    list_display = ["__str__", "created_at", "amount", "player", "memo", "reference", "by"]
+    list_display = ["__str__", "created_at", "amount", "player", "memo"]
     list_filter = ["kind", "created_at"]
     search_fields = ["=key", "=reference", "memo", "lines__account__user__name"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Transaction]:
-        rows = super().get_queryset(request)
-        return rows.select_related("by").prefetch_related("lines__account__user")
+        return super().get_queryset(request).prefetch_related("lines__account__user")
 
     @admin.display
     def amount(self, transaction: Transaction) -> str:
@@ -148,7 +146,7 @@ class AccountAdmin(BookAdmin[Account]):
 
 @admin.register(Customer)
 class CashDeskAdmin(BookAdmin[Customer]):
-    list_display = ["name", "email", "balance"]
+    list_display = ["name", "balance", "email"]
     search_fields = ["name", "name_key", "email"]
     search_help_text = "Find the player by name or email address."
 

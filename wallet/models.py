@@ -143,5 +143,5 @@ class Customer(User):
     class Meta:
         proxy = True
         verbose_name = "wallet"
-        verbose_name_plural = "cash desk"
+        verbose_name_plural = "wallets at the cash desk"
         default_permissions = []

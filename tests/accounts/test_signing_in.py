@@ -95,6 +95,18 @@ def test_a_password_is_reset_by_mail(client):
     assert get_user(client) == user
 
 
+def test_an_address_changes_only_once_the_new_one_is_confirmed(client):
+    make_user()
+    sign_in(client)
+    form = {"email": "new@example.com", "action_add": ""}
+    ask_for_password = client.post("/accounts/email/", form).url
+    page = client.post(ask_for_password, {"password": PASSWORD}, follow=True)
+    assert "is not confirmed yet" in page.text
+    assert get_user(client).email == "ada@example.com"
+    client.post(mailed_link())
+    assert get_user(client).email == "new@example.com"
+
+
 def test_a_walk_in_who_signs_in_becomes_a_player(client, settings):
     settings.ACCOUNT_EMAIL_VERIFICATION = "none"
     make_user()

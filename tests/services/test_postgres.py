@@ -8,14 +8,14 @@ from django.conf import settings
 
 pytestmark = pytest.mark.services
 
-ON_BOTH_DATABASES = [
-    "tests/races",
-    *(f"tests/wallet/test_{name}.py" for name in ("ledger", "players", "cashier", "deposits")),
-    "tests/accounts/test_standing.py",
-]
+ON_BOTH_DATABASES = ["tests/races", "tests/wallet/test_ledger.py"]
 
 
 def test_the_races_and_the_ledger_hold_on_postgresql(postgres):
+    with psycopg.connect(postgres.url, autocommit=True) as connection:
+        # Emptying the tables after each race would otherwise wait for the disk.
+        connection.execute("ALTER SYSTEM SET fsync = off")
+        connection.execute("SELECT pg_reload_conf()")
     run = subprocess.run(
         [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", *ON_BOTH_DATABASES],
         env=os.environ

@@ -21,7 +21,7 @@ class Migration(migrations.Migration):
             fields=[],
             options={
                 "verbose_name": "wallet",
-                "verbose_name_plural": "cash desk",
+                "verbose_name_plural": "wallets at the cash desk",
                 "proxy": True,
                 "default_permissions": [],
                 "indexes": [],
