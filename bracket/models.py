@@ -141,6 +141,9 @@ class Berth(models.Model):
     out = models.CharField(max_length=12, blank=True)
     half_chips = models.PositiveBigIntegerField(null=True, help_text="At the last count, or end.")
     came = models.BooleanField(default=False)
+    # In person, what the scorekeeper entered. Online, the table's log has it.
+    left_after = models.PositiveSmallIntegerField(null=True)
+    tiebreak_place = models.PositiveSmallIntegerField(null=True)
     goes = models.CharField(max_length=8, choices=Goes, blank=True)
     tickets = models.PositiveSmallIntegerField(default=0, help_text="If a draw follows.")
 

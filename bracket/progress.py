@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from datetime import datetime
 
-from bracket import draws, results, seating, standings
+from bracket import draws, reseating, results, seating, standings
 from bracket.models import Bracket, Draw, Round
 from core import clock
 
@@ -51,6 +51,8 @@ def step(round_: Round, break_seconds: int, add_ons: Callable[[Round], Mapping[i
         draws.hold(draw)
         # However late the draw was, everybody gets to see it before the round starts.
         schedule(round_, draws.shown_by(draw, clock.now()))
+    elif round_.is_seated:  # Its draw was held again after a corrected result.
+        reseating.reseat(round_, add_ons(round_))
     else:
         seating.seat_round(round_, add_ons(round_))
         if round_.number > 1:

@@ -8,6 +8,7 @@ from bracket.models import Berth, Entrant, Match, Round
 from tables.models import Table
 
 RESULT_FIELDS = ["seat", "place", "out", "half_chips", "came", "goes", "tickets"]
+RESULT_FIELDS += ["left_after", "tiebreak_place"]
 
 
 def unclaimed() -> QuerySet[Match]:

@@ -1,4 +1,5 @@
 from django.apps import AppConfig
+from django.db.models.signals import post_migrate
 
 
 class TournamentsConfig(AppConfig):
@@ -6,5 +7,7 @@ class TournamentsConfig(AppConfig):
 
     def ready(self) -> None:
         from tournaments import receivers
+        from tournaments.desk.roles import create_groups
 
         receivers.connect()
+        post_migrate.connect(create_groups, sender=self)

@@ -252,6 +252,7 @@ class Act(models.Model):
     )
     detail = models.TextField(blank=True)
     reason = models.CharField(max_length=500, blank=True)
+    token = models.UUIDField(null=True, unique=True, help_text="Of the form, so it acts once.")
 
     class Meta:
         ordering = ["-pk"]

@@ -31,7 +31,8 @@ async function fetchAndPatch() {
   const response = await fetch(location.href, { headers: { "X-Live-Refresh": "1" } });
   if (!response.ok) return;
   const page = new DOMParser().parseFromString(await response.text(), "text/html");
-  if (page.documentElement.dataset.now) setServerTime(Number(page.documentElement.dataset.now));
+  const now = page.querySelector("[data-now]")?.dataset.now;
+  if (now) setServerTime(Number(now));
   const before = document.querySelector("[data-go]")?.dataset.go;
   for (const part of document.querySelectorAll("[data-live]")) {
     const fresh = page.getElementById(part.id);

@@ -1,5 +1,5 @@
 // Times in the visitor's zone, and countdowns that follow the server's clock, not the device's.
-const { now, zone } = document.documentElement.dataset;
+const { now, zone } = document.querySelector("[data-now]").dataset;
 let offset = Number(now) - performance.now();
 
 /** @param {number} milliseconds The server's time at this moment. */
@@ -9,7 +9,7 @@ export function setServerTime(milliseconds) {
 
 export const serverTime = () => offset + performance.now();
 
-const local = new Intl.DateTimeFormat(undefined, {
+const parts = {
   weekday: "short",
   day: "numeric",
   month: "short",
@@ -17,7 +17,10 @@ const local = new Intl.DateTimeFormat(undefined, {
   minute: "2-digit",
   timeZoneName: "short",
   timeZone: zone || undefined,
-});
+};
+const near = new Intl.DateTimeFormat(undefined, parts);
+const far = new Intl.DateTimeFormat(undefined, { ...parts, year: "numeric" });
+const FAR_MS = 120 * 24 * 3600 * 1000;
 
 /** @param {number} seconds */
 function clockFace(seconds) {
@@ -32,6 +35,7 @@ export function showTimes() {
   for (const time of document.querySelectorAll("time[data-local], time[data-countdown]")) {
     const moment = Date.parse(time.dateTime);
     const left = Math.max(0, Math.ceil((moment - serverTime()) / 1000));
+    const local = Math.abs(moment - serverTime()) > FAR_MS ? far : near;
     const text = "local" in time.dataset ? local.format(moment) : clockFace(left);
     if (time.textContent !== text) time.textContent = text;
   }

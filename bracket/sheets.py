@@ -1,0 +1,79 @@
+"""Storing counts and results from tables with a real dealer."""
+
+from collections.abc import Sequence
+
+from django.db.models import F
+
+from blackjack.rules import rules_from
+from blackjack.table.state import Exit
+from bracket import results, scoring
+from bracket.models import Berth, Match, Round
+from bracket.scoring import Line, Tie
+from core.errors import NotAllowedError
+
+
+class OvertakenError(NotAllowedError):
+    """Somebody else has saved this table since the sheet was opened."""
+
+
+class TieError(NotAllowedError):
+    def __init__(self, ties: list[Tie]) -> None:
+        seats = " and ".join(map(str, ties[0].seats))
+        super().__init__(f"Seats {seats} tie across a cut. {ties[0].instructions}")
+        self.ties = ties
+
+
+def lines_of(berths: Sequence[Berth]) -> list[Line]:
+    return [
+        Line(one.seat or 0, one.half_chips or 0, one.out, one.left_after, one.tiebreak_place)
+        for one in berths
+    ]
+
+
+def placing(match: Match, lines: Sequence[Line]) -> scoring.Placing:
+    rules = rules_from(match.round.rules)
+    return scoring.place(
+        scoring.with_broke_marked(lines, rules, rules.hands), rules, match.round.cuts
+    )
+
+
+def _fill_in(match: Match, version: int, lines: Sequence[Line], hand: int) -> list[Berth]:
+    if not match.round.bracket.in_person:
+        raise NotAllowedError("An online table's result comes from its own log.")
+    if not Match.objects.filter(pk=match.pk, version=version).update(version=F("version") + 1):
+        raise OvertakenError("Somebody else has saved this table since you opened it.")
+    berths = results.berths_of(match)
+    marked = scoring.with_broke_marked(lines, rules_from(match.round.rules), hand)
+    by_seat = {line.seat: line for line in marked}
+    if len(lines) != len(berths) or by_seat.keys() != {berth.seat for berth in berths}:
+        raise NotAllowedError("The sheet must have one line for each seat of this table.")
+    for berth in berths:
+        line = by_seat[berth.seat or 0]
+        berth.half_chips, berth.tiebreak_place = line.half_chips, line.tiebreak_place
+        berth.out = Exit.DISQUALIFIED if berth.entrant.disqualified else line.out
+        berth.left_after = line.left_after if berth.out else None
+        berth.came = berth.out != Exit.NO_SHOW
+    Round.objects.filter(pk=match.round_id, status=Round.Status.SEATED).update(
+        status=Round.Status.PLAYING
+    )
+    return berths
+
+
+def record_count(match: Match, version: int, lines: Sequence[Line], hand: int) -> None:
+    """T6."""
+    if match.finished:
+        raise OvertakenError("This table's final result is already in.")
+    berths = _fill_in(match, version, lines, hand)
+    Berth.objects.bulk_update(berths, results.RESULT_FIELDS)
+    Match.objects.filter(pk=match.pk).update(counted_after=hand)
+
+
+def record_result(match: Match, version: int, lines: Sequence[Line]) -> None:
+    """Raises TieError while a tie across a cut has not been played off."""
+    berths = _fill_in(match, version, lines, match.round.rules["hands"])
+    places, ties = placing(match, lines_of(berths))
+    if ties:
+        raise TieError(ties)
+    for berth in berths:
+        berth.place = places[berth.seat or 0]
+    results.store_result(match, berths, results.largest_table(match.round))

@@ -1,0 +1,1 @@
+"""The front desk: registering people, cash, imports and printed sheets."""

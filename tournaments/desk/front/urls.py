@@ -1,0 +1,3 @@
+from tournaments.desk.pages import Page
+
+PAGES: list[Page] = []

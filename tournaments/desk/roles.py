@@ -1,0 +1,53 @@
+"""Who may do what at the desk."""
+
+from typing import Any
+
+from django.apps import apps
+from django.contrib.auth.management import create_permissions
+from django.contrib.auth.models import Group, Permission
+from django.core.exceptions import PermissionDenied
+
+from accounts.models import User
+from tournaments.models import Entry, Event
+
+VIEW = "tournaments.view_event"
+DIRECT = "tournaments.direct_event"
+KEEP_SCORE = "tournaments.keep_score"
+WORK_DESK = "tournaments.work_desk"
+
+GROUPS = {
+    "Director": (
+        *(VIEW, DIRECT, KEEP_SCORE, WORK_DESK),
+        *("tournaments.add_event", "tournaments.change_event", "tournaments.delete_event"),
+        *("tournaments.view_entry", "tournaments.view_act"),
+    ),
+    "Cashier": (VIEW, WORK_DESK, "tournaments.view_entry", "wallet.act_as_cashier"),
+    "Scorekeeper": (VIEW, KEEP_SCORE),
+}
+
+
+def create_groups(using: str, **signal: Any) -> None:
+    """After each migration. A group that exists is left as the operator has it."""
+    if "apps" in signal and not any(
+        model._meta.label == "tournaments.Event" for model in signal["apps"].get_models()
+    ):
+        return  # Only some apps were migrated.
+    for label in ("tournaments", "wallet"):
+        create_permissions(apps.get_app_config(label), verbosity=0, using=using)
+    rows = Permission.objects.using(using).values_list("content_type__app_label", "codename", "pk")
+    ids = {f"{label}.{codename}": pk for label, codename, pk in rows}
+    for name, permissions in GROUPS.items():
+        group, created = Group.objects.using(using).get_or_create(name=name)
+        if created:
+            group.permissions.set(ids[permission] for permission in permissions)
+
+
+def plays_in(user: User, event: Event) -> bool:
+    return event.entries.filter(user=user, status__in=Entry.ACTIVE).exists()
+
+
+def check(user: User, event: Event, permission: str) -> None:
+    if not (user.is_staff and user.has_perm(permission)):
+        raise PermissionDenied("Your role does not include this.")
+    if plays_in(user, event):
+        raise PermissionDenied("You play in this event, so you cannot help to run it.")

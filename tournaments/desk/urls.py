@@ -1,0 +1,3 @@
+from tournaments.desk.front import urls as front
+
+PAGES = [*front.PAGES]
