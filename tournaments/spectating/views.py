@@ -1,0 +1,143 @@
+"""The bracket in its three forms, the standings, and the draws."""
+
+from datetime import timedelta
+from typing import Any
+
+from django.conf import settings
+from django.core.paginator import Paginator
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.urls import reverse
+from django.utils.crypto import constant_time_compare
+from django.views.decorators.clickjacking import xframe_options_exempt
+from django.views.decorators.http import require_safe
+
+from bracket.models import Draw
+from core import clock
+from core.spreadsheets import csv_response
+from tournaments.access import INVITATION_PARAMETER, visible_event
+from tournaments.models import Event
+from tournaments.spectating import board, cards, downloads, following, ranking
+from tournaments.spectating.drum import Drum
+from tournaments.spectating.overview import Overview
+
+STANDINGS_A_PAGE = 100
+TABLES_ON_SCREEN = 8
+SECONDS_A_SCREEN = 12
+
+
+@require_safe
+def bracket(request: HttpRequest, slug: str) -> HttpResponse:
+    event = visible_event(request, slug)
+    context = _bracket(request, event, {}) | {"embed_url": _embed_url(request, event)}
+    return render(request, "spectating/bracket.html", context)
+
+
+@require_safe
+@xframe_options_exempt
+def embed(request: HttpRequest, slug: str) -> HttpResponse:
+    """A frame gets no cookies, so only its address can hold an invitation."""
+    published = Event.objects.exclude(status=Event.Status.DRAFT).select_related("bracket")
+    event = get_object_or_404(published, slug=slug)
+    kept = {INVITATION_PARAMETER: event.invitation} if event.private else {}
+    if kept and not constant_time_compare(
+        request.GET.get(INVITATION_PARAMETER, ""), event.invitation
+    ):
+        raise Http404("There is no such event.")
+    return render(request, "spectating/embed.html", _bracket(request, event, kept))
+
+
+def _bracket(request: HttpRequest, event: Event, kept: dict[str, str]) -> dict[str, Any]:
+    overview = Overview(event)
+    search = following.search(overview, request.GET)
+    built = board.build(overview, request.GET, search, kept)
+    return {
+        "event": event,
+        "overview": overview,
+        "search": search,
+        "board": built,
+        "board_html": board.as_html(built),
+    }
+
+
+def _embed_url(request: HttpRequest, event: Event) -> str:
+    """Empty for somebody who may see a private event, but was not given its invitation."""
+    url = settings.CUTCARD_SITE_URL + reverse("spectating:embed", args=[event.slug])
+    if not event.private:
+        return url
+    invited = event.invitation in request.session.get("invitations", [])
+    if invited or request.user.has_perm("tournaments.view_event"):
+        return f"{url}?{INVITATION_PARAMETER}={event.invitation}"
+    return ""
+
+
+@require_safe
+def screen(request: HttpRequest, slug: str) -> HttpResponse:
+    event = visible_event(request, slug)
+    overview = Overview(event)
+    context: dict[str, Any] = {"event": event, "overview": overview}
+    if on_now := overview.draw_on_now:
+        drum = Drum(on_now)
+        context |= {"drum": drum, "slots": drum.slots()[1], "changes_at": drum.next_ticket_at}
+    if (round_ := overview.latest_seated) and not (on_now and on_now.held_at):
+        # Nobody stands at a big screen to turn its pages, so the clock does.
+        turn = int(clock.now().timestamp()) // SECONDS_A_SCREEN
+        tally = overview.tallies.get(round_.pk)
+        pages = Paginator(range(tally.tables if tally else 0), TABLES_ON_SCREEN)
+        page = pages.page(turn % pages.num_pages + 1)
+        wanted = {round_.pk: range(page.start_index(), page.end_index() + 1)}
+        shown = cards.load(overview.by_id, wanted, stopped=event.has_ended)[round_.pk]
+        column = {"title": round_.title, "is_final": round_.is_final, "shows_tickets": bool(on_now)}
+        context |= {"column": column | {"number": round_.number}, "cards": shown, "page": page}
+        if page.has_other_pages():
+            began = clock.from_milliseconds(turn * SECONDS_A_SCREEN * 1000)
+            context["changes_at"] = began + timedelta(seconds=SECONDS_A_SCREEN)
+    return render(request, "spectating/screen.html", context)
+
+
+@require_safe
+def standings(request: HttpRequest, slug: str) -> HttpResponse:
+    event, text = visible_event(request, slug), following.text_in(request.GET)
+    entrants = ranking.in_order(event)
+    listed = ranking.rows(following.named(entrants, text) if text else entrants)
+    page = Paginator(listed, STANDINGS_A_PAGE).get_page(following.number_in(request.GET, "page"))
+    context = {"event": event, "page": page, "lines": ranking.lines(event, page), "text": text}
+    return render(request, "spectating/standings.html", context)
+
+
+@require_safe
+@downloads.limited
+def standings_csv(request: HttpRequest, slug: str) -> HttpResponse:
+    event = visible_event(request, slug)
+    return csv_response(f"{event.slug}-standings.csv", ranking.spreadsheet(event))
+
+
+def find_draw(event: Event, draw_id: int) -> Draw:
+    draws = event.bracket.draws.select_related("round").defer("round__arrivals")
+    found = get_object_or_404(draws, pk=draw_id)
+    found.round.bracket = event.bracket
+    return found
+
+
+@require_safe
+def draw(request: HttpRequest, slug: str, draw_id: int) -> HttpResponse:
+    event, query = visible_event(request, slug), request.GET
+    drum = Drum(find_draw(event, draw_id))
+    holdings, text = drum.holdings(), following.text_in(query)
+    page, listed = drum.page_of(holdings, text, following.number_in(query, "page"))
+    slot_page, slots = drum.slots(following.number_in(query, "seats"))
+    me = event.bracket.entrants.filter(user=request.user.pk).first() if request.user.pk else None
+    context = {
+        "event": event,
+        "draw": drum.draw,
+        "drum": drum,
+        "coming": not (drum.draw.held_at or drum.draw.void_reason or event.has_ended),
+        "page": page,
+        "holdings": listed,
+        "text": text,
+        "slot_page": slot_page,
+        "slots": slots,
+        "me": me,
+        "mine": next((one for one in holdings if me and one.entrant == me.number), None),
+    }
+    return render(request, "spectating/draw.html", context)
