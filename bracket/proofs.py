@@ -40,7 +40,7 @@ def draw_proof(draw: Draw) -> dict[str, Any]:
         raise NotAllowedError("A draw's seed is revealed once its last ticket has come up.")
     holders, names = draws.holders(draw), _names(draw.round)
     key = lots.draw_key(draw.seed_bytes, draw.seats, holders)
-    title = f"{draw.bracket.title}: Second Chance draw for the {draw.round.title}"
+    title = f"{draw.bracket.title}: Second Chance draw for the {draw.round.title} round"
     return header("draw", title, draw.seed_bytes, key) | {
         "void_reason": draw.void_reason,
         "seats": draw.seats,
@@ -67,7 +67,7 @@ def seating_proof(round_: Round) -> dict[str, Any]:
     kept = {entrant for table in by_lot.values() for entrant in table}
     count = len(round_.tables)
     key = lots.seating_key(round_.seed_bytes, count, arrivals)
-    title = f"{bracket.title}: seating for the {round_.title}"
+    title = f"{bracket.title}: seating for the {round_.title} round"
     return header("seating", title, round_.seed_bytes, key) | {
         "table_count": count,
         "in_person": bracket.in_person,

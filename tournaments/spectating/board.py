@@ -41,6 +41,7 @@ class Column(NamedTuple):
     current: bool
     is_final: bool
     wildcard_games: bool
+    wildcard_seats: int
     shows_tickets: bool
     cards: tuple[Card, ...]
     draws: tuple[DrawLink, ...]
@@ -54,6 +55,14 @@ class Board(NamedTuple):
     follow_link: str  # lacks only the entrant's number
     fixed: bool
     outward_query: str  # for links that leave the bracket
+
+    @property
+    def has_wildcard_games(self) -> bool:
+        return any(column.wildcard_games for column in self.columns)
+
+    @property
+    def has_wildcard_seats(self) -> bool:
+        return any(column.wildcard_seats for column in self.columns)
 
 
 def build(
@@ -87,6 +96,7 @@ def build(
             current=number == on_now and not overview.event.has_ended,
             is_final=number == len(plan),
             wildcard_games=planned.stage.wildcard_games,
+            wildcard_seats=planned.stage.drawn,
             shows_tickets=_feeds_a_coming_draw(overview, number),
             cards=tuple(seated.get(number) or _planned_cards(plan, number, windows[number])),
             draws=tuple(_link(draw) for draw in overview.draws if draw.round.number == number),

@@ -49,7 +49,7 @@ def draw_check(request: HttpRequest, slug: str, draw_id: int) -> HttpResponse:
     called_off = draw.held_at is None and (draw.void_reason or event.has_ended)
     url = reverse("spectating:draw_proof", args=[slug, draw_id])
     context = {
-        "subject": f"{event.name}: Second Chance draw for the {draw.round.title}",
+        "subject": f"{event.name}: Second Chance draw for the {draw.round.title} round",
         "commitment": draw.commitment,
         "proof_url": url if proofs.draw_is_over(draw) else "",
         "back_url": reverse("spectating:draw", args=[slug, draw_id]),
@@ -72,7 +72,7 @@ def seating_check(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     round_ = rounds.first() if number == 1 else get_object_or_404(rounds, number=number)
     seated = rounds.filter(number=number, arrivals__isnull=False).exists()
     context = {
-        "subject": f"{event.name}: seating for the {round_.title if round_ else 'first round'}",
+        "subject": f"{event.name}: seating for the {round_.title if round_ else 'first'} round",
         "commitment": (round_ or event.bracket).commitment,
         "proof_url": reverse("spectating:seating_proof", args=[slug, number]) if seated else "",
         "back_url": reverse("spectating:bracket", args=[slug]),

@@ -110,7 +110,7 @@ class Overview:
     def _in_the_break(self, round_: Round) -> Headline:
         draw = self.draw_on_now
         if draw and not proofs.draw_is_over(draw):
-            detail = f"For {draw.seats:,} seat{'s' * (draw.seats > 1)} in the {round_.title}"
+            detail = f"For {draw.seats:,} seat{'s' * (draw.seats > 1)} in the {round_.title} round"
             if draw.held_at or draw.due_at is None:
                 return Headline("Second Chance draw", detail)
             return Headline("Second Chance draw in", detail, draw.due_at)

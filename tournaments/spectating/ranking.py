@@ -54,7 +54,7 @@ def lines(event: Event, listed: Iterable[Sequence[Any]], *, everybody: bool = Fa
     results = berths.order_by("round__number").values_list(
         "entrant", "round__title", "place", "out", "goes"
     )
-    latest = {entrant: rest for entrant, *rest in results}
+    latest = {result[0]: result[1:] for result in results}
     prizes = _prizes(event) if any(row[2] for row in listed) else {}
     found = []
     for pk, number, place, disqualified, user, name, kind in listed:

@@ -62,7 +62,7 @@ def _bracket(request: HttpRequest, event: Event, kept: dict[str, str]) -> dict[s
 
 def _embed_url(request: HttpRequest, event: Event) -> str:
     """Empty for somebody who may see a private event, but was not given its invitation."""
-    url = settings.CUTCARD_SITE_URL + reverse("spectating:embed", args=[event.slug])
+    url: str = settings.CUTCARD_SITE_URL + reverse("spectating:embed", args=[event.slug])
     if not event.private:
         return url
     invited = event.invitation in request.session.get("invitations", [])

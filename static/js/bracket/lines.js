@@ -40,7 +40,8 @@ function findLanes(round, lines, origin) {
     const spacing = Math.min(LANE_SPACING, room / gap.lines.length);
     for (const [lane, line] of gap.lines.entries()) {
       const y = gap.middle + (lane - (gap.lines.length - 1) / 2) * spacing;
-      line.lane = { left: list.left, right: list.right, y };
+      // Below the last table there is room to sweep up across the whole column.
+      line.lane = { left: list.left, right: list.right, y, open: index === tables.length };
     }
   }
 }
@@ -49,7 +50,8 @@ function outline({ start, end, lane }) {
   if (!start) return `M${end.left - STUB} ${end.middle}H${end.left}`;
   const from = `M${start.right} ${start.middle}`;
   if (!lane) return from + curve(start.right, start.middle, end.left, end.middle);
-  const across = `${curve(start.right, start.middle, lane.left, lane.y)}H${lane.right}`;
+  const reached = lane.open && start.middle > lane.y ? lane.right : lane.left;
+  const across = `${curve(start.right, start.middle, reached, lane.y)}H${lane.right}`;
   return from + across + curve(lane.right, lane.y, end.left, end.middle);
 }
 

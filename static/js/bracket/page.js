@@ -2,6 +2,7 @@ import { refresh } from "../live.js";
 import { drawLines } from "./lines.js";
 import "./schedule.js";
 
+const ROOM_FOR_LINES = 64;
 const bracket = document.getElementById("bracket");
 let pointedAt;
 
@@ -13,7 +14,22 @@ function light() {
   }
 }
 
+/** A phone shows one round, and would otherwise leave the first round's height empty under it. */
+function fitToRoundsInView() {
+  const scroller = document.getElementById("board-scroll");
+  const middle = scroller.scrollLeft + scroller.clientWidth / 2;
+  const inView = [...scroller.querySelectorAll(".round")].filter(
+    (round) =>
+      Math.abs(round.offsetLeft + round.clientWidth / 2 - middle) < scroller.clientWidth / 1.8,
+  );
+  const bottoms = inView.map(({ lastElementChild: list }) => list.offsetTop + list.offsetHeight);
+  const narrow = matchMedia("(max-width: 48rem)").matches && inView.length;
+  scroller.style.maxHeight = narrow ? `${Math.max(...bottoms) + ROOM_FOR_LINES}px` : "";
+  scroller.scrollTop = 0;
+}
+
 function redraw() {
+  fitToRoundsInView();
   drawLines(bracket.querySelector(".board"));
   light();
 }
@@ -60,7 +76,9 @@ document.querySelector("[data-copy]")?.addEventListener("click", async (event) =
 });
 
 document.addEventListener("live:updated", redraw);
-new ResizeObserver(redraw).observe(bracket);
+bracket.addEventListener("scroll", fitToRoundsInView, { capture: true });
+addEventListener("resize", redraw);
+document.fonts.ready.then(redraw);
 if (!location.hash) {
   const reached = [...bracket.querySelectorAll(".followed")].at(-1);
   const playing = bracket.querySelector(".round.current, .match.final.finished");

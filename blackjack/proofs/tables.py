@@ -1,0 +1,93 @@
+"""Checking a table: its seats, its button, every card, and the play that gave the places."""
+
+from collections.abc import Iterator
+
+from blackjack import lots
+from blackjack.commands import StartHand
+from blackjack.proofs.fields import Fields, ProofError, listed, numbers
+from blackjack.proofs.findings import Finding, judged, seed_and_key
+from blackjack.rules import MAX_SEATS, Rules, RulesError, rules_from
+from blackjack.scripts.playing import opening_table, play_script
+from blackjack.scripts.reading import MAX_LIST_LENGTH, Script, ScriptError, read_script
+from blackjack.shoe import first_shoe
+
+MAX_CARDS = MAX_MOVES = 200_000
+_MAX_CARDS_TEXT = 3_000
+
+
+def findings(proof: Fields) -> Iterator[Finding]:
+    sitters = [lots.Sitter(one.whole("id"), one.text("value")) for one in proof.players(MAX_SEATS)]
+    if not sitters:
+        raise ProofError("players", "must list somebody")
+    seats, places = (numbers(*proof.at(name), MAX_SEATS) for name in ("seats", "places"))
+    script = Fields(*proof.at("script"))
+    rules, hands, button = _rules(script), _hands(script), script.whole("button")
+    key = lots.table_key(proof.digest("seed"), sitters)
+
+    yield from seed_and_key(proof, key)
+    drawn = lots.draw_seats(key, sitters)
+    problem = "" if drawn == seats else f"the key seats players {drawn}, not {seats}"
+    yield judged("seats", problem, f"players {seats}, from seat 1")
+    first = lots.draw_button(key, rules, len(sitters))
+    problem = "" if first == button else f"it starts on seat {first}, not {button}"
+    yield judged("button", problem, f"it starts on seat {button}")
+    count = f"all {sum(map(len, hands)):,} cards of {len(hands):,} hands come from the key"
+    yield judged("cards", _wrong_card(key, rules, hands), count)
+    try:
+        played = read_script(script.data)
+    except ScriptError as error:
+        raise ProofError("script", str(error)) from None
+    yield judged("play", _wrong_play(played, places, len(seats)), f"it gives places {places}")
+
+
+def _rules(script: Fields) -> Rules:
+    try:
+        return rules_from(Fields(*script.at("rules")).data)
+    except RulesError as error:
+        raise ProofError("script.rules", str(error)) from None
+
+
+def _hands(script: Fields) -> list[list[str]]:
+    hands, cards, moves = [], 0, 0
+    for hand in script.objects("hands", MAX_LIST_LENGTH):
+        hands.append(hand.text("cards", _MAX_CARDS_TEXT).split())
+        cards += len(hands[-1])
+        moves += sum(1 for _ in listed(*hand.at("moves"), MAX_LIST_LENGTH))
+        if cards > MAX_CARDS or moves > MAX_MOVES:
+            raise ProofError("script.hands", f"may hold {MAX_CARDS:,} cards and as many moves")
+    return hands
+
+
+def _wrong_card(key: bytes, rules: Rules, hands: list[list[str]]) -> str:
+    shoe = first_shoe(key, rules)
+    for index, cards in enumerate(hands):
+        shoe = shoe.for_next_hand()
+        for position, stated in enumerate(cards, start=1):
+            card, shoe = shoe.draw()
+            if card != stated:
+                return f"card {position} of script.hands[{index}] is {card}, not {stated[:8]!a}"
+    return ""
+
+
+def _wrong_play(script: Script, places: list[int], seats: int) -> str:
+    """A script may list spare cards. A proof may not, or a server could burn the ones it liked."""
+    table = opening_table(script)
+    used: list[int] = []
+    try:
+        for played in play_script(script):
+            if played.refusal:
+                return f"the rules refuse a move: {played.refusal.reason}"
+            if isinstance(played.command, StartHand):
+                used.append(0)
+            if played.table.hand and played.table.hand is not table.hand:
+                used[-1] = len(played.table.hand.drawn)
+            table = played.table
+    except ScriptError as error:
+        return str(error)
+    if table.places is None:
+        return "the moves do not finish the table"
+    if used != [len(hand.cards) for hand in script.hands]:
+        return "it lists cards or hands that were never dealt"
+    if len(script.stacks) != seats or list(table.places) != places:
+        return f"it gives places {list(table.places)}, not {places}"
+    return ""
