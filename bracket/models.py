@@ -1,6 +1,7 @@
 from django.conf import settings
 from django.db import models
 
+from blackjack.chips import as_number
 from blackjack.table.state import FORFEITS
 from bracket import advancing, plans
 from core.values import MAX_VALUE_LENGTH
@@ -154,6 +155,10 @@ class Berth(models.Model):
 
     def __str__(self) -> str:
         return f"Berth of entrant {self.entrant_id} in round {self.round_id}"
+
+    @property
+    def chips_left(self) -> float | None:
+        return None if self.half_chips is None else as_number(self.half_chips)
 
     @property
     def forfeited(self) -> bool:

@@ -1,11 +1,217 @@
-from django.contrib import admin
-from django.urls import URLPattern
+from contextlib import nullcontext, suppress
+from typing import Any
+from zoneinfo import ZoneInfo
 
+from django.contrib import admin
+from django.core.exceptions import PermissionDenied
+from django.db import transaction
+from django.db.models import Q, QuerySet
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.shortcuts import redirect
+from django.template.response import TemplateResponse
+from django.urls import URLPattern, path, reverse
+from django.utils import timezone
+from django.utils.html import format_html
+
+from accounts.models import User
+from tournaments import events, listing
+from tournaments.desk import event_form, roles, rule_fields
 from tournaments.desk.urls import PAGES
-from tournaments.models import Event
+from tournaments.locking import lock
+from tournaments.models import Act, Entry, Event
+from wallet.money import format_money
+
+_NEW = (
+    (None, {"fields": ("name", "format", "starts_at", "time_zone", "buy_in")}),
+    ("Optional", {"fields": ("fee", "in_person", "sit_and_go", "capacity")}),
+)
+_SECTIONS = {
+    None: ("name", "slug", "description", "format", "director", "in_person", "venue", "private"),
+    "Times": (
+        "sit_and_go",
+        "time_zone",
+        "starts_at",
+        "opens_at",
+        "closes_at",
+        "break_seconds",
+        "repeats_weekly",
+    ),
+    "Money": ("buy_in", "fee", "guarantee", "shares"),
+    "Players": ("capacity", "min_entrants", "min_age", "offer_minutes", "bots", "chat"),
+}
+_RULE_SECTIONS = {"Rules": event_form.RULES, "Rules of the final": event_form.FINAL_RULES}
+_RULES_HELP = "A setting left empty keeps its usual value. Other rounds can differ in the plan."
+_FIRST_PAGE_BY_ROLE = {
+    roles.DIRECT: "control",
+    roles.KEEP_SCORE: "scores",
+    roles.WORK_DESK: "players",
+}
 
 
 @admin.register(Event)
 class EventAdmin(admin.ModelAdmin[Event]):
+    list_display = ("event", "state", "format", "starts_at", "entrants", "price")
+    list_display_links = None
+    list_filter = ("status", "format", "in_person", "sit_and_go", "private")
+    search_fields = ("name", "slug")
+    ordering = ("-pk",)
+    actions = ("copy_events",)
+    show_full_result_count = False
+
     def get_urls(self) -> list[URLPattern]:
-        return [*(page.url() for page in PAGES), *super().get_urls()]
+        desk = path("<int:event_id>/desk/", self.admin_site.admin_view(self.desk), name="desk")
+        return [desk, *(page.url() for page in PAGES), *super().get_urls()]
+
+    def desk(self, request: HttpRequest, event_id: int) -> HttpResponse:
+        """Each role's first page for an event."""
+        for permission, name in _FIRST_PAGE_BY_ROLE.items():
+            if request.user.has_perm(permission):
+                return redirect(f"admin:desk_{name}", event_id)
+        return redirect("admin:tournaments_event_change", event_id)
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Event]:
+        return listing.with_counts(super().get_queryset(request))
+
+    @admin.display(ordering="name")
+    def event(self, event: Event) -> str:
+        return format_html(
+            '<a href="{}"><b>{}</b></a>', reverse("admin:desk", args=[event.pk]), event.name
+        )
+
+    @admin.display(description="Status", ordering="status")
+    def state(self, event: Event) -> str:
+        return (
+            "⚠ Stuck"
+            if event.error
+            else "Paused"
+            if event.paused_at
+            else event.get_status_display()
+        )
+
+    def entrants(self, event: Any) -> int:
+        return int(event.entrants)
+
+    @admin.display(ordering="buy_in")
+    def price(self, event: Event) -> str:
+        return format_money(event.cost)
+
+    @admin.action(description="Copy as drafts for the next week", permissions=["add"])
+    def copy_events(self, request: HttpRequest, chosen: QuerySet[Event]) -> HttpResponse | None:
+        copies = [events.copy(event, repeats_weekly=False) for event in chosen]
+        self.message_user(request, f"Drafts made: {len(copies)}. Check and publish each.")
+        return (
+            redirect("admin:tournaments_event_change", copies[0].pk) if len(copies) == 1 else None
+        )
+
+    def has_change_permission(self, request: HttpRequest, obj: Event | None = None) -> bool:
+        playing = obj and isinstance(request.user, User) and roles.plays_in(request.user, obj)
+        return super().has_change_permission(request, obj) and not playing
+
+    def has_delete_permission(self, request: HttpRequest, obj: Event | None = None) -> bool:
+        is_draft = obj is not None and obj.status == Event.Status.DRAFT
+        return is_draft and super().has_delete_permission(request, obj)
+
+    def get_fieldsets(self, request: HttpRequest, obj: Event | None = None) -> Any:
+        if obj is None:
+            return _NEW
+        sections = [(title, {"fields": names}) for title, names in _SECTIONS.items()]
+        return sections + [
+            (
+                title,
+                {
+                    "fields": rule_fields.field_names(prefix),
+                    "classes": ["collapse", "rules"],
+                    "description": _RULES_HELP,
+                },
+            )
+            for title, prefix in _RULE_SECTIONS.items()
+        ]
+
+    def get_form(
+        self, request: HttpRequest, obj: Event | None = None, change: bool = False, **kwargs: Any
+    ) -> Any:
+        sections = _SECTIONS.values() if obj else [options["fields"] for _, options in _NEW]
+        kwargs["fields"] = [name for names in sections for name in names]
+        kwargs["form"] = event_form.EventForm if obj else event_form.NewEventForm
+        form = super().get_form(request, obj, change, **kwargs)
+        if director := form.base_fields.get("director"):
+            staff = Q(is_staff=True, is_active=True) | Q(pk=obj and obj.director_id)
+            director.queryset = User.objects.filter(staff)  # type: ignore[attr-defined]
+        return form
+
+    def get_changeform_initial_data(self, request: HttpRequest) -> dict[str, Any]:
+        return {"time_zone": timezone.get_current_timezone_name()}
+
+    def changeform_view(
+        self,
+        request: HttpRequest,
+        object_id: str | None = None,
+        form_url: str = "",
+        extra_context: Any = None,
+    ) -> HttpResponse:
+        event = self.get_object(request, object_id) if object_id else None
+        if event and not self.has_change_permission(request, event):
+            raise PermissionDenied("Only a director who does not play in it can open its settings.")
+        zone = event.zone if event else timezone.get_current_timezone()
+        with suppress(KeyError, ValueError, OSError):
+            zone = ZoneInfo(request.POST["time_zone"])
+        context = {
+            "event": event,
+            "show_save_and_add_another": False,
+            "show_save_and_continue": False,
+        }
+        with timezone.override(zone), transaction.atomic() if request.POST else nullcontext():
+            if event and request.POST:
+                lock(event.pk)  # So that nobody enters between the form's checks and its saving.
+            response = super().changeform_view(request, object_id, form_url, context)
+            # Rendered here, while the times are still in the event's zone.
+            return response.render() if isinstance(response, TemplateResponse) else response
+
+    def save_model(self, request: Any, obj: Event, form: Any, change: bool) -> None:
+        if change:
+            event_form.save_changes(obj, request.user)
+        else:
+            obj.director = request.user
+            events.save_new(obj)
+
+    def response_add(
+        self, request: HttpRequest, obj: Event, post_url_continue: str | None = None
+    ) -> HttpResponseRedirect:
+        self.message_user(
+            request, "The draft is saved. Check its plan and prizes, then publish it."
+        )
+        return redirect("admin:desk_plan", obj.pk)
+
+    def response_post_save_change(self, request: HttpRequest, obj: Event) -> HttpResponseRedirect:
+        return redirect(
+            "admin:desk_plan" if obj.status == Event.Status.DRAFT else "admin:desk", obj.pk
+        )
+
+
+class ReadOnlyAdmin(admin.ModelAdmin[Any]):
+    show_full_result_count = False
+    list_display_links = None
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+
+@admin.register(Entry)
+class EntryAdmin(ReadOnlyAdmin):
+    list_display = fields = ("user", "event", "status", "checked_in", "place", "joined_at")
+    list_select_related = ("user", "event")
+    list_filter = ("status",)
+    search_fields = ("user__name", "event__name")
+
+
+@admin.register(Act)
+class ActAdmin(ReadOnlyAdmin):
+    list_display = fields = ("at", "event", "by", "action", "player", "detail", "reason")
+    list_select_related = ("event", "by", "player")
+    search_fields = ("event__name", "action", "reason", "by__name", "player__name")

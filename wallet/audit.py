@@ -7,14 +7,15 @@ from django.db import connection
 from django.db.models import F, OuterRef, Q, Subquery, Sum
 from django.db.models.functions import Coalesce
 
-from wallet import triggers
+from core import triggers
 from wallet.ledger import NEVER_NEGATIVE
 from wallet.models import Account, Line, Transaction, Withdrawal
 from wallet.money import currency_code, format_money
+from wallet.triggers import GUARDS
 
 
 def problems() -> Iterator[str]:
-    for name in triggers.missing(connection):
+    for name in triggers.missing(connection, GUARDS):
         yield f"The database trigger {name} is missing."
     if foreign := Transaction.objects.exclude(currency=currency_code()).count():
         yield f"{foreign} transactions are not in the site's currency, {currency_code()}."

@@ -4,11 +4,13 @@ from django.core.management import call_command
 from django.db import IntegrityError, connection
 from django.db.transaction import atomic
 
+from core import triggers
 from core.errors import NotAllowedError
 from tests.support.people import make_user
-from wallet import audit, ledger, play_money, triggers
+from wallet import audit, ledger, play_money
 from wallet.ledger import InsufficientFundsError, KeyReusedError, Kind
 from wallet.models import Account, Line, Transaction
+from wallet.triggers import GUARDS
 
 pytestmark = pytest.mark.django_db
 
@@ -151,7 +153,7 @@ def test_a_dump_loads_into_a_flushed_database_that_is_still_guarded(wallet, tmp_
     call_command("dumpdata", "accounts", "wallet", output=dump, verbosity=0)
     call_command("flush", interactive=False)
     assert not Line.objects.exists()
-    assert triggers.missing(connection) == []
+    assert triggers.missing(connection, GUARDS) == []
     call_command("loaddata", dump, verbosity=0)
     assert (Transaction.objects.count(), ledger.balance(wallet)) == (3, 100)
 
@@ -166,7 +168,7 @@ def test_a_ledger_with_entries_keeps_its_currency(wallet, settings):
 def test_the_audit_finds_tampering(wallet):
     reversal = ledger.reverse(enter(wallet), "Withdrew")
     connection.check_constraints()
-    triggers.remove(connection)
+    triggers.remove(connection, GUARDS)
     reversal.lines.filter(account=wallet).update(amount=-200)
     Line.objects.filter(transaction="start", amount__lt=0).update(
         account=ledger.held_account(wallet.user)

@@ -1,3 +1,15 @@
+from tournaments.desk import acting, control_room, plan_editor, report, roles, scores
 from tournaments.desk.front import urls as front
+from tournaments.desk.pages import Page
 
-PAGES = [*front.PAGES]
+PAGES = [
+    Page("control", "control/", roles.DIRECT, control_room.control_room),
+    Page("act", "act/<slug:name>/", roles.DIRECT, acting.act),
+    Page("plan", "plan/", roles.EDIT, plan_editor.plan_page),
+    Page("publish", "publish/", roles.EDIT, plan_editor.publish),
+    Page("scores", "scores/", roles.KEEP_SCORE, scores.scores),
+    Page("score", "scores/<int:match_id>/", roles.KEEP_SCORE, scores.score),
+    Page("report", "money/", roles.WORK_DESK, report.report),
+    Page("report_csv", "money.csv", roles.WORK_DESK, report.report_csv),
+    *front.PAGES,
+]

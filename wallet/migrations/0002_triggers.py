@@ -1,6 +1,7 @@
 from django.db import migrations
 
-from wallet import triggers
+from core import triggers
+from wallet.triggers import GUARDS
 
 
 class Migration(migrations.Migration):
@@ -8,7 +9,7 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.RunPython(
-            lambda apps, editor: triggers.install(editor.connection),
-            lambda apps, editor: triggers.remove(editor.connection),
+            lambda apps, editor: triggers.install(editor.connection, GUARDS),
+            lambda apps, editor: triggers.remove(editor.connection, GUARDS),
         )
     ]

@@ -1,0 +1,159 @@
+"""One live page per event. It shows nothing of a table that a spectator could not see (X5)."""
+
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from django.core.paginator import Paginator
+from django.db.models import Case, Q, QuerySet, When
+from django.http import HttpResponse
+
+from blackjack import views
+from bracket import progress
+from bracket.models import Match, Round
+from core import clock
+from core.errors import NotAllowedError
+from tables import loading
+from tables.models import Table
+from tournaments import access, endings, terms, timetable
+from tournaments.desk import directing
+from tournaments.desk.orders import ORDERS, Target
+from tournaments.desk.pages import StaffRequest, show
+from tournaments.models import Event
+
+Status = Event.Status
+TABLES_PER_PAGE = 24
+LOG_LINES = 12
+OVERDUE_SECONDS = 30
+_BUTTONS = ("start", "resume", "pause", "delay", "announce", "ruling")
+
+
+class TableRow(NamedTuple):
+    match: Match
+    hand: str = ""
+    waiting_for: str = ""
+    deadline: datetime | None = None
+    seconds_left: int | None = None  # while paused
+    absent: tuple[str, ...] = ()
+    stuck: bool = False
+
+
+def control_room(request: StaffRequest, event: Event) -> HttpResponse:
+    round_ = progress.current_round(event.bracket)
+    stuck = Q(table__error__gt="") | Q(table__deadline__lt=clock.after(-OVERDUE_SECONDS))
+    matches = Match.objects.none() if round_ is None or event.has_ended else round_.matches.all()
+    troubled_first: QuerySet[Any] = matches.annotate(
+        stuck=Case(When(stuck, then=True), default=False)
+    )
+    page = Paginator(
+        troubled_first.select_related("table", "round").order_by("-stuck", "finished", "number"),
+        TABLES_PER_PAGE,
+    ).get_page(request.GET.get("page"))
+    stuck_tables = matches.filter(stuck).count()
+    return show(
+        request,
+        event,
+        "control",
+        event.name,
+        round=round_,
+        entered=terms.entered(event).count(),
+        checked_in=terms.entered(event).filter(checked_in=True).count(),
+        coming=_coming(event, round_),
+        warnings=_warnings(event, stuck_tables),
+        buttons=_buttons(Target(event, request.user)),
+        may_share=endings.may_share_pool(event),
+        page=page,
+        tables=[_row(match, stuck=match.stuck) for match in page],
+        log=event.acts.select_related("by", "player")[:LOG_LINES],
+        invitation=request.build_absolute_uri(access.invitation_path(event)),
+    )
+
+
+def _buttons(target: Target) -> list[tuple[str, str]]:
+    buttons = []
+    for name in _BUTTONS:
+        try:
+            buttons.append((name, ORDERS[name](target).title))
+        except NotAllowedError:
+            continue
+    return buttons
+
+
+def _coming(event: Event, round_: Round | None) -> list[tuple[str, datetime | None]]:
+    """What happens next, and when."""
+    if event.has_ended or event.paused_at or event.status == Status.DRAFT:
+        return []
+    if event.status == Status.RUNNING:
+        return _coming_in_play(round_)
+    if event.sit_and_go and event.status == Status.OPEN:
+        bots = [("Bots take the empty seats", timetable.bots_at(event))]
+        return [
+            *filter(lambda step: step[1], bots),
+            ("It starts when the last seat is taken", None),
+        ]
+    steps = [
+        ("Registration opens", event.opens_at),
+        ("Registration closes", terms.closes_at(event)),
+        (
+            "You start the event" if event.in_person else "The first round is seated",
+            event.starts_at,
+        ),
+    ]
+    return steps[[Status.ANNOUNCED, Status.OPEN, Status.CLOSED].index(Status(event.status)) :]
+
+
+def _coming_in_play(round_: Round | None) -> list[tuple[str, datetime | None]]:
+    if round_ is None:
+        return [("The prizes are paid", None)]
+    if round_.status != Round.Status.NEXT:
+        left = round_.matches.filter(finished=False).count()
+        then = "the prizes are paid" if round_.is_final else "the break begins"
+        return [(f"{left:,} table{'s' * (left != 1)} of the {round_} to finish; then {then}", None)]
+    if round_.starts_at is None:
+        return [(f"The {round_} is seated when you end the break", None)]
+    draw = progress.pending_draw(round_)
+    steps = [("The Second Chance draw is held", draw.due_at)] if draw else []
+    return [*steps, (f"The {round_} is seated", round_.starts_at)]
+
+
+def _warnings(event: Event, stuck_tables: int) -> list[str]:
+    warnings = []
+    if event.error:
+        warnings.append(f"The event is stuck, and is tried again every 30 seconds. {event.error}")
+    elif event.due_at and event.due_at < clock.after(-OVERDUE_SECONDS):
+        warnings.append("Its next step is overdue. Are the Celery worker and beat running?")
+    if stuck_tables:
+        warnings.append(f"Stuck or overdue tables: {stuck_tables:,}. They are listed first.")
+    if event.status in (Status.OPEN, Status.CLOSED):
+        field = terms.planning_field(event, directing.field_if_started(event))
+        if misfit := terms.plan_misfit(event, field):
+            warnings.append(
+                f"With {field:,} players the default plan would replace yours. {misfit}"
+            )
+    return warnings
+
+
+def _row(match: Match, *, stuck: bool) -> TableRow:
+    table = match.table
+    if table is None or not table.is_open or table.error:
+        return TableRow(match, stuck=stuck)
+    seats = loading.seats_of(table)
+    if table.status == Table.Status.GATHERING:
+        missing = tuple(seat.user.name for seat in seats if not (seat.ready or seat.user.is_bot))
+        starts_by = None if table.is_paused else table.starts_by
+        return TableRow(match, "Gathering", deadline=starts_by, absent=missing)
+    live = loading.current(table, seats)
+    view, names = views.see_table(live.table), {seat.number: seat.user.name for seat in seats}
+    paused_at = live.paused_at
+    return TableRow(
+        match,
+        hand=f"{view['hand']} of {view['hands']}" + (", tie-break" if view["tiebreak"] else ""),
+        waiting_for=names[view["turn"]["seat"]] if view["turn"] else "Next hand",
+        deadline=clock.from_milliseconds(live.deadline) if paused_at is None else None,
+        seconds_left=None if paused_at is None else max(0, (live.deadline - paused_at) // 1000),
+        absent=tuple(
+            names[seat["seat"]]
+            for seat in view["seats"]
+            if not seat["out"] and (seat["absent"] or seat["seat"] in live.sitting_out)
+        ),
+        stuck=stuck,
+    )

@@ -1,0 +1,121 @@
+"""The admin's form for an event, and saving it."""
+
+from typing import Any
+from zoneinfo import available_timezones
+
+from django import forms
+
+from accounts.models import User
+from blackjack.formats import default_rules
+from blackjack.rules import RulesError
+from tournaments import events, lifecycle, prizes, terms, timetable, waitlist
+from tournaments.desk import directing, locks, log, rule_fields
+from tournaments.locking import changing
+from tournaments.models import Event
+
+RULES, FINAL_RULES = "rule_", "final_"
+
+
+class SharesField(forms.CharField):
+    def prepare_value(self, value: Any) -> Any:
+        return ", ".join(map(prizes.percent, value)) if isinstance(value, list) else value
+
+    def has_changed(self, initial: Any, data: Any) -> bool:
+        return super().has_changed(self.prepare_value(initial), data)
+
+    def clean(self, value: Any) -> list[int]:
+        try:
+            return prizes.parse_shares(super().clean(self.prepare_value(value)))
+        except ValueError as error:
+            raise forms.ValidationError(str(error)) from None
+
+
+class NewEventForm(forms.ModelForm[Event]):
+    time_zone = forms.ChoiceField(
+        choices=lambda: [(name, name) for name in sorted(available_timezones())],
+        help_text="The times on this page are in this zone. Each visitor sees their own.",
+    )
+
+    def _post_clean(self) -> None:
+        super()._post_clean()  # type: ignore[misc]
+        if self.errors:
+            return
+        for name, problem in self.problems().items():
+            self.add_error(name if name in self.fields else None, problem)
+
+    def problems(self) -> dict[str, str]:
+        event = self.instance
+        try:
+            events.check_settings(event)
+        except forms.ValidationError as error:
+            return {name: messages[0] for name, messages in error.message_dict.items()}
+        moved = {"starts_at", "closes_at"} & set(self.changed_data)
+        if moved and timetable.has_come(terms.closes_at(event)):
+            return {"starts_at": "Registration would already be closed. Choose a later time."}
+        return {}
+
+
+class EventForm(NewEventForm):
+    shares = SharesField(
+        label="Prize shares",
+        required=False,
+        max_length=2_000,
+        help_text="Percentages from first place down, such as 50, 30, 20. Empty: by field size.",
+    )
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        event = self.instance
+        self.stored = Event.objects.get(pk=event.pk)
+        usual_final = default_rules(event.format, final=True)._replace(**event.rules)
+        self.fields |= rule_fields.rule_fields(RULES, default_rules(event.format), event.rules)
+        self.fields |= rule_fields.rule_fields(FINAL_RULES, usual_final, event.final_rules)
+        self.locked = locks.reasons(event)
+        for name, field in self.fields.items():
+            setting = "rules" if name.startswith((RULES, FINAL_RULES)) else name
+            if setting in self.locked:
+                field.disabled, field.help_text = True, self.locked[setting]
+
+    def clean(self) -> dict[str, Any]:
+        super().clean()
+        event, data = self.instance, self.cleaned_data
+        if self.errors or "rules" in self.locked:
+            return data
+        event.rules = rule_fields.read_changes(RULES, data)
+        event.final_rules = rule_fields.read_changes(FINAL_RULES, data)
+        prefix = RULES
+        try:
+            default_rules(data["format"]).changed(event.rules)
+            prefix = FINAL_RULES
+            default_rules(data["format"], final=True).changed(event.rules | event.final_rules)
+        except RulesError as error:
+            self.add_error(prefix + error.setting, f"This {error.reason}.")
+        return data
+
+    def problems(self) -> dict[str, str]:
+        if self.instance.has_begun:
+            return locks.broken_promises(self.stored, self.instance)
+        return super().problems() | locks.broken_promises(self.stored, self.instance)
+
+
+def save_changes(edited: Event, by: User) -> None:
+    """Store the settings that differ, and bring whatever follows from them into line."""
+    with changing(edited.pk) as event:
+        editable = {*events.SETTINGS, *events.TIMES, "slug"} - locks.reasons(event).keys()
+        changed = sorted(name for name in editable if getattr(event, name) != getattr(edited, name))
+        # A director is logged by key, since the log must hold no names.
+        keys = ["director_id" if name == "director" else name for name in changed]
+        detail = "; ".join(f"{key}: {getattr(event, key)} → {getattr(edited, key)}" for key in keys)
+        for name in changed:
+            setattr(event, name, getattr(edited, name))
+        if "chat" in changed:
+            directing.switch_chat(event)
+        if (
+            event.status == Event.Status.CLOSED
+            and not event.in_person
+            and {"rules", "final_rules", "stages"} & set(changed)
+        ):
+            lifecycle.fix_plan(event)
+        waitlist.make_offers(event)
+        if changed and event.status != Event.Status.DRAFT:
+            log.record(event, by, "Changed settings", detail=detail)

@@ -1,0 +1,152 @@
+"""Previewing an event's plan and prizes for any field, editing the plan, and publishing."""
+
+from contextlib import suppress
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.db import transaction
+from django.http import HttpResponse
+from django.shortcuts import redirect
+from django.views.decorators.http import require_POST
+
+from blackjack.rules import MAX_SEATS, Rules
+from bracket.models import Round
+from bracket.plans import MAX_ENTRANTS, PlanError, Stage
+from core.errors import NotAllowedError
+from tournaments import events, terms
+from tournaments.desk import event_form, locks, log, rule_fields
+from tournaments.desk.pages import StaffRequest, show
+from tournaments.locking import lock
+from tournaments.models import Event
+
+MAX_ROUNDS = 20
+SPARE_ROUNDS = 1
+
+
+class FieldForm(forms.Form):
+    players = forms.IntegerField(min_value=2, max_value=MAX_ENTRANTS)
+
+
+class StageForm(forms.Form):
+    advance = forms.IntegerField(
+        label="Go on from each table", min_value=1, max_value=MAX_SEATS - 1, required=False
+    )
+    drawn = forms.IntegerField(
+        label="Wildcard seats", min_value=0, max_value=MAX_ENTRANTS, required=False
+    )
+    fill = forms.ChoiceField(label="Filled by", choices=Round.Fill.choices)
+    wildcard_games = forms.BooleanField(label="Wildcard games, for the runners-up", required=False)
+
+    def __init__(self, data: Any, prefix: str, stage: Stage | None, usual: Rules) -> None:
+        super().__init__(data, prefix=prefix, initial=stage._asdict() if stage else {})
+        self.has_own_rules = bool(stage and stage.rules)
+        self.fields |= rule_fields.rule_fields("rule_", usual, stage.rules if stage else {})
+        if prefix == "final":
+            del self.fields["advance"], self.fields["wildcard_games"]
+
+    def choices(self) -> list[forms.BoundField]:
+        return [field for field in self if not field.name.startswith("rule_")]
+
+    def settings(self) -> list[forms.BoundField]:
+        return [field for field in self if field.name.startswith("rule_")]
+
+    def stage(self) -> dict[str, Any]:
+        data = self.cleaned_data
+        return Stage(
+            data.get("advance", 1),
+            data["drawn"] or 0,
+            data["fill"],
+            data.get("wildcard_games", False),
+            rule_fields.read_changes("rule_", data),
+        )._asdict()
+
+
+def _stage_forms(event: Event, field: int, data: Any) -> list[StageForm]:
+    stages = [Stage(**stage) for stage in event.stages]
+    if not stages:
+        with suppress(PlanError):
+            stages = [planned.stage for planned in terms.plan(event, field)]
+    *earlier, final = stages or [Stage()]
+    rows: list[Stage | None] = [*earlier, *[None] * SPARE_ROUNDS]
+    if data is not None:
+        rows = [None for index in range(MAX_ROUNDS) if f"{index}-fill" in data]
+    usual = terms.rules(event)
+    rounds = [StageForm(data, str(index), stage, usual) for index, stage in enumerate(rows)]
+    return [*rounds, StageForm(data, "final", final, terms.final_rules(event))]
+
+
+def _field(request: StaffRequest, event: Event) -> int:
+    fixed = event.bracket.entrants.filter(checked_in=True).count()
+    asked = FieldForm(request.POST or request.GET)
+    if fixed or event.sit_and_go:
+        return fixed or terms.capacity(event)
+    if asked.is_valid():
+        return int(asked.cleaned_data["players"])
+    entered = terms.entered(event).count()
+    return terms.planning_field(
+        event, entered or event.capacity or 4 * terms.rules(event).table_size
+    )
+
+
+def plan_page(request: StaffRequest, event: Event) -> HttpResponse:
+    field, locked, step = (
+        _field(request, event),
+        locks.reasons(event).get("stages"),
+        request.POST.get("step"),
+    )
+    editing = step in ("preview", "save") and not locked
+    stage_forms = _stage_forms(event, field, request.POST if editing else None)
+    valid = editing and all([form.is_valid() for form in stage_forms])  # noqa: C419
+    if valid:
+        event.stages = [stage for form in stage_forms if (stage := form.stage())["advance"]]
+        stage_forms = _stage_forms(event, field, None)
+    elif step == "reset":
+        event.stages = []
+    problem = terms.plan_misfit(event, field)
+    if not locked and not problem and (step == "reset" or (valid and step == "save")):
+        _save(event, request)
+        messages.success(
+            request, "The plan is saved." if event.stages else "The default plan is back."
+        )
+        return redirect(f"{request.path}?players={field}")
+    try:
+        plan = terms.current_plan(event) if locked else terms.plan(event, field)
+    except PlanError as error:
+        plan, problem = [], problem or str(error)
+    return show(
+        request,
+        event,
+        "plan",
+        "Plan and prizes",
+        field=field,
+        field_is_fixed=event.sit_and_go or event.bracket.entrants.exists(),
+        plan=plan,
+        problem=problem,
+        unsaved=editing,
+        locked=locked,
+        stage_forms=stage_forms,
+        running_time=terms.running_time(event, plan) if plan else None,
+        pool=terms.pool(event, field),
+        prizes=terms.prize_table(event, field),
+    )
+
+
+@transaction.atomic
+def _save(edited: Event, request: StaffRequest) -> None:
+    event = lock(edited.pk)
+    event.stages = edited.stages
+    event_form.save_changes(event, request.user)
+
+
+@require_POST
+def publish(request: StaffRequest, event: Event) -> HttpResponse:
+    try:
+        with transaction.atomic():
+            if lock(event.pk).status == Event.Status.DRAFT:
+                log.record(events.publish(event.pk), request.user, "Published")
+    except NotAllowedError as error:
+        messages.error(request, str(error))
+        return redirect("admin:tournaments_event_change", event.pk)
+    messages.success(request, "The event is published.")
+    return redirect("admin:desk_control", event.pk)

@@ -1,0 +1,110 @@
+"""An event's money, read from the ledger."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from django.core.paginator import Paginator
+from django.db.models import QuerySet, Sum
+from django.db.models.functions import Coalesce
+from django.http import HttpResponse
+
+from core.spreadsheets import csv_response
+from tournaments.desk.pages import StaffRequest, show
+from tournaments.models import Event
+from wallet.ledger import Kind
+from wallet.models import Account, Line, Transaction
+from wallet.money import as_decimal, currency_code
+
+PER_PAGE = 50
+Holder = Account.Kind
+_COLUMNS = (Holder.PLAYER, Holder.OUTSIDE, Holder.POOL, Holder.HOUSE, Holder.DEALERS)
+HEADINGS = ("Wallet", "Cash in (+) or out (−)", "Pool", "House", "Dealers")
+
+
+class Row(NamedTuple):
+    transaction: Transaction
+    player: str
+    amounts: list[int]  # as in HEADINGS
+
+
+def totals(event: Event) -> dict[str, int]:
+    """Each is net of its reversals."""
+    lines = Line.objects.filter(transaction__reference=event.reference)
+    by_kind = lines.values_list(
+        Coalesce("transaction__reverses__kind", "transaction__kind"), "account__kind"
+    )
+    net: Counter[tuple[str, str]] = Counter()
+    for kind, holder, amount in by_kind.annotate(total=Sum("amount")):
+        net[kind, holder] = int(amount)
+
+    def held_by(holder: str) -> int:
+        return sum(amount for (_, its), amount in net.items() if its == holder)
+
+    buy_ins, fees = net[Kind.ENTRY, Holder.POOL], net[Kind.ENTRY, Holder.HOUSE]
+    return {
+        "Taken": buy_ins + fees + held_by(Holder.DEALERS),
+        "Buy-ins": buy_ins,
+        "House fees": fees,
+        "Add-ons, for the dealers": held_by(Holder.DEALERS),
+        "Guarantee top-up": net[Kind.GUARANTEE, Holder.POOL],
+        "Prizes paid": -net[Kind.PRIZE, Holder.POOL],
+        "Left in the pool": held_by(Holder.POOL),
+        "Cash in the till": -held_by(Holder.OUTSIDE),
+    }
+
+
+def _transactions(event: Event) -> QuerySet[Transaction]:
+    rows = Transaction.objects.filter(reference=event.reference).select_related("by")
+    return rows.prefetch_related("lines__account__user")
+
+
+def _row(transaction: Transaction) -> Row:
+    net: Counter[str] = Counter()
+    player = ""
+    for line in transaction.lines.all():
+        # The outside world's loss is the till's gain.
+        net[line.account.kind] += (
+            -line.amount if line.account.kind == Holder.OUTSIDE else line.amount
+        )
+        player = line.account.user.name if line.account.user else player
+    return Row(transaction, player, [net[holder] for holder in _COLUMNS])
+
+
+def report(request: StaffRequest, event: Event) -> HttpResponse:
+    page = Paginator(_transactions(event).order_by("-pk"), PER_PAGE).get_page(
+        request.GET.get("page")
+    )
+    rows = [_row(transaction) for transaction in page]
+    return show(
+        request,
+        event,
+        "report",
+        "Money",
+        totals=totals(event),
+        page=page,
+        rows=rows,
+        headings=HEADINGS,
+    )
+
+
+def report_csv(request: StaffRequest, event: Event) -> HttpResponse:
+    return csv_response(f"{event.slug}-money.csv", _csv_rows(event))
+
+
+def _csv_rows(event: Event) -> Iterator[list[object]]:
+    yield [f"Time ({event.time_zone})", "Kind", "Player", "Memo", "By", *HEADINGS, "Currency"]
+    for transaction, player, amounts in map(
+        _row, _transactions(event).order_by("pk").iterator(500)
+    ):
+        yield [
+            f"{transaction.created_at.astimezone(event.zone):%Y-%m-%d %H:%M:%S}",
+            transaction.get_kind_display(),
+            player,
+            transaction.memo,
+            transaction.by.name if transaction.by else "",
+            *map(as_decimal, amounts),
+            currency_code(),
+        ]
+    yield []
+    yield from ([name, as_decimal(amount)] for name, amount in totals(event).items())

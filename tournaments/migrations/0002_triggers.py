@@ -1,0 +1,15 @@
+from django.db import migrations
+
+from core import triggers
+from tournaments.triggers import GUARDS
+
+
+class Migration(migrations.Migration):
+    dependencies = [("tournaments", "0001_initial")]
+
+    operations = [
+        migrations.RunPython(
+            lambda apps, editor: triggers.install(editor.connection, GUARDS),
+            lambda apps, editor: triggers.remove(editor.connection, GUARDS),
+        )
+    ]
