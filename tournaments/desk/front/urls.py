@@ -1,3 +1,11 @@
+from tournaments.desk import roles
+from tournaments.desk.front import import_pages, player_pages
 from tournaments.desk.pages import Page
 
-PAGES: list[Page] = []
+PAGES = [
+    Page("players", "players/", roles.WORK_DESK, player_pages.players),
+    Page("walk_in", "players/walk-in/", roles.WORK_DESK, player_pages.walk_in),
+    Page("remove", "players/remove/", roles.WORK_DESK, player_pages.remove),
+    Page("export", "players/export/", roles.WORK_DESK, player_pages.export),
+    Page("import", "players/import/", roles.WORK_DESK, import_pages.import_entrants),
+]

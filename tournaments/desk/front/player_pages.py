@@ -1,0 +1,141 @@
+"""The Players page, and the pages that it leads to."""
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import Http404, HttpResponse, QueryDict
+from django.shortcuts import redirect
+
+from core.errors import NotAllowedError
+from tournaments.desk import log
+from tournaments.desk.front import cash, exporting, importing, registering, roster
+from tournaments.desk.front.forms import RemovalForm, WalkInForm
+from tournaments.desk.pages import StaffRequest, show
+from tournaments.models import Event
+from wallet.money import format_money
+
+PAGE_SIZE = 50
+
+
+def _number(data: QueryDict, name: str) -> int:
+    value = data.get(name, "")
+    if not (value.isdecimal() and len(value) < 18):
+        raise Http404(f"No {name} was named.")
+    return int(value)
+
+
+def players(request: StaffRequest, event: Event) -> HttpResponse:
+    if request.method == "POST":
+        try:
+            anchor = _act(request, event)
+        except NotAllowedError as error:
+            anchor = ""
+            messages.error(request, str(error))
+        return redirect(request.get_full_path() + anchor)
+    group = request.GET.get("show", "")
+    group = group if group in roster.GROUPS else "entered"
+    words, counts = request.GET.get("q", ""), roster.counts(event)
+    found = roster.search(event, group, words).prefetch_related("add_ons")
+    page = Paginator(found, PAGE_SIZE).get_page(request.GET.get("page"))
+    groups = [
+        (name, label, counts[name])
+        for name, (label, _) in roster.GROUPS.items()
+        if name in ("entered", group) or (counts[name] and (event.in_person or name != "absent"))
+    ]
+    return show(
+        request,
+        event,
+        "front/players",
+        f"Players in {event.name}",
+        page=page,
+        rows=roster.rows(event, list(page)),
+        words=words,
+        group=group,
+        groups=groups,
+        counts=counts,
+        checked_in=counts["entered"] - counts["absent"],
+        door_is_open=registering.door_is_open(event),
+        may_import=not importing.closed_because(event),
+    )
+
+
+def _act(request: StaffRequest, event: Event) -> str:
+    """Do what the button says. Gives the place on the page to come back to."""
+    data, by = request.POST, request.user
+    match action := data.get("action"):
+        case "check_in" | "undo_check_in":
+            entry_id = _number(data, "entry")
+            registering.set_checked_in(event.pk, entry_id, action == "check_in", by=by)
+            return f"#entry-{entry_id}"
+        case "check_in_all":
+            registering.set_all_checked_in(event.pk, True, by=by)
+            messages.success(request, "Everybody is checked in.")
+        case "undo_all":
+            registering.set_all_checked_in(event.pk, False, by=by)
+            messages.success(request, "Nobody is checked in.")
+        case "add_on":
+            entry = cash.sell_add_on(
+                event.pk, _number(data, "entry"), _number(data, "round"), by=by
+            )
+            messages.success(request, f"{entry.user.name} has the add-on.")
+        case "pay_prize":
+            entry = cash.pay_prize(event.pk, _number(data, "entry"), _number(data, "prize"), by=by)
+            amount = format_money(entry.prize)
+            messages.success(request, f"{amount} is recorded as paid to {entry.user.name} in cash.")
+        case _:
+            raise NotAllowedError("Nothing was done. Use one of the page's buttons.")
+    return ""
+
+
+def back_to_players(request: StaffRequest, event: Event, error: object = "") -> HttpResponse:
+    if error:
+        messages.error(request, str(error))
+    return redirect("admin:desk_players", event.pk)
+
+
+def walk_in(request: StaffRequest, event: Event) -> HttpResponse:
+    form = WalkInForm(request.POST or None)
+    try:
+        if not form.is_bound:
+            registering.check_door_is_open(event)
+        elif form.is_valid():
+            person, details = form.person(), form.cleaned_data
+            registering.register_walk_in(
+                event.pk,
+                person,
+                by=request.user,
+                token=details["token"],
+                check_in=details["check_in"],
+            )
+            messages.success(request, f"{person.name} is entered.")
+            return back_to_players(request, event)
+    except NotAllowedError as error:
+        if not form.is_bound:
+            return back_to_players(request, event, error)
+        form.add_error(None, str(error))
+    return show(request, event, "front/walk_in", "Register a walk-in", form=form)
+
+
+def remove(request: StaffRequest, event: Event) -> HttpResponse:
+    if "entry" not in request.GET:
+        return back_to_players(request, event, "Choose the player to remove.")
+    form, entry_id = RemovalForm(request.POST or None), _number(request.GET, "entry")
+    try:
+        if form.is_valid():
+            reason, token = form.cleaned_data["reason"], form.cleaned_data["token"]
+            registering.remove(event.pk, entry_id, reason, by=request.user, token=token)
+            messages.success(request, "The entry is removed and refunded.")
+            return back_to_players(request, event)
+        registering.check_door_is_open(event)
+        entry = roster.entered(event, entry_id)
+    except NotAllowedError as error:
+        return back_to_players(request, event, error)
+    context = {"form": form, "entry": entry, "refund": cash.refund_of(entry)}
+    return show(request, event, "front/remove", "Remove an entry", **context)
+
+
+def export(request: StaffRequest, event: Event) -> HttpResponse:
+    as_xlsx = request.GET.get("format") == "xlsx"
+    log.record(
+        event, request.user, "Exported entrants", detail="As xlsx." if as_xlsx else "As CSV."
+    )
+    return exporting.as_xlsx(event) if as_xlsx else exporting.as_csv(event)

@@ -1,0 +1,66 @@
+"""An event's entries as the desk looks them up."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from django.db.models import Count, F, Q, QuerySet
+
+from accounts.names import name_key
+from core.errors import NotAllowedError
+from tournaments import add_ons, terms
+from tournaments.models import Entry, Event
+
+Status = Entry.Status
+_ENTERED = Q(status=Status.ENTERED)
+GROUPS = {
+    "entered": ("Entered", _ENTERED),
+    "absent": ("Not checked in", _ENTERED & Q(checked_in=False)),
+    "unpaid": ("Prizes not paid in cash", _ENTERED & Q(prize__gt=0, cash_payout=None)),
+    "waiting": ("Waitlist", Q(status__in=[Status.WAITING, Status.OFFERED])),
+    "left": ("Left", ~Q(status__in=Entry.ACTIVE)),
+}
+
+
+class Row(NamedTuple):
+    entry: Entry
+    offer: add_ons.Offer | None
+    disqualified: bool
+
+
+def entered(event: Event, entry_id: int) -> Entry:
+    entry = terms.entered(event).select_related("user").filter(pk=entry_id).first()
+    if entry is None:
+        raise NotAllowedError("That player is no longer entered.")
+    return entry
+
+
+def counts(event: Event) -> dict[str, int]:
+    return event.entries.aggregate(
+        **{name: Count("pk", filter=condition) for name, (_, condition) in GROUPS.items()}
+    )
+
+
+def search(event: Event, group: str, words: str = "") -> QuerySet[Entry]:
+    found = event.entries.filter(GROUPS[group][1]).select_related("user")
+    for word in name_key(words.replace("\x00", "")[:100]).split():
+        found = found.filter(Q(user__name_key__contains=word) | Q(user__email__contains=word))
+    if group == "waiting":
+        return found.order_by("position")
+    return found.order_by(F("place").asc(nulls_last=True), "user__name_key", "position")
+
+
+def rows(event: Event, entries: Sequence[Entry]) -> list[Row]:
+    """For one page of entries, with their add-ons prefetched."""
+    entrants = event.bracket.entrants.filter(user__in=[entry.user_id for entry in entries])
+    disqualified = set(entrants.filter(disqualified=True).values_list("user", flat=True))
+    offers = _offers(event, entries)
+    return [Row(one, offers.get(one.pk), one.user_id in disqualified) for one in entries]
+
+
+def _offers(event: Event, entries: Sequence[Entry]) -> dict[int, add_ons.Offer | None]:
+    playing = [entry for entry in entries if entry.status == Status.ENTERED]
+    if event.has_begun:
+        return {entry.pk: add_ons.offer(event, entry) for entry in playing}
+    # The same for everybody, and working out a large field's plan for each row would be slow.
+    first = add_ons.offer_for_round(event, 1)
+    return {entry.pk: first for entry in playing if not entry.add_ons.all()}
