@@ -1,5 +1,6 @@
 """Entering, withdrawing and being refused (M1, M2, M6)."""
 
+from django.db import transaction
 from django.db.models import Max
 
 from accounts.eligibility import check_may_play
@@ -45,9 +46,20 @@ def _check_open(event: Event) -> None:
         raise NotAllowedError(f"Registration has {'not opened yet' if early else 'closed'}.")
 
 
+def _hold(user: User) -> None:
+    """Read the player afresh. A ban that races an entry then either stops it or finds it.
+
+    A ban locks the player before their events, so the same order is kept here where it can be.
+    """
+    if not user.is_bot:
+        user.refresh_from_db(from_queryset=User.objects.select_for_update(no_key=True))
+
+
+@transaction.atomic
 def enter(event_id: int, user: User, *, value: str = "", despite_clashes: bool = False) -> Entry:
     """Take a seat, or the one on offer, and pay from the wallet. A repeat changes nothing."""
     value = clean_value(value)
+    _hold(user)
     ensure_starting_balance(user)
     with changing(event_id) as event:
         entry = find(event, user)
@@ -56,13 +68,18 @@ def enter(event_id: int, user: User, *, value: str = "", despite_clashes: bool =
         _check_open(event)
         if not despite_clashes:
             clashes.check(event, user)
-        return admit(event, user, entry, value=value)
+        return _seat(event, user, entry, value, cashier=None)
 
 
 def admit(
     event: Event, user: User, entry: Entry | None, *, value: str = "", cashier: User | None = None
 ) -> Entry:
     """Seat and charge somebody who is not entered. The caller holds the event's lock."""
+    _hold(user)
+    return _seat(event, user, entry, value, cashier)
+
+
+def _seat(event: Event, user: User, entry: Entry | None, value: str, cashier: User | None) -> Entry:
     check_eligible(event, user, entry)
     if not (entry and waitlist.holds_an_offer(entry)) and not waitlist.free_seats(event):
         raise FullError("This event is full.")
@@ -80,8 +97,10 @@ def _put_last(event: Event, user: User, entry: Entry | None, status: Status) -> 
     return entry
 
 
+@transaction.atomic
 def join_waitlist(event_id: int, user: User) -> Entry:
     """Free of charge. If a seat is free after all, it is offered at once."""
+    _hold(user)
     with changing(event_id) as event:
         entry = find(event, user)
         if entry and entry.status in Entry.ACTIVE:
@@ -112,6 +131,7 @@ def release(event: Event, entry: Entry, status: Status, memo: str, by: User | No
     """Refund an entry and offer its seat on. The caller holds the event's lock."""
     payments.refund(entry, memo, by)
     entry.status, entry.payment, entry.checked_in = status, None, False
+    entry.offer_expires_at = None
     entry.save()
     waitlist.make_offers(event)
 

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from django.db.models import Q
+
 from accounts import hooks
 from accounts.models import User
 from bracket import leaving
@@ -33,15 +35,15 @@ def _leave_events(user: User, **signal: Any) -> None:
         with changing(event_id) as event:
             if entrant := event.bracket.entrants.filter(user=user).first():
                 leaving.withdraw(entrant)
-            elif not event.has_ended:
-                entry = Entry.objects.get(pk=entry_id)
+            elif entry := active.filter(pk=entry_id).first():  # Unless it has just ended.
                 entries.release(
                     event, entry, Entry.Status.WITHDRAWN, f"Withdrawn from {event.name}"
                 )
 
 
 def _check_no_open_entries(user: User) -> None:
-    if entry := user.entries.filter(status__in=Entry.ACTIVE, event__ended_at=None).first():
+    unsettled = Q(event__ended_at=None) | Q(event__due_at__isnull=False)  # Refunds may be due.
+    if entry := user.entries.filter(unsettled, status__in=Entry.ACTIVE).first():
         raise NotAllowedError(
             f"You are in {entry.event.name}. Withdraw, or wait until it has ended."
         )

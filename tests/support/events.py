@@ -1,9 +1,14 @@
 """Events for tests. Those that play need the `clock` and `transactional_db` fixtures."""
 
 from accounts.bots import bot_users
+from bracket import audit as bracket_audit
 from core import clock as site_clock
+from tables import audit as tables_audit
+from tests.support.people import make_user
+from tournaments import audit as events_audit
 from tournaments import entries, events, lifecycle, rehearsal
-from wallet import play_money
+from wallet import audit as ledger_audit
+from wallet import ledger, play_money
 
 # Few hands keep whole events quick.
 SHORT = {"hands": 3}
@@ -45,3 +50,25 @@ def played_event(clock, entrants, until=None, **settings):
     event = make_event(**settings)
     enter_bots(event, entrants)
     return play(event, clock, until and (lambda: until(event)))
+
+
+def funded_users(count, name="Player"):
+    """People with the starting balance in their wallets."""
+    users = [make_user(f"{name} {number}") for number in range(1, count + 1)]
+    for user in users:
+        play_money.ensure_starting_balance(user)
+    return users
+
+
+def audit_problems():
+    audits = (tables_audit, bracket_audit, events_audit, ledger_audit)
+    return [problem for audit in audits for problem in audit.problems()]
+
+
+def pool_balance(event):
+    return ledger.balance(ledger.pool_account(event.reference))
+
+
+def round_is(number, status):
+    """An `until` for `played_event`."""
+    return lambda event: event.bracket.rounds.filter(number=number, status=status).exists()
