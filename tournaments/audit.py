@@ -17,6 +17,8 @@ def problems() -> Iterator[str]:
 
 
 def _problems(event: Event) -> Iterator[str]:
+    if event.status == Event.Status.CANCELLED and event.due_at and not event.error:
+        return  # Its refunds are still being made.
     lines = Line.objects.filter(transaction__reference=event.reference)
     pool = ledger.total(lines.filter(account__kind=Account.Kind.POOL))
     if event.has_ended and pool:

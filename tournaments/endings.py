@@ -1,5 +1,7 @@
 """Paying out and cancelling (M2 to M4, M6). The caller holds the event's lock."""
 
+from django.db.models import Q
+
 from accounts.models import User
 from bracket import progress, results, standings
 from bracket.models import Round
@@ -12,6 +14,8 @@ from tournaments.models import Entry, Event
 from wallet import ledger
 from wallet.ledger import Kind
 from wallet.models import Transaction
+
+REFUNDS_AT_ONCE = 100
 
 
 def prizes_due(event: Event) -> dict[int, int]:
@@ -43,7 +47,8 @@ def pay_out(event: Event, by: User | None = None) -> None:
     memo = f"Guarantee for {event.name}"
     ledger.post(f"guarantee:{event.pk}", Kind.GUARANTEE, memo, legs, reference=event.reference)
     _copy_places(event)
-    concerned = terms.entered(event).filter(user__in=due) | terms.entered(event).filter(prize__gt=0)
+    last_paid = len(terms.shares(event, field))
+    concerned = terms.entered(event).filter(Q(place__lte=last_paid) | Q(prize__gt=0))
     changed = [
         one for one in concerned.select_related("user") if one.prize != due.get(one.user_id, 0)
     ]
@@ -102,19 +107,23 @@ def cancel(event: Event, reason: str, by: User | None = None) -> None:
         return
     for table_id in open_tables(event):
         control.abandon(table_id)
-    entries = list(terms.entered(event).select_related("user", "payment"))
-    memo = f"{event.name} was cancelled"
-    for entry in entries:
-        payments.refund(entry, memo, by)
+    refund_a_batch(event, by)
     # A reopened event may have had its guarantee paid in.
     if top_up := Transaction.objects.filter(key=f"guarantee:{event.pk}").first():
-        ledger.reverse(top_up, memo, by=by)
-    waiting = event.entries.filter(status__in=[Entry.Status.WAITING, Entry.Status.OFFERED])
-    mail.queue(mail.CANCELLED, [*entries, *waiting.select_related("user")])
+        ledger.reverse(top_up, f"{event.name} was cancelled", by=by)
+    told = event.entries.filter(status__in=Entry.ACTIVE).select_related("user")
+    mail.queue(mail.CANCELLED, told)
     waitlist.dissolve(event)
     event.bracket.entrants.update(place=None)
     event.status, event.ended_at, event.end_reason = Event.Status.CANCELLED, clock.now(), reason
     event.paused_at = None
+
+
+def refund_a_batch(event: Event, by: User | None = None) -> None:
+    """The sweep does the rest, so that a large event's refunds never hold up the whole site."""
+    owed = terms.unrefunded(event).select_related("payment").order_by("position")
+    for entry in owed[:REFUNDS_AT_ONCE]:
+        payments.refund(entry, f"{event.name} was cancelled", by)
 
 
 def may_share_pool(event: Event) -> bool:

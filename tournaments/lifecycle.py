@@ -16,27 +16,30 @@ from core import clock
 from tournaments import add_ons, bots, endings, events, mail, terms, timetable, waitlist
 from tournaments.locking import changing
 from tournaments.models import Act, Event
-from tournaments.timetable import has_come
+from tournaments.timetable import RETRY_STUCK_SECONDS, has_come
 
 logger = logging.getLogger(__name__)
 
-RETRY_STUCK_SECONDS = 30
 Status = Event.Status
 
 
 def due_events() -> list[int]:
     """Those whose time has come, and those with a result that nobody has taken in."""
     with_results = Q(bracket__in=results.unclaimed().values("round__bracket"))
-    due = Q(due_at__lte=clock.now()) | (
-        with_results & Q(status=Status.RUNNING, paused_at=None, error="")
-    )
+    due = Q(due_at__lte=clock.now()) | (with_results & Q(status=Status.RUNNING, error=""))
     return list(Event.objects.filter(due).order_by("pk").values_list("pk", flat=True))
 
 
 def advance(event_id: int) -> None:
     with changing(event_id) as event:
-        while not event.paused_at and _step(event):
-            pass
+        if event.status == Status.CANCELLED:
+            endings.refund_a_batch(event)
+        elif not event.paused_at:
+            while _step(event):
+                pass
+        elif round_ := progress.current_round(event.bracket):
+            # A pause stops the timetable, but players still learn how their table ended.
+            results.claim_finished(round_)
         event.error = ""
 
 

@@ -3,7 +3,7 @@
 from datetime import date, datetime, timedelta
 from typing import NamedTuple
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from blackjack.formats import default_rules
 from blackjack.rules import Rules, rules_from
@@ -25,6 +25,12 @@ class PaidPlace(NamedTuple):
 
 def entered(event: Event) -> QuerySet[Entry]:
     return event.entries.filter(status=Entry.Status.ENTERED)
+
+
+def unrefunded(event: Event) -> QuerySet[Entry]:
+    """Entries that still have money in the event."""
+    paid = Q(payment__isnull=False, payment__reversal=None) | Q(add_ons__isnull=False)
+    return entered(event).filter(paid).distinct()
 
 
 def rules(event: Event) -> Rules:

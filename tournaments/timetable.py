@@ -13,6 +13,9 @@ from tournaments.models import Entry, Event
 REMIND_BEFORE_START = timedelta(minutes=30)
 # In a Sit & Go with bots, other people have this long to join the first one.
 BOTS_WAIT = timedelta(seconds=12)
+RETRY_STUCK_SECONDS = 30
+# The pause lets other writers at the database.
+BETWEEN_REFUND_BATCHES_SECONDS = 1
 
 
 def reminder_at(event: Event) -> datetime | None:
@@ -53,6 +56,10 @@ def next_due(event: Event) -> datetime | None:
             times = [None if event.in_person else event.starts_at, reminder_at(event)]
         case Event.Status.RUNNING:
             times = [_play_due(progress.current_round(event.bracket))]
+        case Event.Status.CANCELLED if terms.unrefunded(event).exists():
+            times = [clock.after(BETWEEN_REFUND_BATCHES_SECONDS)]
+    if event.error:  # The sweep finds a stuck event only by its due time.
+        times.append(clock.after(RETRY_STUCK_SECONDS))
     return min(filter(None, times), default=None)
 
 
