@@ -3,7 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from bracket import draws, results, seating
+from django.db.models import Q
+
+from bracket import draws, feeders, results, seating
 from bracket.models import Berth, Draw, Match, Round
 from tables.models import Seat
 
@@ -19,12 +21,24 @@ def _draw_problems(draw: Draw) -> Iterator[str]:
     drum = draws.holders(draw)
     if draws.drawn_from_seed(draw, drum) != draws.winners(draw):
         yield "its winners are not those that its seed draws"
-    if draw.void_reason or not draw.round.is_seated:
+    if draw.void_reason:
         return
+    if not _drum_follows_from_tables(draw):
+        yield "its tickets are not those that the tables gave"
     seated = draw.round.berths.filter(route=Berth.Route.WILDCARD_SEAT)
     winners = {ticket.id for ticket in draws.winners(draw)}
     if not set(seated.values_list("entrant__number", flat=True)) <= winners:
         yield "somebody has a wildcard seat without having been drawn"
+
+
+def _drum_follows_from_tables(draw: Draw) -> bool:
+    drum = {holder.id: holder.tickets for holder in draws.holders(draw)}
+    earned = dict(feeders.hopefuls(draw.round).values_list("entrant__number", "tickets"))
+    # Since the draw, a holder may have left, or moved up for somebody who was disqualified.
+    changed = Q(entrant__withdrawn=True) | Q(entrant__disqualified=True) | ~Q(goes="")
+    excused = Berth.objects.filter(changed, round__in=feeders.feeders(draw.round))
+    known = earned.keys() | set(excused.values_list("entrant__number", flat=True))
+    return earned.items() <= drum.items() and drum.keys() <= known
 
 
 def _round_problems(round_: Round) -> Iterator[str]:

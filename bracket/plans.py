@@ -77,6 +77,7 @@ def build_plan(
     for index, (stage, (name, title)) in enumerate(zip(stages, _names(stages), strict=True)):
         last = index == len(stages) - 1
         try:
+            _check_wildcard_seats(stage)
             own_rules = (final_rules if last else rules).changed(stage.rules)
             players = _field(rounds, stage) if rounds else _first_field(entrants, stage)
             tables = table_sizes(players, own_rules.table_size)
@@ -89,7 +90,16 @@ def build_plan(
     return rounds
 
 
+def _check_wildcard_seats(stage: Stage) -> None:
+    if stage.drawn < 0:
+        raise PlanError("the number of wildcard seats cannot be negative")
+    if stage.fill not in (DRAW, BEST):
+        raise PlanError("wildcard seats go by a draw or to the best stacks")
+
+
 def _first_field(entrants: int, stage: Stage) -> int:
+    if entrants < 2:
+        raise PlanError("it needs at least two players")
     if stage.drawn or stage.wildcard_games:
         raise PlanError("nobody has played yet, so there can be no wildcards")
     return entrants

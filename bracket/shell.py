@@ -1,7 +1,18 @@
-"""The arguments that `plan` and `simulate` share. Argparse's own errors take several lines."""
+"""The arguments that `plan` and `simulate` share."""
+
+from argparse import ArgumentParser
 
 from blackjack.formats import FORMATS
 from core.commands import BadInputError
+
+
+def add_shared_arguments(parser: ArgumentParser, *, several_fields: bool) -> None:
+    # Bad input gets one line, and argparse would print the usage above its own errors.
+    parser.print_usage = lambda file=None: None  # type: ignore[method-assign]
+    parser.add_argument("format", metavar="FORMAT", help=", ".join(FORMATS))
+    parser.add_argument("entrants", metavar="ENTRANTS", nargs="+" if several_fields else None)
+    parser.add_argument("--sit-and-go", action="store_true")
+    parser.add_argument("--json", action="store_true", help="print JSON")
 
 
 def read_format(text: str) -> str:

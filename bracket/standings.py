@@ -1,12 +1,14 @@
 """B9: overall places."""
 
 from collections import defaultdict
-from itertools import islice
 from typing import NamedTuple
+
+from django.db.models import Q
 
 from blackjack.table.state import Exit
 from bracket import advancing, feeders, seating
 from bracket.models import Berth, Bracket, Entrant, Match, Round
+from tables import loading
 
 _STILL_IN, _OUT, _LAST = range(3)
 _UNPLACED = 99  # below every place at a table
@@ -64,38 +66,46 @@ def store(bracket: Bracket, *, final: bool) -> None:
         if standings[pk] != (place, may_win):
             changed[standings[pk]].append(pk)
     for standing, entrants in changed.items():
-        ids = iter(entrants)
-        while batch := list(islice(ids, _UPDATE_BATCH)):
-            Entrant.objects.filter(pk__in=batch).update(**standing._asdict())
+        _update(entrants, **standing._asdict())
+
+
+def _update(entrants: list[int], **values: object) -> None:
+    for start in range(0, len(entrants), _UPDATE_BATCH):
+        Entrant.objects.filter(pk__in=entrants[start : start + _UPDATE_BATCH]).update(**values)
 
 
 def has_a_winner(bracket: Bracket) -> bool:
     """B8: some finalist came. One who had the final to themselves needed only to get there."""
     finalists = Berth.objects.filter(round__bracket=bracket, round__name="Final")
-    came = finalists.filter(came=True) | finalists.filter(goes=Berth.Goes.ON, entrant__may_win=True)
-    return came.exists() and bracket.entrants.filter(may_win=True).exists()
+    seated = finalists.exclude(seat=None)
+    bye = seated.count() == 1 and seated.filter(goes=Berth.Goes.ON, entrant__may_win=True).exists()
+    came = bye or finalists.filter(came=True).exists()
+    return came and bracket.entrants.filter(may_win=True).exists()
 
 
 def mark_those_still_in(round_: Round) -> None:
     """M6: play stops during this round, or the break before it."""
     if round_.is_seated:
-        ids = [pk for match in round_.matches.all() for pk in _still_in_at(match)]
+        for match in round_.matches.filter(finished=False).select_related("table"):
+            _note_who_has_left(match)
+        playing_on = Q(match__finished=False, out="") | ~Q(goes="")
+        berths = round_.berths.filter(playing_on).select_related("entrant")
+        entrants = [berth.entrant for berth in berths]
     else:
-        ids = [one.entrant.pk for one in seating.field_of(round_).values()]
+        entrants = [one.entrant for one in seating.field_of(round_).values()]
     if round_.wildcard_games:
         waiting = Berth.objects.filter(round__in=feeders.feeders(round_), goes=Berth.Goes.ON)
-        ids += waiting.values_list("entrant", flat=True)
-    Entrant.objects.filter(pk__in=ids, withdrawn=False).update(shares_first=True)
+        entrants += [berth.entrant for berth in waiting.select_related("entrant")]
+    _update([one.pk for one in entrants if not one.withdrawn], shares_first=True)
 
 
-def _still_in_at(match: Match) -> list[int]:
-    berths = match.berths.all()
-    if match.finished:
-        return [berth.entrant_id for berth in berths if berth.goes]
-    gone = set()
-    if match.table and match.table.summary:
-        stacks = match.table.summary["seats"]
-        gone = {
-            one.entrant for one in match.table.seats.all() if stacks[(one.number or 0) - 1]["out"]
-        }
-    return [one.entrant_id for one in berths if not one.out and one.entrant.number not in gone]
+def _note_who_has_left(match: Match) -> None:
+    """An abandoned table has no result, but its log shows who came and who was out."""
+    if match.table is None or match.table.began_at is None:
+        return
+    seats = loading.seats_of(match.table)
+    entrant_at = {seat.number: seat.entrant for seat in seats}
+    for player in loading.current(match.table, seats).table.main.players:
+        out = player.out or (Exit.DISQUALIFIED if player.forfeiting else "")
+        berth = match.berths.filter(entrant__number=entrant_at[player.seat])
+        berth.update(out=out, came=player.came)

@@ -39,9 +39,10 @@ def _coming_round(event: Event, entry: Entry) -> int | None:
     where = whereabouts.locate(entrant)
     if where.round is None:
         return None
+    # A wildcard seat is known only moments before its round, so those who hope for one may buy.
     # In a room, people also buy it as they sit down.
-    sitting_down = where.round.status == Round.Status.SEATED and where.still_in
-    return where.round.number if where.state is whereabouts.State.WAITING or sitting_down else None
+    dealt = where.round.status in (Round.Status.PLAYING, Round.Status.FINISHED)
+    return where.round.number if where.still_in and not dealt else None
 
 
 def offer(event: Event, entry: Entry) -> Offer | None:

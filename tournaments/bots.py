@@ -8,12 +8,12 @@ from wallet import play_money
 
 
 def fill(event: Event, field: int) -> None:
-    if terms.is_for_real_money(event):
-        return
     wanted = min(field - terms.entered(event).count(), waitlist.free_seats(event))
+    if wanted <= 0 or terms.is_for_real_money(event):
+        return
     known = set(event.entries.filter(user__kind="bot").values_list("user", flat=True))
-    fresh = [bot for bot in bot_users(max(0, wanted) + len(known)) if bot.pk not in known]
-    for bot in fresh[: max(0, wanted)]:
+    fresh = [bot for bot in bot_users(wanted + len(known)) if bot.pk not in known]
+    for bot in fresh[:wanted]:
         if event.cost:
             play_money.grant(bot, event.cost, f"bot-stake:{event.pk}:{bot.pk}")
         entries.admit(event, bot, None, value=entropy.new_token())

@@ -3,21 +3,22 @@
 from datetime import UTC, datetime, timedelta
 from itertools import count
 from typing import Any
-from zoneinfo import ZoneInfo, available_timezones
+from zoneinfo import ZoneInfo
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils.text import slugify
 
+from accounts.zones import known_zones
 from blackjack.rules import RulesError
 from bracket import planner
 from bracket.models import Bracket
 from bracket.plans import PlanError
 from core import clock, entropy
 from core.errors import NotAllowedError
-from tournaments import terms, timetable
+from tournaments import prizes, terms, timetable
 from tournaments.locking import changing
-from tournaments.models import Event
+from tournaments.models import Act, Event
 
 # What a copy takes over. Its times are moved, and the rest is its own.
 SETTINGS = (
@@ -33,8 +34,12 @@ WEEK = timedelta(weeks=1)
 def check_settings(event: Event) -> None:
     """Raises ValidationError, by field, for settings that cannot work together."""
     problems = _time_problems(event) | _field_problems(event)
-    if event.time_zone not in available_timezones():
+    if event.time_zone not in known_zones():
         problems["time_zone"] = "This is not a time zone. Use a name such as Europe/London."
+    try:
+        prizes.check_shares(event.shares or [])
+    except ValueError as error:
+        problems["shares"] = str(error)
     if event.bots and (event.in_person or terms.is_for_real_money(event)):
         problems["bots"] = "Bots never play in person, or in an event played for real money."
     if problems:
@@ -109,19 +114,18 @@ def publish(event_id: int) -> Event:
 def copy(event: Event, **changes: Any) -> Event:
     """A draft like this one, in the first week whose registration has not closed."""
     settings = {name: getattr(event, name) for name in SETTINGS}
-    closes_at = terms.closes_at(event)
-    if closes_at is None:
-        return create(
-            **settings
-            | {"slug": free_slug(f"{event.name[:50]} {entropy.new_token()[:5]}")}
-            | changes
-        )
-    weeks = next(n for n in count(1) if _weeks_later(closes_at, n, event.zone) > clock.now())
-    for name in TIMES:
-        moment = getattr(event, name)
-        settings[name] = moment and _weeks_later(moment, weeks, event.zone)
-    day = settings["starts_at"].astimezone(event.zone).date()
-    return create(**settings | {"slug": free_slug(f"{event.name[:48]} {day}")} | changes)
+    starts_at, closes_at = event.starts_at, terms.closes_at(event)
+    if starts_at is None or closes_at is None:
+        label = entropy.new_token()[:5]
+    else:
+        # The other times keep their distance from the start, so no clock change can reorder them.
+        shifts = (_weeks_later(starts_at, weeks, event.zone) - starts_at for weeks in count(1))
+        shift = next(one for one in shifts if closes_at + one > clock.now())
+        for name in TIMES:
+            moment = getattr(event, name)
+            settings[name] = moment and moment.astimezone(UTC) + shift
+        label = str(settings["starts_at"].astimezone(event.zone).date())
+    return create(**settings | {"slug": free_slug(f"{event.name[:48]} {label}")} | changes)
 
 
 def _weeks_later(moment: datetime, weeks: int, zone: ZoneInfo) -> datetime:
@@ -132,5 +136,11 @@ def _weeks_later(moment: datetime, weeks: int, zone: ZoneInfo) -> datetime:
 def open_successor(event: Event) -> None:
     """B5, and weekly events. Those who were invited to this one are invited to the next."""
     repeats = event.sit_and_go or event.repeats_weekly
-    if repeats and not Event.objects.filter(previous=event).exists():
+    if not repeats or Event.objects.filter(previous=event).exists():
+        return
+    try:
         publish(copy(event, previous=event, invitation=event.invitation).pk)
+    except ValidationError as error:
+        # Those who have paid for this one still get to play.
+        detail = " ".join(error.messages)
+        Act.objects.create(event=event, action="Could not open the next event", detail=detail)

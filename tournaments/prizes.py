@@ -47,15 +47,22 @@ def prizes(pool: int, shares: Sequence[int], places: Sequence[int]) -> list[int]
 def parse_shares(text: str) -> list[int]:
     """From "50, 30, 20" or "62.5% 37.5%". Raises ValueError with the reason."""
     words = [word for word in re.split(r"[\s,;/%]+", text) if word]
-    if len(words) > MAX_PAID_PLACES:
-        raise ValueError(f"At most {MAX_PAID_PLACES} places can be paid.")
     for word in words:
         if not re.fullmatch(r"[0-9]{1,3}(\.[0-9]{1,2})?", word) or not Decimal(word):
             raise ValueError(f"“{word[:20]}” is not a percentage above zero, such as 50 or 12.5.")
     shares = [int(Decimal(word) * 100) for word in words]
+    check_shares(shares)
+    return shares
+
+
+def check_shares(shares: Sequence[int]) -> None:
+    """Raises ValueError with the reason. No shares at all means the default ones."""
+    if len(shares) > MAX_PAID_PLACES:
+        raise ValueError(f"At most {MAX_PAID_PLACES} places can be paid.")
+    if any(type(share) is not int or share <= 0 for share in shares):
+        raise ValueError("Each share is a whole number of hundredths of a percent, above zero.")
     if shares and sum(shares) != WHOLE:
         raise ValueError(f"The shares add up to {percent(sum(shares))}%, not 100%.")
-    return shares
 
 
 def percent(share: int) -> str:

@@ -10,7 +10,7 @@ from bracket import whereabouts
 from bracket.models import Entrant
 from bracket.whereabouts import State, Whereabouts
 from tables.models import Table
-from tournaments import add_ons, endings, waitlist
+from tournaments import add_ons, endings, prizes, waitlist
 from tournaments.models import Entry, Event
 
 
@@ -47,6 +47,8 @@ class Situation(NamedTuple):
         """What they have won, or are sure to be paid when the event ends."""
         if self.event.has_ended:
             return int(self.entry.prize)
+        if not (self.entrant and 0 < (self.entrant.place or 0) <= prizes.MAX_PAID_PLACES):
+            return 0
         return endings.prizes_due(self.event).get(self.entry.user_id, 0)
 
 

@@ -67,9 +67,12 @@ def join_waitlist(request: HttpRequest, event: Event, user: User) -> str:
 def withdraw(request: HttpRequest, event: Event, user: User) -> str:
     entry = entries.find(event, user)
     entries.withdraw(event.pk, user)
-    if entry and entry.status == Entry.Status.ENTERED:
+    if entry is None or entry.status not in Entry.ACTIVE:
+        return ""  # A second click.
+    if entry.status == Entry.Status.ENTERED:
         return "You have withdrawn" + (", and been refunded in full." if entry.payment_id else ".")
-    return "You have left the waitlist."
+    offered = entry.status == Entry.Status.OFFERED
+    return "You have declined the seat." if offered else "You have left the waitlist."
 
 
 @player_action

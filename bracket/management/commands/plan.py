@@ -6,7 +6,7 @@ from django.core.management.base import BaseCommand
 
 from bracket.planner import default_plan
 from bracket.plans import PlanError, RoundPlan, describe_tables
-from bracket.shell import read_entrants, read_format
+from bracket.shell import add_shared_arguments, read_entrants, read_format
 from core.commands import BadInputError
 
 
@@ -15,10 +15,7 @@ class Command(BaseCommand):
     requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("format", metavar="FORMAT", help="cruise, elimination or series")
-        parser.add_argument("entrants", metavar="ENTRANTS", nargs="+")
-        parser.add_argument("--sit-and-go", action="store_true")
-        parser.add_argument("--json", action="store_true", help="one line of JSON for each field")
+        add_shared_arguments(parser, several_fields=True)
 
     def handle(self, *args: Any, **options: Any) -> None:
         format_name = read_format(options["format"])

@@ -10,7 +10,7 @@ from django.core.management.base import BaseCommand
 from bracket.models import Berth, Round
 from bracket.planner import default_plan
 from bracket.plans import PlanError
-from bracket.shell import read_entrants, read_format
+from bracket.shell import add_shared_arguments, read_entrants, read_format
 from config.sandbox import sandbox
 from core import clock, entropy
 from core.commands import BadInputError
@@ -26,12 +26,9 @@ class Command(BaseCommand):
     requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("format", metavar="FORMAT", help="cruise, elimination or series")
-        parser.add_argument("entrants", metavar="ENTRANTS")
-        parser.add_argument("--sit-and-go", action="store_true")
+        add_shared_arguments(parser, several_fields=False)
         parser.add_argument("--buy-in", default="10", metavar="AMOUNT", help="in play money")
         parser.add_argument("--seed", metavar="N", help="the same seed gives the same output")
-        parser.add_argument("--json", action="store_true")
 
     def handle(self, *args: Any, **options: Any) -> None:
         format_name, entrants = read_format(options["format"]), read_entrants(options["entrants"])
