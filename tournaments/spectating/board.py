@@ -24,6 +24,7 @@ class DrawLink(NamedTuple):
     id: int
     seats: int
     state: str  # "coming", "live", "held" or "void"
+    commitment: str
 
 
 class Pager(NamedTuple):
@@ -38,6 +39,7 @@ class Column(NamedTuple):
     number: int
     title: str
     summary: str
+    commitment: str  # of its seating, until it is seated: the browser notes it for the check
     current: bool
     is_final: bool
     wildcard_games: bool
@@ -87,12 +89,16 @@ def build(
     wanted = {one.pk: windows[one.number] for one in rounds if tallies[one.number]}
     loaded = cards.load(overview.by_id, wanted, stopped=overview.event.has_ended)
     seated = {overview.by_id[round_id].number: own for round_id, own in loaded.items()}
+    commitments = {one.number: one.commitment for one in rounds} or {
+        1: overview.event.bracket.commitment
+    }
     on_now = overview.current.number if overview.current and overview.event.has_begun else 0
     columns = tuple(
         Column(
             number=number,
             title=planned.title,
             summary=_summary(planned),
+            commitment="" if number in seated else commitments.get(number, ""),
             current=number == on_now and not overview.event.has_ended,
             is_final=number == len(plan),
             wildcard_games=planned.stage.wildcard_games,
@@ -139,7 +145,7 @@ def _summary(planned: RoundPlan) -> str:
 
 def _link(draw: Draw) -> DrawLink:
     state = "held" if proofs.draw_is_over(draw) else "live" if draw.held_at else "coming"
-    return DrawLink(draw.pk, draw.seats, "void" if draw.void_reason else state)
+    return DrawLink(draw.pk, draw.seats, "void" if draw.void_reason else state, draw.commitment)
 
 
 def _feeds_a_coming_draw(overview: Overview, number: int) -> bool:

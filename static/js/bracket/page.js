@@ -1,3 +1,4 @@
+import { rememberHashes } from "../check/seen.js";
 import { refresh } from "../live.js";
 import { drawLines } from "./lines.js";
 import "./schedule.js";
@@ -23,8 +24,9 @@ function fitToRoundsInView() {
       Math.abs(round.offsetLeft + round.clientWidth / 2 - middle) < scroller.clientWidth / 1.8,
   );
   const bottoms = inView.map(({ lastElementChild: list }) => list.offsetTop + list.offsetHeight);
-  const narrow = matchMedia("(max-width: 48rem)").matches && inView.length;
-  scroller.style.maxHeight = narrow ? `${Math.max(...bottoms) + ROOM_FOR_LINES}px` : "";
+  // Set on the body, where a live update does not take it off again.
+  const height = `${Math.max(0, ...bottoms) + ROOM_FOR_LINES}px`;
+  if (inView.length) document.body.style.setProperty("--rounds-in-view", height);
   scroller.scrollTop = 0;
 }
 
@@ -75,6 +77,8 @@ document.querySelector("[data-copy]")?.addEventListener("click", async (event) =
   }
 });
 
+rememberHashes();
+document.addEventListener("live:updated", rememberHashes);
 document.addEventListener("live:updated", redraw);
 bracket.addEventListener("scroll", fitToRoundsInView, { capture: true });
 addEventListener("resize", redraw);

@@ -129,10 +129,11 @@ function* drawSteps({ players, seats, winners, void_reason }, key, nameOf) {
     return [String(at + 1), ticket, orWrong(agrees(at), nameOf(drawn[at].id), stated)];
   };
   const tickets = players.reduce((total, player) => total + player.tickets, 0);
+  const surplus = winners.length > drawn.length ? `, but the proof lists ${winners.length}` : "";
   yield {
     title: "The tickets",
     state: state(firstWrong < 0 && drawn.length === winners.length),
-    text: `Your browser shuffled the ${count(tickets, "ticket")} again, and drew ${count(drawn.length, "winner")}. The proof lists ${winners.length}.`,
+    text: `Your browser shuffled the ${count(tickets, "ticket")} again, and drew ${count(drawn.length, "winner")}${surplus}.`,
     shown: [longTable(["Seat", "Ticket", "Player"], drawn.length, row, firstWrong)],
   };
   if (void_reason) {
