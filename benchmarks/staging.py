@@ -1,0 +1,54 @@
+"""Large events in seconds: real plans, seatings and draws, but made-up results at the tables."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+from typing import Any
+
+from django.db.models import F
+
+from accounts.models import User
+from core.clock import ManualClock
+from tables.models import Seat, Table
+from tournaments import events, lifecycle
+from tournaments.models import Entry, Event
+
+
+def open_event(users: Sequence[User], clock: ManualClock, **settings: Any) -> Event:
+    """A free event with a guaranteed pool, which these users have entered."""
+    defaults = {"name": "Winter Series", "format": "series", "guarantee": 1000_00}
+    starts_at = clock.now + timedelta(minutes=10)
+    event = events.publish(events.create(starts_at=starts_at, **defaults | settings).pk)
+    Entry.objects.bulk_create(
+        Entry(event=event, user=user, status=Entry.Status.ENTERED, position=position)
+        for position, user in enumerate(users, start=1)
+    )
+    Event.objects.filter(pk=event.pk).update(reminded=True)
+    event.refresh_from_db()
+    return event
+
+
+def step(event: Event, clock: ManualClock) -> None:
+    """End the tables that are open, or else go to the next due time."""
+    tables = Table.objects.filter(match__round__bracket=event.bracket_id, finished_at=None)
+    if tables.exists():
+        _end(list(tables.values_list("pk", flat=True)), clock)
+    else:
+        clock.now = max(clock.now, event.due_at or clock.now)
+    lifecycle.advance(event.pk)
+    event.refresh_from_db()
+
+
+def _end(tables: list[int], clock: ManualClock) -> None:
+    """The earlier a player entered, the better they do."""
+    by_place: dict[int, list[int]] = {}
+    seated = dict.fromkeys(tables, 0)
+    for pk, table in Seat.objects.filter(table__in=tables).values_list("pk", "table"):
+        seated[table] += 1
+        by_place.setdefault(seated[table], []).append(pk)
+    for place, seats in by_place.items():
+        Seat.objects.filter(pk__in=seats).update(
+            number=place, place=place, came=True, half_chips=F("chips") * 4 / place
+        )
+    Table.objects.filter(pk__in=tables).update(
+        status=Table.Status.FINISHED, finished_at=clock.now, deadline=None
+    )
