@@ -9,7 +9,7 @@ from django.db.models import F
 from accounts.models import User
 from core.clock import ManualClock
 from tables.models import Seat, Table
-from tournaments import events, lifecycle
+from tournaments import events, lifecycle, terms
 from tournaments.models import Entry, Event
 
 
@@ -22,7 +22,7 @@ def open_event(users: Sequence[User], clock: ManualClock, **settings: Any) -> Ev
         Entry(event=event, user=user, status=Entry.Status.ENTERED, position=position)
         for position, user in enumerate(users, start=1)
     )
-    Event.objects.filter(pk=event.pk).update(reminded=True)
+    Event.objects.filter(pk=event.pk).update(reminded=True, due_at=terms.closes_at(event))
     event.refresh_from_db()
     return event
 
