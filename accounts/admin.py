@@ -7,6 +7,7 @@ from django.db.transaction import atomic
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import URLPattern, path
+from rest_framework.authtoken import admin as authtoken_admin
 
 from accounts import standing, views
 from accounts.eligibility import is_excluded
@@ -16,6 +17,8 @@ from accounts.names import clean_name
 from accounts.pages import posted, signed_in, staff_form, submit
 from accounts.profiles import clean_player_name
 
+# It would show staff every player's token, and so their hidden cards. Importing registers it.
+admin.site.unregister(authtoken_admin.TokenProxy)  # type: ignore[attr-defined]
 admin.site.login = views.admin_login  # type: ignore[method-assign]
 
 RIGHTS = ["is_staff", "is_superuser", "groups", "user_permissions"]

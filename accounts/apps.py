@@ -8,11 +8,14 @@ class AccountsConfig(AppConfig):
     verbose_name = "People"
 
     def ready(self) -> None:
-        from allauth.account.signals import user_logged_in
+        from allauth.account.signals import password_changed, password_reset, user_logged_in
 
+        from accounts import hooks, tokens
         from accounts.profiles import claim_walk_in
 
         def claim(user: Any, **signal: object) -> None:
             claim_walk_in(user)
 
         user_logged_in.connect(claim, weak=False)
+        for signal in (password_changed, password_reset, hooks.closed):
+            signal.connect(tokens.revoke)

@@ -1,11 +1,12 @@
 from django.urls import include, path
 
-from accounts import views
+from accounts import tokens, views
 
 own = [
     path("", views.settings_page, name="settings"),
     path("break/", views.exclude, name="exclude"),
     path("data/", views.download, name="download"),
+    path("token/", tokens.token_page, name="token"),
     path("close/", views.close, name="close"),
 ]
 

@@ -3,6 +3,7 @@ from django.urls import include, path
 
 urlpatterns = [
     path("admin/", admin.site.urls),
+    path("api/v1/", include("tournaments.api.urls")),
     path("", include("accounts.urls")),
     path("wallet/", include("wallet.urls")),
     path("", include("tables.urls")),

@@ -1,8 +1,25 @@
 """The REST API."""
 
+_PLUMBING = "tournaments.api.plumbing"
+
 REST_FRAMEWORK = {
+    "DEFAULT_AUTHENTICATION_CLASSES": [
+        "rest_framework.authentication.TokenAuthentication",
+        "rest_framework.authentication.SessionAuthentication",
+    ],
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
-    "DEFAULT_PAGINATION_CLASS": "rest_framework.pagination.PageNumberPagination",
-    "PAGE_SIZE": 50,
+    "DEFAULT_PARSER_CLASSES": [f"{_PLUMBING}.SmallJSONParser"],
+    "DEFAULT_PAGINATION_CLASS": f"{_PLUMBING}.Pages",
+    "DEFAULT_THROTTLE_CLASSES": [f"{_PLUMBING}.Throttle"],
+    "EXCEPTION_HANDLER": f"{_PLUMBING}.exception_handler",
+    "URL_FORMAT_OVERRIDE": None,  # `?format=` filters events by their format.
+}
+
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Cutcard API",
+    "DESCRIPTION": "Money is in minor units. A 409 says why something cannot be done just now.",
+    "VERSION": "1",
+    "SERVE_INCLUDE_SCHEMA": False,
+    "SCHEMA_PATH_PREFIX": "/api/v1/",
 }

@@ -21,7 +21,7 @@ STATES = [
     (Exit.NO_SHOW, "No-show"),
     (Exit.DISQUALIFIED, "Disqualified"),
 ]
-_RANKED_BY_HAND = (Exit.BROKE, Exit.ELIMINATED, Exit.KNOCKED_OUT)
+RANKED_BY_HAND = (Exit.BROKE, Exit.ELIMINATED, Exit.KNOCKED_OUT)
 _CHIPS = re.compile(
     r"(?P<whole>[0-9]{1,12}|[0-9]{1,3}(?:[,.' ][0-9]{3}){1,3})(?:[.,](?P<part>50?|0{1,2}))?"
 )
@@ -100,7 +100,7 @@ class ScoreForm(forms.Form):
             out = data.get(f"out_{seat}")
             if not out and data.get(f"chips_{seat}", 0) is None:
                 self.add_error(f"chips_{seat}", "Enter the stack.")
-            if out in _RANKED_BY_HAND and data.get(f"left_after_{seat}", 0) is None:
+            if out in RANKED_BY_HAND and data.get(f"left_after_{seat}", 0) is None:
                 self.add_error(f"left_after_{seat}", "Say after which hand: it decides the place.")
         return data
 

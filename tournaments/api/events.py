@@ -1,0 +1,216 @@
+"""Events: what everybody may read, and what players and staff may do."""
+
+from collections.abc import Callable
+from typing import Any
+
+from django.db import transaction
+from django.db.models import F, Prefetch, QuerySet
+from django.shortcuts import get_object_or_404
+from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema_view
+from rest_framework import exceptions, mixins, viewsets
+from rest_framework.decorators import action
+from rest_framework.permissions import IsAuthenticated
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from blackjack.formats import FORMATS
+from bracket import proofs
+from bracket.models import Berth, Match
+from tournaments import access, add_ons, endings, entries, events, listing, situation, terms
+from tournaments.api import inputs, shapes
+from tournaments.api.plumbing import HeavyThrottle, read, signed_in
+from tournaments.desk import log, roles, scorekeeping
+from tournaments.models import Event
+
+REFUSED = {409: shapes.RefusalSerializer}
+OWN_ENTRY = {200: shapes.OwnEntrySerializer} | REFUSED
+WRITING: dict[str, Any] = {
+    "permission_classes": [IsAuthenticated],
+    "throttle_classes": [HeavyThrottle],
+}
+_FILTERS = {"status": Event.Status.values, "format": list(FORMATS)}
+
+
+@extend_schema_view(
+    list=extend_schema(
+        summary="Public events, newest first",
+        parameters=[OpenApiParameter(name, enum=values) for name, values in _FILTERS.items()],
+    ),
+    retrieve=extend_schema(summary="One event", parameters=[OpenApiParameter("invite")]),
+)
+class Tournaments(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets.GenericViewSet[Event]):
+    serializer_class = shapes.TournamentSerializer
+    lookup_field = "slug"
+    lookup_value_regex = "[-a-zA-Z0-9_]+"
+
+    def get_queryset(self) -> QuerySet[Event]:
+        chosen = access.public_events().select_related("bracket", "director")
+        for name, values in _FILTERS.items():
+            if (value := self.request.query_params.get(name)) in values:
+                chosen = chosen.filter(**{name: value})
+            elif value is not None:
+                raise exceptions.ValidationError({name: f"Use one of {', '.join(values)}."})
+        return listing.with_counts(chosen).order_by("-pk")
+
+    def event(self) -> Event:
+        return access.visible_event(self.request, self.kwargs["slug"])
+
+    def get_object(self) -> Event:
+        return _counted(self.event())
+
+    def get_throttles(self) -> list[Any]:
+        return [HeavyThrottle()] if self.action == "create" else super().get_throttles()
+
+    def _page(self, rows: QuerySet[Any], shape: Callable[..., Any], **context: Any) -> Response:
+        return self.get_paginated_response(
+            shape(self.paginate_queryset(rows), many=True, context=context).data
+        )
+
+    @extend_schema(
+        summary="Create an event (staff)",
+        request=inputs.NewTournamentSerializer,
+        responses={201: shapes.TournamentSerializer} | REFUSED,
+    )
+    def create(self, request: Request) -> Response:
+        director = signed_in(request)
+        if not (director.is_staff and director.has_perm("tournaments.add_event")):
+            raise exceptions.PermissionDenied("Only a director can create an event.")
+        settings = read(inputs.NewTournamentSerializer, request)
+        publish = settings.pop("publish")
+        with transaction.atomic():
+            event = events.create(**settings, director=director)
+            if publish:
+                log.record(events.publish(event.pk), director, "Published")
+        return Response(shapes.TournamentSerializer(_counted(event)).data, status=201)
+
+    @extend_schema(
+        summary="The plan and prizes for the present field", responses=shapes.PlanSerializer
+    )
+    @action(detail=True)
+    def plan(self, request: Request, slug: str) -> Response:
+        event = self.event()
+        count, rounds = terms.entered(event).count(), terms.current_plan(event)
+        field = count if event.has_begun else terms.planning_field(event, count)
+        plan = {"entrants": field, "rounds": rounds, "prizes": terms.prize_table(event, field)}
+        return Response(shapes.PlanSerializer(plan).data)
+
+    @extend_schema(summary="Every table so far", responses=shapes.BracketTableSerializer(many=True))
+    @action(detail=True)
+    def bracket(self, request: Request, slug: str) -> Response:
+        return self._page(_matches(self.event()), shapes.BracketTableSerializer)
+
+    @extend_schema(
+        summary="Overall places, once the field is fixed",
+        responses=shapes.StandingSerializer(many=True),
+    )
+    @action(detail=True)
+    def standings(self, request: Request, slug: str) -> Response:
+        event = self.event()
+        entrants = event.bracket.entrants.select_related("user")
+        prizes = endings.prizes_due(event) if entrants.exclude(place=None).exists() else {}
+        ranked = entrants.order_by(F("place").asc(nulls_first=True), "number")
+        return self._page(ranked, shapes.StandingSerializer, prizes=prizes)
+
+    @extend_schema(summary="Second Chance draws", responses=shapes.DrawSerializer(many=True))
+    @action(detail=True)
+    def draws(self, request: Request, slug: str) -> Response:
+        return self._page(self.event().bracket.draws.select_related("round"), shapes.DrawSerializer)
+
+    @extend_schema(summary="A draw's proof", responses={200: dict} | REFUSED)
+    @action(
+        detail=True, url_path=r"draws/(?P<id>[0-9]{1,18})/proof", throttle_classes=[HeavyThrottle]
+    )
+    def draw_proof(self, request: Request, slug: str, id: str) -> Response:
+        return Response(proofs.draw_proof(get_object_or_404(self.event().bracket.draws, pk=id)))
+
+    @extend_schema(
+        summary="The proof of a round's seating",
+        responses={200: dict} | REFUSED,
+        parameters=[OpenApiParameter("number", int, "path")],
+    )
+    @action(
+        detail=True,
+        url_path=r"rounds/(?P<number>[0-9]{1,3})/proof",
+        throttle_classes=[HeavyThrottle],
+    )
+    def seating_proof(self, request: Request, slug: str, number: str) -> Response:
+        return Response(
+            proofs.seating_proof(get_object_or_404(self.event().bracket.rounds, number=number))
+        )
+
+    def _own_entry(self) -> Response:
+        found = situation.of_user(self.event(), signed_in(self.request))
+        if found is None:
+            raise exceptions.NotFound("You have no entry in this event.")
+        return Response(shapes.OwnEntrySerializer(found).data)
+
+    @extend_schema(summary="Your entry", responses=shapes.OwnEntrySerializer)
+    @action(detail=True, **WRITING)
+    def entry(self, request: Request, slug: str) -> Response:
+        return self._own_entry()
+
+    @extend_schema(
+        summary="Enter, or take an offer", request=inputs.EnteringSerializer, responses=OWN_ENTRY
+    )
+    @entry.mapping.post
+    def enter(self, request: Request, slug: str) -> Response:
+        entries.enter(
+            self.event().pk, signed_in(request), **read(inputs.EnteringSerializer, request)
+        )
+        return self._own_entry()
+
+    @extend_schema(
+        summary="Withdraw, leave the waitlist or decline an offer", responses={204: None} | REFUSED
+    )
+    @entry.mapping.delete
+    def withdraw(self, request: Request, slug: str) -> Response:
+        entries.withdraw(self.event().pk, signed_in(request))
+        return Response(status=204)
+
+    @extend_schema(summary="Join the waitlist", request=None, responses=OWN_ENTRY)
+    @action(detail=True, methods=["post"], **WRITING)
+    def waitlist(self, request: Request, slug: str) -> Response:
+        entries.join_waitlist(self.event().pk, signed_in(request))
+        return self._own_entry()
+
+    @extend_schema(
+        summary="Buy a round's add-on", request=inputs.AddOnSerializer, responses=OWN_ENTRY
+    )
+    @action(detail=True, methods=["post"], url_path="add-on", **WRITING)
+    def add_on(self, request: Request, slug: str) -> Response:
+        add_ons.buy(
+            self.event().pk, signed_in(request), read(inputs.AddOnSerializer, request)["round"]
+        )
+        return self._own_entry()
+
+    @extend_schema(
+        summary="Enter an in-person table's count or result (staff)",
+        request=inputs.SheetSerializer,
+        responses={200: shapes.BracketTableSerializer} | REFUSED,
+    )
+    @action(detail=True, methods=["post"], **WRITING)
+    def results(self, request: Request, slug: str) -> Response:
+        event, staff = self.event(), signed_in(request)
+        roles.check(staff, event, roles.KEEP_SCORE)
+        sheet = read(inputs.SheetSerializer, request)
+        found = _matches(event).filter(round__number=sheet["round"], number=sheet["table"])
+        match_id, hand = get_object_or_404(found).pk, sheet.get("after_hand")
+        scorekeeping.enter(
+            event.pk, match_id, sheet["version"], sheet["seats"], staff, after_hand=hand
+        )
+        return Response(shapes.BracketTableSerializer(found.get()).data)
+
+
+def _counted(event: Event) -> Event:
+    return listing.with_counts(Event.objects.all()).get(pk=event.pk)
+
+
+def _matches(event: Event) -> QuerySet[Match]:
+    berths = Berth.objects.select_related("entrant__user").order_by("seat", "entrant__number")
+    return (
+        Match.objects.filter(round__bracket=event.bracket)
+        .select_related("round", "table")
+        .defer("round__arrivals", "round__tables", "table__snapshot")
+        .prefetch_related(Prefetch("berths", berths))
+        .order_by("round__number", "number")
+    )

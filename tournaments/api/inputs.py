@@ -1,0 +1,116 @@
+"""What the API takes in."""
+
+from datetime import datetime
+from decimal import Decimal
+from typing import Any
+
+from rest_framework import serializers
+
+from blackjack.formats import FORMATS
+from blackjack.rules import MAX_HANDS, MAX_SEATS
+from bracket.scoring import Line
+from core.values import MAX_VALUE_LENGTH
+from tournaments import prizes
+from tournaments.desk.score_form import RANKED_BY_HAND, STATES
+from tournaments.models import Event
+from wallet.money import MAX_AMOUNT
+
+Serializer = serializers.Serializer[Any]
+LATEST_YEAR = 2200
+
+
+def _money() -> serializers.IntegerField:
+    return serializers.IntegerField(min_value=0, max_value=MAX_AMOUNT, default=0)
+
+
+class NewTournamentSerializer(serializers.ModelSerializer[Event]):
+    buy_in, fee, guarantee = _money(), _money(), _money()
+    shares = serializers.ListField(
+        child=serializers.IntegerField(min_value=1, max_value=prizes.WHOLE),
+        max_length=prizes.MAX_PAID_PLACES,
+        required=False,
+        help_text="Hundredths of a percent, from first place down.",
+    )
+    rules = serializers.DictField(required=False, help_text="Settings to change, by name.")
+    final_rules = serializers.DictField(required=False, help_text="On top of those, for the final.")
+    publish = serializers.BooleanField(default=False, help_text="Otherwise it is a draft.")
+
+    class Meta:
+        model = Event
+        fields = (
+            *("name", "description", "format", "sit_and_go", "in_person", "venue", "private"),
+            *("time_zone", "starts_at", "opens_at", "closes_at", "break_seconds", "repeats_weekly"),
+            *("capacity", "min_entrants", "min_age", "offer_minutes", "chat"),
+            *("buy_in", "fee", "guarantee", "shares", "rules", "final_rules", "publish"),
+        )
+
+    def validate_shares(self, shares: list[int]) -> list[int]:
+        if shares and sum(shares) != prizes.WHOLE:
+            raise serializers.ValidationError(f"The shares must add up to {prizes.WHOLE}.")
+        return shares
+
+    def validate(self, settings: dict[str, Any]) -> dict[str, Any]:
+        for name, value in settings.items():
+            if isinstance(value, datetime) and not 2000 <= value.year <= LATEST_YEAR:
+                raise serializers.ValidationError(
+                    {name: f"The year must be 2000 to {LATEST_YEAR}."}
+                )
+        return settings
+
+
+class EnteringSerializer(Serializer):
+    value = serializers.CharField(
+        max_length=MAX_VALUE_LENGTH,
+        allow_blank=True,
+        default="",
+        help_text="Your part in the seating.",
+    )
+    despite_clashes = serializers.BooleanField(
+        default=False, help_text="Even if it overlaps another of your events."
+    )
+
+
+class AddOnSerializer(Serializer):
+    round = serializers.IntegerField(min_value=1, max_value=100)
+
+
+class PracticeSerializer(Serializer):
+    format = serializers.ChoiceField(choices=[(name, one.title) for name, one in FORMATS.items()])
+    last_hands = serializers.BooleanField(default=False)
+
+
+class SheetLineSerializer(Serializer):
+    seat = serializers.IntegerField(min_value=1, max_value=99)
+    chips = serializers.DecimalField(13, 1, min_value=Decimal(0), coerce_to_string=False)
+    out = serializers.ChoiceField(choices=STATES[1:], required=False)
+    left_after = serializers.IntegerField(min_value=1, max_value=MAX_HANDS, required=False)
+    tiebreak_place = serializers.IntegerField(min_value=1, max_value=MAX_SEATS, required=False)
+
+    def validate(self, line: dict[str, Any]) -> Line:
+        if line["chips"] * 2 % 1:
+            raise serializers.ValidationError({"chips": "A stack is in whole or half chips."})
+        if line.get("out") in RANKED_BY_HAND and "left_after" not in line:
+            raise serializers.ValidationError({"left_after": "Say after which hand they left."})
+        halves = int(line["chips"] * 2)
+        return Line(
+            line["seat"],
+            halves,
+            line.get("out", ""),
+            line.get("left_after"),
+            line.get("tiebreak_place"),
+        )
+
+
+class SheetSerializer(Serializer):
+    round = serializers.IntegerField(min_value=1, max_value=100)
+    table = serializers.IntegerField(min_value=1, max_value=100_000)
+    version = serializers.IntegerField(
+        min_value=0, max_value=10**9, help_text="As the bracket last gave it."
+    )
+    after_hand = serializers.IntegerField(
+        min_value=1,
+        max_value=MAX_HANDS,
+        required=False,
+        help_text="For a count. Without it, the stacks are final.",
+    )
+    seats = serializers.ListField(child=SheetLineSerializer(), max_length=2 * MAX_SEATS)

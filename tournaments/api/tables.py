@@ -1,0 +1,57 @@
+"""Finished tables for everybody, and practice tables for a player."""
+
+from django.db.models import QuerySet
+from drf_spectacular.utils import extend_schema, extend_schema_view
+from rest_framework import viewsets
+from rest_framework.decorators import action
+from rest_framework.permissions import IsAuthenticated
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.views import APIView
+
+from tables import history, practice
+from tables.models import Table
+from tables.proofs import table_proof
+from tournaments.api import inputs, shapes
+from tournaments.api.plumbing import HeavyThrottle, read, signed_in
+
+
+@extend_schema_view(
+    list=extend_schema(summary="Finished tables of public events, newest first"),
+    retrieve=extend_schema(summary="A finished table"),
+)
+class Tables(viewsets.ReadOnlyModelViewSet[Table]):
+    serializer_class = shapes.TableSerializer
+    lookup_field = "code"
+    lookup_value_regex = "[a-z0-9]+"
+
+    def get_queryset(self) -> QuerySet[Table]:
+        finished = Table.objects.filter(status=Table.Status.FINISHED).defer("snapshot")
+        shown = finished.filter(listed=True) if self.action == "list" else finished
+        return shown.prefetch_related("seats__user").order_by("-pk")
+
+    @extend_schema(summary="Its proof, for `manage.py verify`", responses=dict)
+    @action(detail=True, throttle_classes=[HeavyThrottle])
+    def proof(self, request: Request, code: str) -> Response:
+        return Response(table_proof(self.get_object()))
+
+    @extend_schema(summary="Its script, for `manage.py replay`", responses=dict)
+    @action(detail=True, throttle_classes=[HeavyThrottle])
+    def script(self, request: Request, code: str) -> Response:
+        return Response(history.table_script(self.get_object()))
+
+
+class Practice(APIView):
+    permission_classes = [IsAuthenticated]
+
+    @extend_schema(
+        summary="Open a practice table, to play over its socket",
+        request=inputs.PracticeSerializer,
+        responses={201: shapes.OpenTableSerializer, 409: shapes.RefusalSerializer},
+    )
+    def post(self, request: Request) -> Response:
+        asked = read(inputs.PracticeSerializer, request)
+        table = practice.open_practice(
+            signed_in(request), asked["format"], last_hands=asked["last_hands"]
+        )
+        return Response(shapes.OpenTableSerializer(table).data, status=201)
