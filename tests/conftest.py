@@ -8,7 +8,7 @@ from hypothesis import HealthCheck, settings
 from core import clock as site_clock
 from core import entropy
 
-pytest_plugins = ["tests.support.browser", "tests.support.servers"]
+pytest_plugins = ["tests.support.browser", "tests.support.table_setting", "tests.support.servers"]
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, suppress_health_check=list(HealthCheck)

@@ -1,6 +1,13 @@
 """Playing through the table page with real clicks."""
 
-from playwright.sync_api import Error
+import re
+import time
+from concurrent.futures import ThreadPoolExecutor
+
+from django.db import connections
+from playwright.sync_api import Error, expect
+
+from tests.support.browser import PATIENCE_MS
 
 _SIMPLE_MOVES = {"bet": "wager", "insure": "decline", "play": "stand", "preview": "keep"}
 _OPEN_DECISION = (
@@ -32,3 +39,58 @@ def take_turn(page):
 def table_is_over(page):
     """Whether the page shows a table's result. Seated players are then taken to their event."""
     return bool(_peek(page, "document.querySelector('#result')?.hidden === false"))
+
+
+def backstage(service, *arguments):
+    """Call a service from a browser test, whose own thread is taken by Playwright's event loop."""
+
+    def call():
+        try:
+            return service(*arguments)
+        finally:
+            connections.close_all()
+
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(call).result()
+
+
+def await_turn(page):
+    page.wait_for_selector("#controls[data-turn=true][data-ready=true]")
+
+
+def press(page, *names):
+    """Press these controls in turn, each once the table is ready for it."""
+    for name in names:
+        await_turn(page)
+        page.locator("#controls").get_by_role("button", name=name, exact=True).click()
+
+
+def wager(page, amount, *, special=False):
+    """Type the amount of a bet, a double or insurance, and make it."""
+    await_turn(page)
+    page.get_by_label("Amount", exact=True).fill(str(amount))
+    if special:
+        page.locator("#special").check()
+    page.locator("#wager-submit").click()
+
+
+def seat(page, number):
+    return page.locator(f".seat[data-seat='{number}']")
+
+
+def expect_stacks(page, *stacks):
+    expect(page.locator(".seat .chips")).to_have_text([f"{stack:,} chips" for stack in stacks])
+
+
+def expect_logged(page, text):
+    """Names are wrapped in invisible isolates, which `text` need not spell out."""
+    pattern = "[\u2068\u2069]?".join(map(re.escape, text))
+    expect(page.locator("#log")).to_contain_text(re.compile(pattern))
+
+
+def eventually(condition):
+    """Wait for something that no page shows."""
+    deadline = time.monotonic() + PATIENCE_MS / 1000
+    while not condition():
+        assert time.monotonic() < deadline, f"{condition} never held"
+        time.sleep(0.05)

@@ -1,6 +1,6 @@
 // The player's controls, in templates/tables/_controls.html.
 import {
-  freeChips,
+  allInQuestion,
   handInPlay,
   isAllIn,
   isYourTurn,
@@ -11,11 +11,13 @@ import {
 import { byId, el, show } from "./dom.js";
 import { playingCard } from "./pieces.js";
 import { boxOf, seatOf } from "./scene.js";
+import { recall, remember } from "./storage.js";
 import { Wager } from "./wager.js";
 import { chips, EXITS } from "./words.js";
 
 // A second tap this soon after the first was not aimed at the buttons that have appeared since.
 const DOUBLE_TAP_MS = 350;
+const BEFORE_YES_MS = 500;
 const VERBS = { bet: "Bet", insure: "Insure", double: "Double" };
 const SPECIAL_WORDS = { bet: "secret", double: "power" };
 
@@ -32,10 +34,13 @@ export class Controls {
   #live = false;
   #guard = 0;
 
-  /** @param {(message: object) => boolean} send @param {number} pace */
-  constructor(send, pace) {
+  /** @param {(message: object) => boolean} send @param {{code: string, pace: number}} page */
+  constructor(send, { code, pace }) {
     this.send = send;
     this.pace = pace;
+    this.code = code;
+    const last = recall("last-bet");
+    if (last?.code === code) this.#bets.lastBet = last.amount;
     this.#root.addEventListener("click", (event) => this.#clicked(event));
     byId("wager").addEventListener("submit", (event) => event.preventDefault());
   }
@@ -63,6 +68,7 @@ export class Controls {
   /** The viewer's bet was placed, from this tab or any other way. @param {number} amount */
   noteBet(amount) {
     this.#bets = { lastBet: amount, betsMade: this.#bets.betsMade + 1 };
+    remember("last-bet", { code: this.code, amount });
     this.#queued = false;
   }
 
@@ -135,21 +141,14 @@ export class Controls {
 
   #stake(move, amount) {
     if (!isAllIn(this.#scene, amount)) return this.#move(move);
-    const verb = move.split(" ")[0];
-    const left = freeChips(this.#scene) - amount;
-    const question = `${verb === "bet" ? "Bet" : `${VERBS[verb] ?? "Split"} for`} ${chips(amount)}${move.endsWith("secret") ? " in secret" : ""}?`;
-    this.#ask(
-      move,
-      `${question} You would have ${left ? `only ${chips(left)}` : "no chips"} left.`,
-      "Yes, all in",
-    );
+    this.#ask(move, allInQuestion(this.#scene, move, amount), "Yes, all in");
   }
 
   #ask(move, text, yes) {
     this.#question = { move };
     show(byId("question"), text);
     show(byId("yes-name"), yes);
-    this.#holdOff(DOUBLE_TAP_MS * 1.5);
+    this.#holdOff(BEFORE_YES_MS);
     this.#takeFocus(byId("question"));
   }
 
@@ -165,12 +164,15 @@ export class Controls {
     this.#holdOff();
   }
 
-  #holdOff(milliseconds = DOUBLE_TAP_MS * Math.min(1, this.pace)) {
+  #holdOff(milliseconds = DOUBLE_TAP_MS) {
     clearTimeout(this.#guard);
-    this.#guard = setTimeout(() => {
-      this.#guard = 0;
-      this.#draw();
-    }, milliseconds);
+    this.#guard = setTimeout(
+      () => {
+        this.#guard = 0;
+        this.#draw();
+      },
+      this.pace ? milliseconds : 0,
+    );
     this.#draw();
   }
 
@@ -179,7 +181,7 @@ export class Controls {
     const active = document.activeElement;
     if (active.matches("input:not([type=checkbox])") && active.checkVisibility()) return;
     target.focus({ preventScroll: true });
-    this.#root.scrollIntoView({ block: "nearest" });
+    this.#root.closest(".table-main").scrollIntoView({ block: "end" });
   }
 
   #draw() {

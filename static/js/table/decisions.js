@@ -1,6 +1,6 @@
 // What the viewer can decide in a scene. Nothing here touches the page.
 import { boxOf, hasEnded, isIn, nameOf, seatOf, stackOf } from "./scene.js";
-import { aCard, rankName, totalName } from "./words.js";
+import { aCard, chips, rankName, totalName } from "./words.js";
 
 /** @param {import("./scene.js").Scene} scene */
 export const isYourTurn = (scene) =>
@@ -65,11 +65,16 @@ export function termsFor(mode, scene, { lastBet, betsMade }) {
       special: limits.secret && "Secret Bet",
     };
   }
-  const key = `${mode} ${betsMade} ${scene.table.turn.hand}`;
+  const key = `${mode} ${scene.table.hand} ${betsMade} ${scene.table.turn.hand}`;
   const presets = ends.toSpliced(1, 0, ["Half", max / 2]);
   return { ...terms, key, start: max, presets, special: limits.power && "Power Chip: see card" };
 }
 
+const BETWEEN_TURNS = {
+  waiting: "Shuffling…",
+  dealer: "Dealer is playing",
+  settled: "Next hand coming up…",
+};
 const DOING = { betting: "betting", insurance: "deciding on insurance" };
 
 /** The line above the controls. */
@@ -78,7 +83,7 @@ export function promptFor(mode, scene) {
   if (scene.status === "paused") return "Paused";
   if (hasEnded(scene)) return "This table has ended";
   if (!isYourTurn(scene)) {
-    if (!table.turn) return table.phase === "waiting" ? "Shuffling…" : "Next hand coming up…";
+    if (!table.turn) return BETWEEN_TURNS[table.phase];
     return `${nameOf(scene, table.turn.seat)} is ${DOING[table.phase] ?? "playing"}`;
   }
   if (mode === "bet") return "Your turn: place your bet";
@@ -90,4 +95,14 @@ export function promptFor(mode, scene) {
   if (mode === "double") return `Your turn: double ${total} for how much?`;
   const which = hands.length > 1 ? `hand ${table.turn.hand + 1}, ` : "";
   return `Your turn: ${which}${total} against ${aCard(table.dealer.cards[0])}`;
+}
+
+/** @param {string} move As the table is told it, such as "bet 500 secret". */
+export function allInQuestion(scene, move, amount) {
+  const verb = { bet: "Bet", insure: "Insure for", double: "Double for", split: "Split for" }[
+    move.split(" ")[0]
+  ];
+  const how = move.endsWith("secret") ? " in secret" : "";
+  const left = freeChips(scene) - amount;
+  return `${verb} ${chips(amount)}${how}? You would have ${left ? `only ${chips(left)}` : "no chips"} left.`;
 }

@@ -3,8 +3,16 @@ import { byId, el, show } from "./dom.js";
 import { boxOf, positions } from "./scene.js";
 import { drawSeat, handOf } from "./seat.js";
 
-// Clockwise from the dealer's left. A player's own seat is always turned to the front.
-const SLOTS = ["right1", "right2", "right3", "front", "left3", "left2", "left1"];
+// By the number of seats, clockwise from the dealer's left. A player's own is turned to the front.
+const SLOTS = {
+  1: ["front"],
+  2: ["right2", "front"],
+  3: ["right2", "front", "left2"],
+  4: ["right2", "right3", "front", "left2"],
+  5: ["right2", "right3", "front", "left3", "left2"],
+  6: ["right1", "right2", "right3", "front", "left3", "left2"],
+  7: ["right1", "right2", "right3", "front", "left3", "left2", "left1"],
+};
 // No more than tables/live/timing.py allows for each card before the next clock starts.
 const CARD_MS = { card: 110, swap: 300, dealer_card: 350, dealer_reveals: 450 };
 
@@ -12,7 +20,7 @@ function slotOf(scene, seat) {
   const count = scene.table.seats.length;
   const before = Math.floor(count / 2);
   const front = scene.you?.seat ?? before + 1;
-  return SLOTS[3 - before + ((seat - front + before + count) % count)];
+  return SLOTS[count][(seat - front + before + count) % count];
 }
 
 /** When each card that these events deal should land, and how long they take in all. */

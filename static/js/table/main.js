@@ -10,7 +10,7 @@ import { showEnding } from "./ending.js";
 import { listenForKeys } from "./keys.js";
 import { closeDialogs, drawMenu, listenToMenu } from "./menu.js";
 import { showAnnouncement, showConnection, showPause, toast } from "./notices.js";
-import { boxOf, hasEnded, isYou } from "./scene.js";
+import { hasEnded, isYou } from "./scene.js";
 import { Stage } from "./stage.js";
 import { WaitingRoom } from "./waiting.js";
 import { isolated } from "./words.js";
@@ -25,13 +25,16 @@ function send(message) {
   return connection.send(message);
 }
 
-const controls = new Controls(send, page.pace);
+const controls = new Controls(send, page);
 const waitingRoom = new WaitingRoom(send, page.commitment);
 const countdown = new Countdown((text) => stage.log({ text, kind: "turn" }));
 const chat = new Chat(page.chat_url, ({ name, text }) =>
   toast(`${isolated(name)}: ${isolated(text)}`, "chat"),
 );
-const stage = new Stage(page.pace, (shown) => {
+const stage = new Stage(page.pace, (shown, events) => {
+  controls.update(shown, !events || events.some(({ kind }) => kind !== "forfeit"));
+  countdown.update(shown);
+  drawMenu(shown);
   if (hasEnded(shown)) showEnding(shown.status === "finished" ? shown : null, page);
 });
 
@@ -43,23 +46,15 @@ function enter(room, status) {
   showPause(status === "paused");
 }
 
-function noteOwnBet(events) {
-  const own = events?.find(({ kind, seat }) => kind === "bet" && isYou(scene, seat));
-  const standing = !events && scene.you && boxOf(scene, scene.you.seat)?.bet;
-  if (own || standing) controls.noteBet(own?.amount ?? standing);
-}
-
 function play({ events, ...state }) {
   const wasYourTurn = scene && isYourTurn(scene);
   scene = { ...scene, ...state };
   enter("game", scene.status);
-  document.body.dataset.seq = scene.seq;
+
   if (isYourTurn(scene) && !wasYourTurn) closeDialogs();
-  noteOwnBet(events);
+  const ownBet = events?.find(({ kind, seat }) => kind === "bet" && isYou(scene, seat));
+  if (ownBet) controls.noteBet(ownBet.amount);
   stage.present(scene, events);
-  controls.update(scene, !events || events.some(({ kind }) => kind !== "forfeit"));
-  countdown.update(scene);
-  drawMenu(scene);
 }
 
 const HANDLERS = {

@@ -45,12 +45,12 @@ const EXPLAINED = {
     text: "After this hand the lowest stack is out, unless someone has left the table by then.",
     tone: "danger",
   }),
-  spared: ({ table }) => ({
+  spared: ({ table }, { reason }) => ({
     title: "The lowest stack is spared",
     text:
-      table.phase === "over" || table.tiebreak
-        ? "The table has played its last hand."
-        : "Someone has already left, so the Knockout Card takes nobody.",
+      reason === "knocked_out" && table.seats.some((seat) => seat.out)
+        ? "Someone has already left, so the Knockout Card takes nobody."
+        : "The table has played its last hand.",
   }),
   late_penalty: (scene, { seat, amount }) => ({
     title: "Late penalty",

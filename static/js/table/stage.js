@@ -15,7 +15,8 @@ function unpaid(scene, before) {
     const hands = box?.hands.map((hand) => ({ ...hand, outcome: null }));
     return { ...seat, box: box && { ...box, net: null, hands } };
   });
-  return { ...scene, table: { ...before.table, seats, dealer: scene.table.dealer, turn: null } };
+  const table = { ...before.table, phase: "dealer", seats, dealer: scene.table.dealer, turn: null };
+  return { ...scene, table, status: "playing" };
 }
 
 export class Stage {
@@ -24,10 +25,11 @@ export class Stage {
   #payOut = null;
   #timer = 0;
 
-  /** @param {number} pace @param {(scene: any) => void} onShown */
+  /** @param {number} pace @param {(scene: any, events?: any[]) => void} onShown */
   constructor(pace, onShown) {
     this.pace = Math.min(1, pace);
     this.onShown = onShown;
+    document.body.toggleAttribute("data-still", pace === 0);
   }
 
   /** @param {...import("./narration.js").Line} lines */
@@ -48,7 +50,9 @@ export class Stage {
       drawFelt(scene, events, pace);
       return this.#tell(scene, events, before);
     }
-    drawFelt(unpaid(scene, before), events, pace);
+    const staged = unpaid(scene, before);
+    drawFelt(staged, events, pace);
+    this.onShown(staged, events);
     this.#payOut = () => {
       clearTimeout(this.#timer);
       this.#payOut = null;
@@ -66,6 +70,6 @@ export class Stage {
     const lines = events ? narrate(scene, events) : describe(scene);
     const asked = isYourTurn(scene) && (lines.length > 0 || !isYourTurn(before));
     this.log(...lines, ...(asked ? [yourTurn(scene)] : []));
-    this.onShown(scene);
+    this.onShown(scene, events);
   }
 }

@@ -33,7 +33,7 @@ export class WaitingRoom {
     });
     show(byId("gathered"), rows);
     byId("starts-by").dateTime = new Date(starts_by).toISOString();
-    byId("starts-by").parentElement.hidden = status !== "gathering";
+    byId("starts-by").closest("p").hidden = status !== "gathering";
     showTimes();
     if (!seated || status === "abandoned" || this.#greeted) return;
     // After a reload, or in a second tab, the player's earlier value stands.

@@ -1,0 +1,61 @@
+import pytest
+
+from blackjack.formats import FORMATS
+from tables import control
+from tables.models import Table
+from tables.views.table import JUST_ENDED_SECONDS, LOOKS_BACK_PER_MINUTE
+from tests.support.finished_tables import play_out
+from tests.support.tables import begin, make_table, seat_in_order, stack_shoes
+
+
+def test_X5_the_page_shows_the_seeds_hash_and_never_the_seed(client, table):
+    page = client.get(table.get_absolute_url()).text
+    assert table.commitment in page
+    assert table.seed not in page
+
+
+@pytest.mark.parametrize("tail", ["", "chat/", "hands/", "replay/", "frames/", "script/"])
+def test_an_unknown_table_is_not_found(client, db, tail):
+    assert client.get(f"/tables/nothing/{tail}").status_code == 404
+
+
+def test_only_players_of_a_table_that_just_ended_are_led_to_the_event(client, table, ada, clock):
+    def leaves_for():
+        return client.get(table.get_absolute_url()).context["page"]["leave_for"]
+
+    Table.objects.filter(pk=table.pk).update(home_url="/events/one/")
+    assert leaves_for() == ""
+    client.force_login(ada)
+    control.abandon(table.pk)
+    assert leaves_for() == "/events/one/"
+    clock.advance(JUST_ENDED_SECONDS)
+    assert leaves_for() == ""
+
+
+def test_X5_earlier_hands_leave_out_the_hand_in_play(client, monkeypatch, clock, ada, ben):
+    seat_in_order(monkeypatch)
+    stack_shoes(monkeypatch, "TS TH TD 9S 7H 8D", "2S 3S 4S 5S 6S 7C")
+    table = begin(make_table([ada, ben]))
+    settled = ["1 bet 1500 secret", "2 bet 500", "1 stand", "2 stand"]
+    play_out(table, settled, ["2 bet 7500 secret", "1 bet 500"])
+    client.force_login(ada)
+    (hand,) = client.get(f"/tables/{table.code}/hands/").json()["hands"]
+    assert (hand["title"], hand["chips"]) == ("Hand 1", [26_500, 24_500])
+    assert hand["dealer"] == {"cards": ["TD", "8D"], "total": 18}
+    assert [(box["bet"], box["net"]) for box in hand["boxes"]] == [(1500, 1500), (500, -500)]
+
+
+def test_looking_back_is_for_players_and_limited(client, clock, ada):
+    address = f"/tables/{make_table([ada], bots=1).code}/hands/"
+    assert client.get(address).status_code == 403
+    client.force_login(ada)
+    for _ in range(LOOKS_BACK_PER_MINUTE):
+        assert client.get(address).json() == {"hands": []}
+    assert client.get(address).status_code == 429
+
+
+def test_how_to_play_covers_each_format_from_its_settings(client, db):
+    page = client.get("/how-to-play/").text
+    for name, format in FORMATS.items():
+        assert f'<h2 id="{name}">{format.title}</h2>' in page
+        assert f"{format.rules.chips:,} chips and play {format.rules.hands} hands" in page
