@@ -1,5 +1,5 @@
 from tournaments.desk import roles
-from tournaments.desk.front import import_pages, player_pages
+from tournaments.desk.front import import_pages, player_pages, print_pages
 from tournaments.desk.pages import Page
 
 PAGES = [
@@ -8,4 +8,11 @@ PAGES = [
     Page("remove", "players/remove/", roles.WORK_DESK, player_pages.remove),
     Page("export", "players/export/", roles.WORK_DESK, player_pages.export),
     Page("import", "players/import/", roles.WORK_DESK, import_pages.import_entrants),
+    Page("print", "print/", roles.VIEW, print_pages.index),
+    Page("print_rules", "print/rules/", roles.VIEW, print_pages.rules_sheet),
+    Page("print_prizes", "print/prizes/", roles.VIEW, print_pages.prize_sheet),
+    *(
+        Page(f"print_{sheet.name}", f"print/{sheet.name}/", roles.VIEW, sheet.view)
+        for sheet in print_pages.ROUND_SHEETS
+    ),
 ]

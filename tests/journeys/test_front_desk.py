@@ -1,0 +1,77 @@
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.desk.front import rooms
+from tests.support.browser import PHONE, assert_accessible, assert_fits
+from tests.support.events import make_event
+from tests.support.people import make_staff
+from tournaments.desk import roles
+
+pytestmark = pytest.mark.browser
+
+
+@pytest.fixture
+def event(transactional_db):
+    director = make_staff("Dora", roles.VIEW, roles.WORK_DESK, roles.DIRECT)
+    return make_event(in_person=True, director=director, venue="Deck 5", rules={})
+
+
+def press(page, label):
+    page.get_by_role("button", name=label, exact=True).click()
+
+
+def test_a_cashier_fills_a_room_from_a_phone(visit, event):
+    page = visit(f"/admin/tournaments/event/{event.pk}/players/", event.director, PHONE)
+    page.get_by_role("link", name="Import entrants").click()
+    content = f"Guest;DOB\r\nZoë Ray;03/04/1980\r\n{'W' * 40};\r\n".encode("cp1252")
+    page.get_by_label("File").set_input_files(
+        {"name": "guests.csv", "mimeType": "text/csv", "buffer": content}
+    )
+    press(page, "Preview")
+    page.get_by_label("Day first: 3 April 1980").check()
+    press(page, "Preview")
+    expect(page.get_by_role("row", name="Zoë Ray")).to_contain_text("3 Apr 1980")
+    assert_fits(page)
+    press(page, "Confirm import")
+    page.get_by_role("link", name="Register a walk-in").click()
+    page.get_by_label("Name").fill("Bo")
+    press(page, "Register")
+    row = page.get_by_role("row", name="Zoë Ray")
+    press(row, "Check in")
+    expect(page.get_by_text("2 of 3 checked in")).to_be_visible()
+    press(row, "Sell add-on (5.00)")
+    expect(row).to_contain_text("Add-on, round 1")
+    assert_fits(page)
+    assert_accessible(page)
+    row.get_by_role("link", name="Remove").click()
+    expect(page.get_by_text("Hand back 16.00 in cash.")).to_be_visible()
+    page.get_by_label("Reason").fill("Had to leave")
+    press(page, "Remove and refund")
+    expect(page.get_by_text("1 of 2 checked in")).to_be_visible()
+
+
+def test_sheets_take_the_same_pages_on_A4_and_letter(visit, event):
+    rooms.fill(event, [f"Maximiliana Featherstonehaugh-Woolley {n}" for n in range(23)])
+    rooms.seat(event)
+    rooms.play_out(event)
+    page = visit(f"/admin/tournaments/event/{event.pk}/print/", event.director)
+    expected = {
+        "Seating by name": 1,
+        "Seating by table": 1,
+        "Table cards": 4,
+        "Count sheets": 4,
+        "Rules sheet": 1,
+        "Prize sheet": 1,
+    }
+    for label, pages in expected.items():
+        page.get_by_role("link", name=label).last.click()
+        page.wait_for_url(re.compile(r"/print/\w+/"))
+        if label == "Count sheets":
+            columns = page.get_by_role("table").first.get_by_role("columnheader")
+            expect(columns).to_contain_text(["After hand 15", "After hand 19", "Final stack"])
+        for paper in ("A4", "Letter"):
+            printed = len(re.findall(rb"/Type /Page\b", page.pdf(format=paper)))
+            assert (label, paper, printed) == (label, paper, pages)
+        page.go_back()
