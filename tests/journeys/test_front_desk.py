@@ -7,6 +7,7 @@ from tests.desk.front import rooms
 from tests.support.browser import PHONE, assert_accessible, assert_fits
 from tests.support.events import make_event
 from tests.support.people import make_staff
+from tests.support.races import at_once
 from tournaments.desk import roles
 
 pytestmark = pytest.mark.browser
@@ -15,7 +16,11 @@ pytestmark = pytest.mark.browser
 @pytest.fixture
 def event(transactional_db):
     director = make_staff("Dora", roles.VIEW, roles.WORK_DESK, roles.DIRECT)
-    return make_event(in_person=True, director=director, venue="Deck 5", rules={})
+    # In a thread, away from Playwright's event loop.
+    [made] = at_once(
+        lambda: make_event(in_person=True, director=director, venue="Deck 5", rules={})
+    )
+    return made
 
 
 def press(page, label):
@@ -53,9 +58,11 @@ def test_a_cashier_fills_a_room_from_a_phone(visit, event):
 
 
 def test_sheets_take_the_same_pages_on_A4_and_letter(visit, event):
-    rooms.fill(event, [f"Maximiliana Featherstonehaugh-Woolley {n}" for n in range(23)])
-    rooms.seat(event)
-    rooms.play_out(event)
+    at_once(
+        lambda: rooms.fill(event, [f"Maximiliana Featherstonehaugh-Woolley {n}" for n in range(23)])
+    )
+    at_once(lambda: rooms.seat(event))
+    at_once(lambda: rooms.play_out(event))
     page = visit(f"/admin/tournaments/event/{event.pk}/print/", event.director)
     expected = {
         "Seating by name": 1,

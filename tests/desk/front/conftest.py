@@ -19,7 +19,7 @@ class Desk:
     def url(self, page):
         return reverse(f"admin:desk_{page}", args=[self.event.pk])
 
-    def get(self, page, **query):
+    def get(self, page, /, **query):
         return self.client.get(self.url(page), query, follow=True)
 
     def post(self, page, query="", **data):

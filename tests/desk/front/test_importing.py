@@ -179,3 +179,15 @@ def test_which_events_take_an_import(shell):
     }.items():
         with pytest.raises(CommandError, match=cause):
             shell(LIST, slug=slug)
+
+
+def test_a_phones_apostrophe_does_not_make_another_person(desk):
+    desk.confirm(desk.upload("Name\nPat O'Neil-Ray\n"))
+    assert desk.upload("Name\nPat O’Neil–Ray\nBo\n").context["preview"].added == 1
+    assert "already entered" in desk.walk_in("Pat O’Neil-Ray").text
+
+
+def test_admin_sends_a_very_long_list_to_the_shell(desk, shell):
+    content = "Name\n" + "".join(f"Guest {number}\n" for number in range(1_001))
+    assert "admin adds 1,000 at a time" in desk.upload(content).text
+    assert "Would add 1,001" in shell(content, "--dry-run")

@@ -155,5 +155,6 @@ def test_a_large_field_is_searched_and_paged_in_the_same_few_queries(desk):
     )
     assert queries() == few
     assert len(desk.get("players", page=11).context["rows"]) == 2
-    [row] = desk.get("players", q=" ray ZOË").context["rows"]
-    assert row.entry.user.name == "Zoë Ray"
+    for words, names in {" ray ZOË": ["Zoë Ray"], "zoe": ["Zoë Ray"], "z.e (": []}.items():
+        rows = desk.get("players", q=words).context["rows"]
+        assert [row.entry.user.name for row in rows] == names

@@ -21,7 +21,7 @@ class WalkInForm(OnceForm):
     email = forms.EmailField(
         required=False,
         max_length=people.MAX_EMAIL_LENGTH,
-        help_text="Optional. If it belongs to an account, that account is entered.",
+        help_text="Optional. An account with this address is entered under its own name.",
         widget=forms.EmailInput({"autocomplete": "off"}),
     )
     born = forms.DateField(

@@ -49,7 +49,7 @@ def _upload_page(
         problems=problems[:SHOWN_PROBLEMS],
         more_problems=len(problems[SHOWN_PROBLEMS:]),
         max_megabytes=cells.MAX_BYTES // 2**20,
-        max_people=cells.MAX_PEOPLE,
+        max_people=importing.MAX_ADDED_IN_ADMIN,
     )
 
 

@@ -15,6 +15,9 @@ from tournaments.locking import changing
 from tournaments.models import Event
 from wallet.money import format_money
 
+# An import is one transaction, which in admin must fit in a request.
+MAX_ADDED_IN_ADMIN = 1_000
+
 
 class Preview(NamedTuple):
     candidates: list[matching.Candidate]
@@ -53,9 +56,12 @@ def preview(
     if needed > free:
         cause = f"Seats needed: {needed:,}. Seats free: {free:,}."
         problems.append(Problem(f"{cause} Shorten the list, or raise the event's capacity."))
+    added = sum(one.is_new for one in candidates)
+    if by and added > MAX_ADDED_IN_ADMIN:
+        cause = f"This would add {added:,} people, and admin adds {MAX_ADDED_IN_ADMIN:,} at a time."
+        problems.append(Problem(f"{cause} Split the file, or run manage.py import_entrants."))
     if problems:
         raise BadListError(*problems)
-    added = sum(one.is_new for one in candidates)
     return Preview(candidates, added, added * event.cost)
 
 

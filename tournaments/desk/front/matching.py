@@ -1,8 +1,11 @@
 """Who each listed person is to an event, and whether they can enter. Nothing here writes."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
+
+from django.db.models import Q
 
 from accounts.eligibility import age_on
 from accounts.models import User
@@ -18,6 +21,9 @@ from wallet.spending import check_spending_limit
 ACCOUNT_CANNOT_ENTER = (
     "The account with this address cannot be entered. Its owner can sign in to see why."
 )
+
+# Word processors and phones change these as one types.
+_STRAIGHTENED = str.maketrans("‘’“”‐–—", "''\"\"---")
 
 Identity = tuple[str, date | None]
 
@@ -45,8 +51,8 @@ class Candidate:
         return self.is_new and not (self.entry and waitlist.holds_an_offer(self.entry))
 
 
-def _identity(person: Person) -> Identity:
-    return name_key(person.name), person.born
+def _identity(person: Person | User) -> Identity:
+    return name_key(person.name).translate(_STRAIGHTENED), person.born
 
 
 def match(event: Event, people: Sequence[Person], by: User | None) -> list[Candidate]:
@@ -55,9 +61,14 @@ def match(event: Event, people: Sequence[Person], by: User | None) -> list[Candi
     _mark_repeats(candidates)
     distinct = [one for one in candidates if not one.repeats]
     _find_entries(event, distinct)
+    # Rare, and looking for one costs a pass over all accounts for each address.
+    any_closed_excluded = User.objects.exclude(email_digest="").exists()
     for candidate in distinct:
         if candidate.is_new:
             _check(event, candidate, by)
+            email = None if candidate.user else candidate.person.email
+            if any_closed_excluded and email and inherited_exclusion(email):
+                candidate.objection, candidate.objection_field = ACCOUNT_CANNOT_ENTER, "email"
     return candidates
 
 
@@ -81,16 +92,16 @@ def _mark_repeats(candidates: list[Candidate]) -> None:
 def _find_entries(event: Event, candidates: list[Candidate]) -> None:
     addresses = [one.person.email for one in candidates if one.person.email]
     accounts = User.objects.in_bulk(addresses, field_name="email")
-    keys = {name_key(one.person.name) for one in candidates}
     known = event.entries.select_related("user")
     if len(candidates) == 1:  # A walk-in must not wait for a large field to load.
-        known = known.filter(user__name_key__in=keys) | known.filter(user__email__in=addresses)
+        word = max(re.split(r"\W", _identity(candidates[0].person)[0]), key=len)
+        known = known.filter(Q(user__name_key__contains=word) | Q(user__email__in=addresses))
     # Those who are entered come last, and so win over a namesake who has left.
     ordered = sorted(known, key=lambda entry: entry.status == Entry.Status.ENTERED)
     by_user = {entry.user_id: entry for entry in ordered}
-    by_identity = {(entry.user.name_key, entry.user.born): entry for entry in ordered}
+    by_identity = {_identity(entry.user): entry for entry in ordered}
     without_address = {key: entry for key, entry in by_identity.items() if not entry.user.email}
-    taken = {entry.user.name_key for entry in ordered if entry.status == Entry.Status.ENTERED}
+    taken = {key[0] for key, entry in by_identity.items() if entry.status == Entry.Status.ENTERED}
     for candidate in candidates:
         person, identity = candidate.person, _identity(candidate.person)
         account = accounts.get(person.email) if person.email else None
@@ -122,7 +133,7 @@ def _check(event: Event, candidate: Candidate, by: User | None) -> None:
 
 def _account_may_enter(event: Event, candidate: Candidate) -> bool:
     if candidate.user is None:
-        return not (candidate.person.email and inherited_exclusion(candidate.person.email))
+        return True
     try:
         entries.check_eligible(event, candidate.user, candidate.entry)
         check_spending_limit(candidate.user, event.cost)

@@ -1,5 +1,7 @@
 """An event's entries as the desk looks them up."""
 
+import re
+import unicodedata
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -43,10 +45,25 @@ def counts(event: Event) -> dict[str, int]:
 def search(event: Event, group: str, words: str = "") -> QuerySet[Entry]:
     found = event.entries.filter(GROUPS[group][1]).select_related("user")
     for word in name_key(words.replace("\x00", "")[:100]).split():
-        found = found.filter(Q(user__name_key__contains=word) | Q(user__email__contains=word))
+        found = found.filter(
+            Q(user__name_key__regex=_with_any_accents(word)) | Q(user__email__contains=word)
+        )
     if group == "waiting":
         return found.order_by("position")
     return found.order_by(F("place").asc(nulls_last=True), "user__name_key", "position")
+
+
+def _with_any_accents(word: str) -> str:
+    """A pattern by which "zoe" finds Zoë: a name that is heard at the door has no accents."""
+    return "".join(
+        f"[{letter}{accented}]" if (accented := _accented(letter)) else re.escape(letter)
+        for letter in word
+    )
+
+
+def _accented(letter: str) -> str:
+    latin = map(chr, range(0xC0, 0x250))
+    return "".join(one for one in latin if unicodedata.normalize("NFD", one)[0] == letter)
 
 
 def rows(event: Event, entries: Sequence[Entry]) -> list[Row]:

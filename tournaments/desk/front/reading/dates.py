@@ -13,7 +13,7 @@ EARLIEST_YEAR = 1900
 
 _LANGUAGES = ("en", "de", "fr", "es", "it", "pt", "nl", "sv", "da", "nb")
 _TIME = re.compile(
-    r"(?<!\d)t?\d{1,2}:\d\d(:\d\d([.,]\d+)?)? ?([ap]\.?m\.?)? ?(z|[a-z]{1,3}t|utc)? ?"
+    r"(?<!\d)t?\d{1,2}:\d\d(:\d\d([.,]\d+)?)? ?([ap]\.?m\.?)? ?(utc|[a-z]{1,3}t|z)? ?"
     r"([-+]\d\d(:?\d\d)?)?|(?<=\d{8})t\d{6}z?"
 )
 _FILLERS = {"st", "nd", "rd", "th", "of", "the", "at", "t", "de", "er", "年", "月", "日"}

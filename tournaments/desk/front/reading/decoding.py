@@ -25,7 +25,8 @@ def decode(content: bytes) -> tuple[str, list[str]]:
                 Problem(f"The file is damaged, or is not text. {_SAVE_AS}")
             ) from None
         text, notes = _decode_legacy(content.removeprefix(b"\xef\xbb\xbf"))
-    text = text.rstrip("\x00\x1a")
+    # Old programs pad cells with NULs, and end a file with Ctrl-Z.
+    text = re.sub(r'(?<!\x00)\x00+(?=[,;|"\t\r\n])', "", text.rstrip("\x00\x1a"))
     if "\x00" in text:
         raise BadListError(Problem(f"This is not a CSV or xlsx file. {_SAVE_AS}"))
     return text, notes

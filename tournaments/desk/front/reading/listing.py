@@ -14,9 +14,10 @@ _FOOTER = re.compile(
     r"(grand |sub)?(totals?|sum|count)( (of )?(players|entrants|entries|rows|records))?\W*(\d.*)?$"
     r"|\(?\d+ (rows?|records?|players?|entrants?|entries|people)\b"
     r"|(generated|exported|printed|created|downloaded|(last )?updated)\b"
-    r"|page \d|end of |(source|notes?|total \w+) ?:|[©*#] |[-=_*]{3,}$",
+    r"|page \d|end of |(source|notes?|total \w+) ?:|[©*#] ",
     re.IGNORECASE,
 )
+_RULED_LINE = re.compile(r"[-=_*`~:+| ]{3,}")
 _NO_HEADER = (
     f"No header was found in the first {headers.SEARCHED_ROWS} rows. Put a row above the people "
     "that names the columns: Name, and if you have them, Email and Date of birth."
@@ -43,6 +44,7 @@ def read(content: bytes) -> Listing:
         raise BadListError(Problem(_NO_HEADER if content.strip() else "The file is empty."))
     # A printed list repeats its header on each page.
     rows = [row for row in grid.rows if row[0] > header.row and row[1] != header.cells]
+    rows = [row for row in rows if not _RULED_LINE.fullmatch("".join(row[1]))]
     footers: list[str] = []
     while rows and _is_footer(rows[-1][1]):
         number, footer = rows.pop()
