@@ -105,6 +105,7 @@ def test_on_a_phone_a_large_round_is_paged_searched_and_its_draw_replayed(clock,
     page = visit(f"/events/{event.slug}/bracket/", viewport=PHONE)
     assert page.locator("#round-2").bounding_box()["x"] == pytest.approx(36, abs=20)
     page.get_by_role("navigation", name="Rounds").get_by_text("Preliminary").click()
+    expect(page.locator(".round-links .in-view")).to_have_text("Preliminary")
     page.get_by_role("link", name="Later tables").click()
     expect(page.locator("#round-1 h3")).to_contain_text(["Table 13", "Table 14"])
     page.go_back()
@@ -126,3 +127,20 @@ def test_on_a_phone_a_large_round_is_paged_searched_and_its_draw_replayed(clock,
     assert not seen
     expect(page.locator(".slot.won .slot-ticket")).to_have_text(tickets)
     expect(page.locator("#draw")).not_to_have_class(re.compile("replaying"))
+
+
+def test_the_pasted_code_shows_a_private_bracket_live_without_cookies(clock, visit):
+    event = aside(staged, clock, 10, 3, private=True)
+    page = visit(f"/events/{event.slug}/bracket/?invite={event.invitation}")
+    page.get_by_text("Put this bracket on your own site").click()
+    page.get_by_role("button", name="Copy").click()
+    expect(page.locator("#copied")).not_to_be_empty()
+    code = page.get_by_label("Code to paste").input_value()
+    page.goto("/check/")
+    page.context.clear_cookies()
+    page.set_content(code)
+    frame = page.frame_locator("iframe")
+    frame.get_by_role("link", name="Bot 1 bot").click()
+    expect(frame.locator(".followed .name")).to_have_text("Bot 1")
+    clock.now = event.due_at
+    expect(frame.locator("#round-2 .draw-link")).to_contain_text("live now")

@@ -113,9 +113,11 @@ def test_a_search_turns_every_round_to_the_players_page(client, clock):
     assert followed == [str(berth.came_from_id), str(berth.pk)]
     assert f"Preliminary 1, table {berth.came_from.match.number}</a>" in html
 
-    first = board(client, event, q=name, r1=3).columns[0]
+    first = board(client, event, q=name, r1=25).columns[0]
     assert [card.number for card in first.cards] == list(range(25, 31))
     assert first.pager.later == f"?r1=1&player={berth.entrant.number}"
+    assert first.pager.earlier.startswith("?r1=13&")
+    assert board(client, event, q=name).columns[0].cards[0].number == berth.came_from.match.number
     assert "Which player?" in page(client, event, q="ot 1")
     assert "No player here has" in page(client, event, q="nobody")
     for odd in ["-1", "²", "9" * 5000, "\0", "%"]:

@@ -91,6 +91,17 @@ def test_a_large_draw_is_paged_and_its_chances_are_about(client, clock, monkeypa
     assert last in client.get(path, {"q": last.user.name}).context["holdings"]
 
 
+def test_the_big_screen_goes_round_the_winners_of_a_large_draw(client, clock, monkeypatch):
+    monkeypatch.setattr(drum, "TICKETS_A_PAGE", 2)
+    event, seen = staged(clock, 10, 4), []
+    clock.advance(9)
+    for _ in range(2):
+        context = client.get(f"/events/{event.slug}/screen/").context
+        seen += [slot.order for slot in context["slots"] if slot.ticket]
+        clock.now = context["changes_at"]
+    assert sorted(seen) == [1, 2, 3]
+
+
 def test_a_voided_draw_stays_public_with_its_reason_and_proof(client, clock):
     event = staged(clock, 40, 4)
     draw, path = first_draw(event)

@@ -5,7 +5,6 @@ from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import urlencode
 
-from django.core.paginator import Paginator
 from django.http import QueryDict
 from django.template.loader import render_to_string
 
@@ -70,7 +69,7 @@ class Board(NamedTuple):
 def build(
     overview: Overview, query: QueryDict, search: following.Search, kept: Mapping[str, str]
 ) -> Board:
-    """`r2=3` in the query turns round 2 to its third page. Every link carries `kept` along."""
+    """`r2=13` in the query shows round 2 from table 13. Every link carries `kept` along."""
     plan, rounds = terms.current_plan(overview.event), overview.rounds
     followed = search.followed.number if search.followed else None
     turned = {
@@ -79,7 +78,7 @@ def build(
         if (page := following.number_in(query, f"r{number}"))
     }
     state = {**kept, **turned} | ({"player": followed} if followed else {})
-    pages = {f"r{stop.round}": (stop.table - 1) // TABLES_A_PAGE + 1 for stop in search.path}
+    pages = {f"r{stop.round}": stop.table for stop in search.path}
     tallies = {round_.number: overview.tallies.get(round_.pk) for round_ in rounds}
     windows, pagers = {}, {}
     for number, planned in enumerate(plan, start=1):
@@ -124,15 +123,14 @@ def as_html(board: Board) -> str:
 def _page(
     tables: int, name: str, wanted: int, state: Mapping[str, object]
 ) -> tuple[range, Pager | None]:
-    page = Paginator(range(tables), TABLES_A_PAGE).get_page(wanted)
-    window = range(page.start_index(), page.end_index() + 1)
-    if not page.has_other_pages():
-        return window, None
-    earlier, later = (
-        f"?{urlencode({**state, name: (page.number - 1 + step) % page.paginator.num_pages + 1})}"
-        for step in (-1, 1)
-    )
-    return window, Pager(window[0], window[-1], tables, earlier, later)
+    if tables <= TABLES_A_PAGE:
+        return range(1, tables + 1), None
+    first = min(wanted, tables)
+    last = min(first + TABLES_A_PAGE - 1, tables)
+    # Turning past either end comes round to the other.
+    before = max(1, (first if first > 1 else tables + 1) - TABLES_A_PAGE)
+    earlier, later = (f"?{urlencode({**state, name: to})}" for to in (before, last % tables + 1))
+    return range(first, last + 1), Pager(first, last, tables, earlier, later)
 
 
 def _summary(planned: RoundPlan) -> str:

@@ -1,6 +1,5 @@
 """The bracket in its three forms, the standings, and the draws."""
 
-from datetime import timedelta
 from typing import Any
 
 from django.conf import settings
@@ -13,17 +12,14 @@ from django.views.decorators.clickjacking import xframe_options_exempt
 from django.views.decorators.http import require_safe
 
 from bracket.models import Draw
-from core import clock
 from core.spreadsheets import csv_response
 from tournaments.access import INVITATION_PARAMETER, visible_event
 from tournaments.models import Event
-from tournaments.spectating import board, cards, downloads, following, ranking
+from tournaments.spectating import big_screen, board, downloads, following, ranking
 from tournaments.spectating.drum import Drum
 from tournaments.spectating.overview import Overview
 
 STANDINGS_A_PAGE = 100
-TABLES_ON_SCREEN = 8
-SECONDS_A_SCREEN = 12
 
 
 @require_safe
@@ -74,24 +70,7 @@ def _embed_url(request: HttpRequest, event: Event) -> str:
 @require_safe
 def screen(request: HttpRequest, slug: str) -> HttpResponse:
     event = visible_event(request, slug)
-    overview = Overview(event)
-    context: dict[str, Any] = {"event": event, "overview": overview}
-    if on_now := overview.draw_on_now:
-        drum = Drum(on_now)
-        context |= {"drum": drum, "slots": drum.slots()[1], "changes_at": drum.next_ticket_at}
-    if (round_ := overview.latest_seated) and not (on_now and on_now.held_at):
-        # Nobody stands at a big screen to turn its pages, so the clock does.
-        turn = int(clock.now().timestamp()) // SECONDS_A_SCREEN
-        tally = overview.tallies.get(round_.pk)
-        pages = Paginator(range(tally.tables if tally else 0), TABLES_ON_SCREEN)
-        page = pages.page(turn % pages.num_pages + 1)
-        wanted = {round_.pk: range(page.start_index(), page.end_index() + 1)}
-        shown = cards.load(overview.by_id, wanted, stopped=event.has_ended)[round_.pk]
-        column = {"title": round_.title, "is_final": round_.is_final, "shows_tickets": bool(on_now)}
-        context |= {"column": column | {"number": round_.number}, "cards": shown, "page": page}
-        if page.has_other_pages():
-            began = clock.from_milliseconds(turn * SECONDS_A_SCREEN * 1000)
-            context["changes_at"] = began + timedelta(seconds=SECONDS_A_SCREEN)
+    context = {"event": event} | big_screen.contents(Overview(event))
     return render(request, "spectating/screen.html", context)
 
 

@@ -28,6 +28,10 @@ function fitToRoundsInView() {
   const height = `${Math.max(0, ...bottoms) + ROOM_FOR_LINES}px`;
   if (inView.length) document.body.style.setProperty("--rounds-in-view", height);
   scroller.scrollTop = 0;
+  for (const link of bracket.querySelectorAll(".round-links a")) {
+    const shown = inView.some((round) => link.hash === `#${round.id}`);
+    link.classList.toggle("in-view", shown);
+  }
 }
 
 function redraw() {
@@ -60,6 +64,8 @@ bracket.addEventListener("click", (event) => {
   event.preventDefault();
   if (link.hash) return slideTo(bracket.querySelector(link.hash));
   history.pushState(null, "", link.href);
+  // A paged round starts again at the followed player's table, which is then at the top.
+  if (link.matches(".who") && bracket.querySelector(".round-pager")) bracket.scrollIntoView();
   refresh();
 });
 addEventListener("popstate", refresh);
