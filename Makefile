@@ -1,10 +1,13 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test install lint pin
+.PHONY: run cluster test install lint pin
 
 run: install
 	@exec $(BIN)/python manage.py serve --demo
+
+cluster: install
+	@exec $(BIN)/python manage.py cluster --demo
 
 test: install
 	$(BIN)/python -m pytest $(ARGS)

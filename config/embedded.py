@@ -11,10 +11,8 @@ import uvicorn
 from celery.beat import Scheduler, Service
 from celery.worker import WorkController
 
+from config import health, server, workers
 from config.celery import app
-
-WORKER_THREADS = 3
-STOP_SECONDS = 10
 
 
 @contextmanager
@@ -24,36 +22,28 @@ def celery_in_threads() -> Iterator[None]:
         app=app,
         hostname="embedded",
         pool_cls="threads",
-        concurrency=WORKER_THREADS,
+        concurrency=workers.THREADS,
         # With a limit, the in-memory transport stalls for seconds each time that it is reached.
         prefetch_multiplier=0,
         without_heartbeat=True,
         without_mingle=True,
         without_gossip=True,
+        use_eventloop=False,
     )
-    # The plain scheduler writes no file: every due time that matters is in the database.
     beat: Any = Service(app, max_interval=1, scheduler_cls=Scheduler)
-    threads = [threading.Thread(target=part.start, daemon=True) for part in (worker, beat)]
-    for thread in threads:
-        thread.start()
+    for name in health.SWEEPS:  # Their silence counts from now.
+        health.note_sweep(name)
+    for part in (worker, beat):
+        threading.Thread(target=part.start, daemon=True).start()
     try:
         yield
     finally:
         beat.stop()
-        worker.stop()
-        for thread in threads:
-            thread.join(STOP_SECONDS)
+        worker.stop()  # Waits for the tasks that are running.
 
 
 def serve(listener: socket.socket, when_ready: Callable[[], None]) -> None:
-    config = uvicorn.Config(
-        "config.asgi:application",
-        log_config=None,
-        access_log=False,
-        ws_per_message_deflate=False,  # It nearly triples the memory of a socket.
-        ws_max_size=2**16,
-        timeout_graceful_shutdown=STOP_SECONDS,
-    )
+    config = server.configure()
     config.load()
     # Uvicorn raises the stop signal again once it has shut down; Celery must still be stopped.
     signal.signal(signal.SIGTERM, signal.default_int_handler)

@@ -80,13 +80,17 @@ class Postgres(LocalServer):
     def __init__(self, folder: Path) -> None:
         super().__init__(folder)
         data, password_file = folder / "postgres", folder / "postgres-password"
+        if data.exists():
+            self.password = password_file.read_text()
         self.url = f"postgres://cutcard:{self.password}@127.0.0.1:{self.port}/postgres"
         self.command = [find_program("postgres", "postgresql"), "-D", str(data)]
         self.command += ["-h", "127.0.0.1", "-p", str(self.port), "-k", ""]
-        password_file.write_text(self.password)
         if os.geteuid() == 0:  # PostgreSQL refuses to run as root.
             self.run_as["user"] = "nobody"
             shutil.chown(folder, "nobody")
+        if data.exists():
+            return
+        password_file.write_text(self.password)
         initdb = [find_program("initdb", "postgresql"), "-D", str(data), "-U", "cutcard"]
         initdb += ["--auth=scram-sha-256", f"--pwfile={password_file}", "-E", "UTF8", "--no-sync"]
         subprocess.run(initdb, check=True, capture_output=True, **self.run_as)

@@ -19,6 +19,7 @@ def refresh_pages(name: str) -> None:
 
 
 class PageSocket(Socket):
+    kind = "page"
     _topic = ""
     _quiet = False
     _missed = False
@@ -26,7 +27,6 @@ class PageSocket(Socket):
     async def connect(self) -> None:
         self._topic = page_topic(self.scope["url_route"]["kwargs"]["name"])
         await topics.hub().listen(self._topic, self._changed)
-        await self.accept()
 
     async def disconnect(self, code: int) -> None:
         await topics.hub().ignore(self._topic, self._changed)

@@ -1,21 +1,29 @@
 """Telling every web process that something changed.
 
 A message is only a prompt: it may be lost, and listeners also check the database now and then.
+All topics travel through one group, so sockets come and go without a word to Redis, even while
+it is away.
 """
 
 import asyncio
 import logging
-from collections.abc import Callable
+import os
+import threading
+from collections.abc import Callable, Coroutine
+from contextlib import suppress
+from functools import cache
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from asgiref.sync import async_to_sync
 from channels.layers import BaseChannelLayer, get_channel_layer
 from django.db import transaction
 
 logger = logging.getLogger(__name__)
 
 Listener = Callable[[dict[str, Any]], None]
+
+GROUP = "cutcard"
+PATIENCE_SECONDS = 1
 
 
 def _layer() -> BaseChannelLayer:
@@ -26,37 +34,62 @@ def _layer() -> BaseChannelLayer:
 
 async def publish(topic: str, **body: Any) -> None:
     try:
-        await _layer().group_send(topic, {"type": "topic", "topic": topic, **body})
+        async with asyncio.timeout(5 * PATIENCE_SECONDS):
+            await _layer().group_send(GROUP, {"type": "topic", "topic": topic, **body})
     except Exception as error:
-        logger.warning("Could not publish to %s: %s", topic, error)
+        logger.warning("Could not tell the other processes of a change: %r", error)
+
+
+@cache
+def _courier(process_id: int) -> asyncio.AbstractEventLoop:
+    """One loop, and so one connection to Redis, for all of a process's threads."""
+    loop = asyncio.new_event_loop()
+    threading.Thread(target=loop.run_forever, name="courier", daemon=True).start()
+    return loop
+
+
+def send_on_commit(publishing: Callable[[], Coroutine[Any, Any, None]]) -> None:
+    def send() -> None:
+        with suppress(TimeoutError):
+            sent = asyncio.run_coroutine_threadsafe(publishing(), _courier(os.getpid()))
+            sent.result(PATIENCE_SECONDS)
+
+    transaction.on_commit(send)
 
 
 def publish_on_commit(topic: str, **body: Any) -> None:
-    transaction.on_commit(lambda: async_to_sync(publish)(topic, **body))
+    send_on_commit(lambda: publish(topic, **body))
 
 
 class Hub:
-    """One subscription per topic for a whole process, however many sockets listen."""
+    """One subscription for a whole process, however many sockets listen."""
 
     def __init__(self) -> None:
         self._listeners: dict[str, set[Listener]] = {}
-        self._channel = asyncio.ensure_future(_layer().new_channel())
         self._pump = asyncio.create_task(self._deliver())
 
     async def listen(self, topic: str, listener: Listener) -> None:
-        listeners = self._listeners.setdefault(topic, set())
-        listeners.add(listener)
-        if len(listeners) == 1:
-            await _layer().group_add(topic, await self._channel)
+        self._listeners.setdefault(topic, set()).add(listener)
 
     async def ignore(self, topic: str, listener: Listener) -> None:
         listeners = self._listeners.get(topic, set())
         listeners.discard(listener)
-        if not listeners and self._listeners.pop(topic, None) is not None:
-            await _layer().group_discard(topic, await self._channel)
+        if not listeners:
+            self._listeners.pop(topic, None)
+
+    async def _subscribe(self) -> str:
+        while True:
+            try:
+                channel: str = await _layer().new_channel()
+                await _layer().group_add(GROUP, channel)
+            except Exception as error:
+                logger.warning("Could not listen to the other processes: %r", error)
+                await asyncio.sleep(PATIENCE_SECONDS)
+            else:
+                return channel  # From here on, the layer reconnects by itself.
 
     async def _deliver(self) -> None:
-        channel = await self._channel
+        channel = await self._subscribe()
         while True:
             message = await _layer().receive(channel)
             for listener in list(self._listeners.get(message["topic"], ())):

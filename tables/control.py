@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
-from asgiref.sync import async_to_sync
 from django.db import transaction
 
 from blackjack.commands import Forfeit, RefusedError
@@ -20,7 +19,7 @@ def store(run: Sequence[Step]) -> bool:
     """False if somebody else moved the table on first."""
     (stored,) = journal.write([run])
     if stored:
-        transaction.on_commit(lambda: async_to_sync(journal.announce)(run))
+        topics.send_on_commit(lambda: journal.announce(run))
     return stored
 
 

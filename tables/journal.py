@@ -1,28 +1,24 @@
-"""The write path: steps become durable here, before anybody hears of them.
-
-The SQL is written out because building it through the ORM costs more than the rules do.
-"""
+"""The write path: steps become durable here, before anybody hears of them."""
 
 from collections.abc import Sequence
+from contextlib import nullcontext
 from functools import partial
 from typing import Any
 
-import orjson
 from django.db import connection, transaction
 
 from blackjack import views
 from core import clock, topics
 from core.pages import page_topic
+from tables import statements
 from tables.live import snapshots, timing
 from tables.live.orders import write_order
 from tables.live.state import Live, Step
 from tables.models import Seat, Table
 from tables.signals import table_finished
 
-# Only a writer that built on the stored sequence number matches. The log's key backs that up.
-_CLAIM = "UPDATE tables_table SET seq = %s, deadline = %s, error = '' WHERE id = %s AND seq = %s"
-_APPEND = 'INSERT INTO tables_move (table_id, seq, at, "order", events) VALUES (%s, %s, %s, %s, %s)'
-_SNAPSHOT = "UPDATE tables_table SET snapshot = %s, summary = %s WHERE id = %s"
+# Every table's steps share a topic, so that one commit makes one message.
+STEPS_TOPIC = "steps"
 
 
 def table_topic(table_id: int) -> str:
@@ -34,35 +30,28 @@ def write(runs: Sequence[Sequence[Step]]) -> list[bool]:
 
     A run is dropped, and reported as False, if somebody else has moved its table on.
     """
-    stored = [False] * len(runs)
-    lines = []
-    # In one order everywhere, so that two processes cannot deadlock.
-    by_table = sorted(enumerate(runs), key=lambda item: item[1][0].live.setup.table_id)
-    with transaction.atomic(), connection.cursor() as cursor:
-        for index, run in by_table:
-            live = run[-1].live
-            table_id = live.setup.table_id
-            cursor.execute(_CLAIM, [live.seq, _deadline(live), table_id, run[0].live.seq - 1])
-            if not cursor.rowcount:
-                continue
-            stored[index] = True
-            lines += [_line(step) for step in run]
-            if settled := next((step.live for step in reversed(run) if step.ends_a_hand), None):
-                state = [_json(snapshots.dump(settled)), _json(summary(settled))]
-                cursor.execute(_SNAPSHOT, [*state, table_id])
-            if live.ended:
+    ended = [run[-1].live for run in runs if run[-1].live.ended]
+    rows = [_row(run) for run in runs]
+    with transaction.atomic() if ended else nullcontext():
+        stored = statements.store(rows)
+        for live in ended:
+            if live.setup.table_id in stored:
                 record_end(live)
-        cursor.executemany(_APPEND, lines)
-    return stored
+    return [row["id"] in stored for row in rows]
 
 
-async def announce(run: Sequence[Step]) -> None:
-    """Tell other processes, and pages that show the table, of steps that are now stored."""
-    setup = run[0].live.setup
-    log = [[step.live.seq, step.at, write_order(step.order)] for step in run]
-    await topics.publish(table_topic(setup.table_id), log=log)
-    if setup.page and any(step.ends_a_hand for step in run):
-        await topics.publish(page_topic(setup.page))
+async def announce(*runs: Sequence[Step]) -> None:
+    """Tell other processes, and pages that show the tables, of steps that are now stored."""
+    logs = [
+        [
+            run[0].live.setup.table_id,
+            [[one.live.seq, one.at, write_order(one.order)] for one in run],
+        ]
+        for run in runs
+    ]
+    await topics.publish(STEPS_TOPIC, logs=logs)
+    for page in {step.live.setup.page for run in runs for step in run if step.ends_a_hand} - {""}:
+        await topics.publish(page_topic(page))
 
 
 def summary(live: Live) -> dict[str, Any]:
@@ -93,16 +82,20 @@ def _tell_of_finish(table_id: int) -> None:
     table_finished.send_robust(Table, table_id=table_id)
 
 
-def _deadline(live: Live) -> Any:
+def _row(run: Sequence[Step]) -> statements.Row:
+    live = run[-1].live
     due = timing.due(live)
-    moment = None if due is None else clock.from_milliseconds(due)
-    return connection.ops.adapt_datetimefield_value(moment)
-
-
-def _line(step: Step) -> list[Any]:
-    events = _json([tuple(event) for event in step.events])
-    return [step.live.setup.table_id, step.live.seq, step.at, write_order(step.order), events]
-
-
-def _json(value: object) -> str:
-    return orjson.dumps(value).decode()
+    deadline = None if due is None else clock.from_milliseconds(due)
+    row: statements.Row = {
+        "id": live.setup.table_id,
+        "was": run[0].live.seq - 1,
+        "seq": live.seq,
+        "deadline": connection.ops.adapt_datetimefield_value(deadline),
+        "lines": [
+            (step.live.seq, step.at, write_order(step.order), list(map(tuple, step.events)))
+            for step in run
+        ],
+    }
+    if settled := next((step.live for step in reversed(run) if step.ends_a_hand), None):
+        row |= {"snapshot": snapshots.dump(settled), "summary": summary(settled)}
+    return row

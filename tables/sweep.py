@@ -2,13 +2,15 @@
 
 import logging
 from collections.abc import Callable
+from functools import partial
 
-from django.db import OperationalError
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from core import clock
+from core.database import AWAY
 from tables import control, loading, opening, presence
-from tables.live import dealer, steps
+from tables.live import dealer, steps, timing
+from tables.live.orders import Control
 from tables.live.state import Step
 from tables.models import Presence, Table
 
@@ -18,31 +20,45 @@ logger = logging.getLogger(__name__)
 HEAD_START_SECONDS = 2
 RETRY_STUCK_SECONDS = 30
 MOST_STEPS_AT_ONCE = 1_000
+# A sweep stops after this long at each of its two jobs. The next goes on with the longest waiting.
+TURN_SECONDS = 1
+# With more tables due than this, bots among themselves make up the time that they were left.
+CROWD = 100
+MOST_MADE_UP_MS = 20_000
 
 
 def sweep() -> None:
-    for table_id in list(opening.ready_to_begin().order_by("pk").values_list("pk", flat=True)):
-        _isolated(opening.begin_play, table_id)
+    _for_a_while(opening.begin_play, opening.ready_to_begin())
     watched = Exists(Presence.objects.filter(seat__table=OuterRef("pk")))
     overdue = Table.objects.filter(
         ~watched | Q(deadline__lte=clock.after(-HEAD_START_SECONDS)),
         status=Table.Status.PLAYING,
         deadline__lte=clock.now(),
     )
-    for table_id in list(overdue.order_by("deadline", "pk").values_list("pk", flat=True)):
-        _isolated(play_what_is_due, table_id)
+    _for_a_while(partial(play_what_is_due, make_up=overdue.count() > CROWD), overdue)
 
 
-def play_what_is_due(table_id: int) -> None:
+def _for_a_while(work: Callable[[int], None], tables: QuerySet[Table]) -> None:
+    stop_at = clock.after(TURN_SECONDS)
+    for table_id in list(tables.order_by("deadline", "pk").values_list("pk", flat=True)):
+        _isolated(work, table_id)
+        if clock.now() > stop_at:
+            return
+
+
+def play_what_is_due(table_id: int, *, make_up: bool = False) -> None:
+    """Loading a table costs far more than a move, so `make_up` plays several moves for one load."""
     table = Table.objects.filter(pk=table_id, deadline__lte=clock.now()).first()
     if table is None:
         return
     live = loading.current(table, loading.seats_of(table))
     attendance = presence.attendance(table_id) if live.setup.humans else dealer.Attendance({})
     now = clock.milliseconds()
+    earliest = now - MOST_MADE_UP_MS if make_up and not dealer.humans_in(live) else now
     run: list[Step] = []
     while len(run) < MOST_STEPS_AT_ONCE and (order := dealer.due_order(live, now, attendance)):
-        run.append(steps.advance(live, order, now))
+        at = now if order is Control.RESTART else max(earliest, timing.due(live) or now)
+        run.append(steps.advance(live, order, at))
         live = run[-1].live
     if run:
         control.store(run)
@@ -52,7 +68,7 @@ def _isolated(work: Callable[[int], None], table_id: int) -> None:
     """One broken table must not hold up the others."""
     try:
         work(table_id)
-    except OperationalError:
+    except AWAY:
         raise  # The database is away, which is no fault of this table.
     except Exception as error:
         logger.exception("Table %s is stuck", table_id)

@@ -4,14 +4,41 @@ import tempfile
 from pathlib import Path
 
 import environ
+from django.core.exceptions import ImproperlyConfigured
 
 env = environ.Env()
 
 BASE_DIR = Path(__file__).resolve().parents[2]
-DATA_DIR = Path(env.str("CUTCARD_DATA_DIR", default="") or BASE_DIR / "data").resolve()
-DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
+# A wheel carries the templates and static files inside this package.
+_INSTALLED = (BASE_DIR / "config/static").is_dir()
+ASSETS_DIR = BASE_DIR / "config" if _INSTALLED else BASE_DIR
+
+
+def _data_dir() -> Path:
+    if chosen := env.str("CUTCARD_DATA_DIR", default=""):
+        return Path(chosen).expanduser()
+    if _INSTALLED:
+        return Path(env.str("XDG_DATA_HOME", default="") or Path.home() / ".local/share", "cutcard")
+    return BASE_DIR / "data"
+
+
+DATA_DIR = _data_dir().resolve()
+try:
+    DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
+except OSError as error:
+    raise ImproperlyConfigured(f"CUTCARD_DATA_DIR: {DATA_DIR}: {error.strerror}") from None
 
 DEMO: bool = env.bool("CUTCARD_DEMO", default=False)
+
+
+def whole_number(name: str, default: int, least: int = 0, most: int = 10**9) -> int:
+    text = env.str(name, default="").strip() or str(default)
+    if not (text.isdecimal() and least <= int(text) <= most):
+        raise ImproperlyConfigured(f"{name} is {text!r}. Use a number from {least} to {most}.")
+    return int(text)
+
+
+PORT = whole_number("PORT", 8000, most=65535)
 
 
 def stored_secret(name: str, length: int = 48) -> str:

@@ -1,15 +1,9 @@
 """Apps, pages and static files."""
 
-from config.settings.environment import BASE_DIR, DEMO, env, stored_secret
+from config.settings.environment import ASSETS_DIR, DEMO, env
 from config.settings.money import MONEY_APPS
 
 CUTCARD_DEMO = DEMO
-DEBUG = env.bool("CUTCARD_DEBUG", default=False)
-SECRET_KEY = env.str("CUTCARD_SECRET_KEY", default="") or stored_secret("secret-key")
-PORT = env.int("PORT", default=8000)
-# The address that links in mail and calendar files start with.
-CUTCARD_SITE_URL = env.str("CUTCARD_SITE_URL", default=f"http://127.0.0.1:{PORT}").rstrip("/")
-ALLOWED_HOSTS = env.list("CUTCARD_HOSTS", default=["127.0.0.1", "localhost", "[::1]"])
 # Scales the pauses between hands and the bots' thinking. It never changes a player's clock.
 CUTCARD_PACE = env.float("CUTCARD_PACE", default=1.0)
 
@@ -40,7 +34,7 @@ INSTALLED_APPS = [
 
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
-    "servestatic.middleware.ServeStaticMiddleware",
+    "config.policy.content_security_policy",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -57,7 +51,7 @@ ASGI_APPLICATION = "config.asgi.application"
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
-        "DIRS": [BASE_DIR / "templates"],
+        "DIRS": [ASSETS_DIR / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
             "context_processors": [
@@ -70,20 +64,9 @@ TEMPLATES = [
 ]
 
 STATIC_URL = "/static/"
-STATICFILES_DIRS = [BASE_DIR / "static"]
-# Served from where they lie, so there is no build or collect step.
-SERVESTATIC_USE_FINDERS = True
-SERVESTATIC_MAX_AGE = 0
+STATICFILES_DIRS = [ASSETS_DIR / "static"]
 
 LANGUAGE_CODE = "en"
 USE_I18N = False
 TIME_ZONE = env.str("CUTCARD_TIME_ZONE", default="UTC")
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
-
-LOGGING = {
-    "version": 1,
-    "disable_existing_loggers": False,
-    "formatters": {"line": {"format": "%(asctime)s %(levelname)s %(name)s: %(message)s"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "line"}},
-    "root": {"handlers": ["stderr"], "level": env.str("CUTCARD_LOG_LEVEL", default="WARNING")},
-}

@@ -19,9 +19,8 @@ class Attendance(NamedTuple):
     outage_at: int = 0
 
 
-def needs_attendance(live: Live) -> bool:
-    turn = engine.decision(live.table)
-    return turn.seat in live.setup.humans if turn else bool(live.setup.humans)
+def humans_in(live: Live) -> set[int]:
+    return {seat for seat in live.setup.humans if engine.is_playing(live.table, seat)}
 
 
 def needs_restart(live: Live, outage_at: int) -> bool:
@@ -48,7 +47,7 @@ def due_order(live: Live, now: int, attendance: Attendance) -> Order | None:
 
 
 def _next_hand(live: Live, now: int, attendance: Attendance) -> StartHand | None:
-    playing = {seat for seat in live.setup.humans if engine.is_playing(live.table, seat)}
+    playing = humans_in(live)
     missing = playing - attendance.heard_at.keys() - live.sitting_out
     if missing and now < live.hold_until:
         return None

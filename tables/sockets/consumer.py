@@ -1,10 +1,10 @@
-import logging
+import time
+from functools import partial
 from typing import Any
 
-from django.db import Error
-
 from blackjack.commands import Forfeit, RefusedError
-from core import clock
+from core import clock, metrics
+from core.database import AWAY
 from core.errors import NotAllowedError
 from core.sockets import NOT_FOUND, Socket
 from tables import opening
@@ -16,8 +16,6 @@ from tables.sockets.host import host
 from tables.sockets.requests import read_move, read_request
 from tables.sockets.room import Room
 
-logger = logging.getLogger(__name__)
-
 
 def _find(code: str) -> int | None:
     return Table.objects.filter(code=code).values_list("pk", flat=True).first()
@@ -26,25 +24,20 @@ def _find(code: str) -> int | None:
 class TableSocket(Socket):
     """A player's or a spectator's connection. The seat comes from the session, never a message."""
 
+    kind = "table"
     table_id: int | None = None
     room: Room | None = None
 
-    async def __call__(self, scope: Any, receive: Any, send: Any) -> None:
-        try:
-            await super().__call__(scope, receive, send)
-        finally:
-            if self.table_id:
-                await host().leave(self.table_id, self)
-
     async def connect(self) -> None:
-        user: Any = self.scope["user"]
-        self.user_id: int | None = user.pk
-        await self.accept()
         self.table_id = await host().readers.run(_find, self.scope["url_route"]["kwargs"]["code"])
         if self.table_id is None:
             self.hang_up(NOT_FOUND)
         else:
             self.room = await host().enter(self.table_id, self, self.user_id)
+
+    async def disconnect(self, code: int) -> None:
+        if self.table_id:
+            await host().leave(self.table_id, self)
 
     async def receive(self, text_data: str | None = None, bytes_data: bytes | None = None) -> None:
         if self.room is None:
@@ -54,12 +47,13 @@ class TableSocket(Socket):
         except RefusedError as refusal:
             self.push(messages.refused(refusal))
         except NotAllowedError as error:
-            self.push(messages.refused(RefusedError("not_allowed", str(error))))
-        except Error as error:
-            logger.warning("Table %s could not reach the database: %s", self.table_id, error)
+            self.refuse("not_allowed", str(error))
+        except Table.DoesNotExist:  # A practice table, just cleared away.
+            self.hang_up(NOT_FOUND)
+        except AWAY:
             host().hiccup = True
             reason = "The server could not save that. Try again; your clock will start afresh."
-            self.push(messages.refused(RefusedError("unavailable", reason)))
+            self.refuse("unavailable", reason)
 
     async def _serve(self, room: Room, request: dict[str, Any]) -> None:
         kind = request["type"]
@@ -73,10 +67,18 @@ class TableSocket(Socket):
             await host().writer.thread.run(
                 opening.get_ready, room.table_id, self.user_id, request["value"]
             )
+        elif kind == "move":
+            await self._move(room, request)
         else:
-            if kind == "move" and request["seq"] > room.seq:
-                await room.catch_up()  # They saw more on another process before reconnecting.
-            await room.submit(lambda live, now: self._order(room, request, live, now))
+            await room.submit(partial(self._order, room, request))
+
+    async def _move(self, room: Room, request: dict[str, Any]) -> None:
+        started = time.monotonic()
+        if request["seq"] > room.seq:
+            await room.catch_up()  # They saw more on another process before reconnecting.
+        await room.submit(partial(self._order, room, request))
+        metrics.move_seconds.observe(time.monotonic() - started)
+        self.allowance.take(-1)  # The game itself limits the moves that it accepts.
 
     def _order(self, room: Room, request: dict[str, Any], live: Live, now: int) -> Order:
         seat = room.seat_of(self.user_id)

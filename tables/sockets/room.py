@@ -8,20 +8,24 @@ import asyncio
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from blackjack import engine
 from blackjack.commands import RefusedError
-from core import clock
+from core import clock, metrics
 from core.sockets import Socket
-from tables import journal, loading, presence
+from tables import loading, presence
 from tables.live import dealer, messages, steps, timing
 from tables.live.orders import Order
 from tables.live.state import Live, Step
 from tables.models import Table
+from tables.sockets.audience import Audience
 
 if TYPE_CHECKING:
     from tables.sockets.host import Host
 
 RETRY_SECONDS = 0.5
 WRITE_ATTEMPTS = 5
+# Of the processes that share a table, one acts on time and the others this much later.
+GIVE_WAY_SECONDS = 0.1
 
 
 class Place(NamedTuple):
@@ -61,7 +65,8 @@ class Room:
         self.table_id = table_id
         self.roster = Roster(0, "", 0, [], {})
         self.live: Live | None = None
-        self.viewers: dict[Socket, int | None] = {}  # each socket's user id
+        self.audience = Audience(host.spawn)
+        self._wrote_last = False
         self._lock = asyncio.Lock()
         self._timer: asyncio.TimerHandle | None = None
 
@@ -80,25 +85,25 @@ class Room:
         async with self._lock:
             if not self.roster.sitters:
                 await self._reload()
-            self.viewers[socket] = user_id
+            self.audience.add(socket, user_id, seated=user_id in self.roster.places)
             self.send_snapshot(socket)
             self.set_timer()
 
     def leave(self, socket: Socket) -> None:
-        self.viewers.pop(socket, None)
+        self.audience.remove(socket)
         self.set_timer()
 
     def send_snapshot(self, socket: Socket) -> None:
-        roster, user_id, now = self.roster, self.viewers[socket], clock.milliseconds()
+        self.audience.send(socket, self._snapshot(self.audience.users[socket]))
+
+    def _snapshot(self, user_id: int | None) -> str:
+        roster, now = self.roster, clock.milliseconds()
         if self.live:
-            socket.push(messages.snapshot(self.live, roster.sitters, self.seat_of(user_id), now))
-        else:
-            seated = user_id in roster.places
-            socket.push(
-                messages.waiting(
-                    roster.status, roster.starts_by, roster.sitters, seated=seated, now=now
-                )
-            )
+            return messages.snapshot(self.live, roster.sitters, self.seat_of(user_id), now)
+        seated = user_id in roster.places
+        return messages.waiting(
+            roster.status, roster.starts_by, roster.sitters, seated=seated, now=now
+        )
 
     async def submit(self, choose: Callable[[Live, int], Order | None]) -> bool:
         """Store and broadcast the order that `choose` gives for the newest state, if any."""
@@ -112,8 +117,7 @@ class Room:
                     return False
                 step = steps.advance(self.live, order, now)
                 if await self.host.writer.write(step):
-                    self._show(step)
-                    self.host.spawn(journal.announce([step]))
+                    self._show(step, ours=True)
                     return True
                 await self._catch_up()
         raise RefusedError("busy", "The table is busy. Try again.")
@@ -121,12 +125,16 @@ class Room:
     def hear(self, message: dict[str, Any]) -> None:
         """A message on the table's topic, from any process, this one included."""
         if "relay" in message:
-            for socket in self.viewers:
-                socket.push(message["relay"])
-        elif "reload" in message:
+            self.audience.broadcast(lambda _: message["relay"])
+        else:
             self.host.spawn(self.catch_up())
-        elif message["log"][-1][0] > self.seq:
-            self.host.spawn(self._follow([loading.Logged(*line) for line in message["log"]]))
+
+    def follow(self, log: list[loading.Logged]) -> None:
+        """Steps that somebody else has stored."""
+        if self.live and log[0].seq == self.seq + 1 and not self._lock.locked():
+            self._apply(self.live, log)
+        else:
+            self.host.spawn(self._follow(log))
 
     async def _follow(self, log: list[loading.Logged]) -> None:
         async with self._lock:
@@ -148,64 +156,73 @@ class Room:
 
     async def _reload(self) -> None:
         self.roster, self.live = await self.host.readers.run(_load, self.table_id)
-        for socket in self.viewers:
-            self.send_snapshot(socket)
+        self.audience.broadcast(self._snapshot)
         self.set_timer()
 
     def _apply(self, live: Live, log: list[loading.Logged]) -> None:
         for step in loading.replay(live, log):
             self._show(step)
 
-    def _show(self, step: Step) -> None:
-        self.live = step.live
+    def _show(self, step: Step, *, ours: bool = False) -> None:
+        self.live, self._wrote_last = step.live, ours
         update = messages.Update(step, clock.milliseconds())
-        for socket, user_id in self.viewers.items():
-            socket.push(update.text_for(self.seat_of(user_id)))
+        self.audience.broadcast(lambda user_id: update.text_for(self.seat_of(user_id)))
         self.set_timer()
 
     def set_timer(self, at_least: float = 0) -> None:
         if self._timer:
             self._timer.cancel()
             self._timer = None
-        due = timing.due(self.live) if self.live and self.viewers else None
+        due = timing.due(self.live) if self.live and self.audience.users else None
         if self.live is None or due is None:
             return
         restart = dealer.needs_restart(self.live, self.host.outage_at)
-        wait = 0 if restart else (due - clock.milliseconds()) / 1000
-        self._timer = asyncio.get_running_loop().call_later(
-            max(wait, at_least), lambda: self.host.spawn(self._act())
-        )
+        wait = 0 if restart else max(0, due - clock.milliseconds()) / 1000
+        if self.host.seats_elsewhere and not self._wrote_last:
+            wait += GIVE_WAY_SECONDS
+        self._timer = asyncio.get_running_loop().call_later(max(wait, at_least), self._ring)
+
+    def _ring(self) -> None:
+        self.host.spawn(self._act())
 
     async def _act(self) -> None:
-        acted = False
+        assert self.live is not None
+        planned, acted = self.live, False
+
+        def choose(live: Live, now: int) -> Order | None:
+            if live is not planned or self.host.in_doubt:
+                return None
+            return dealer.due_order(live, now, attendance)
+
         try:
-            planned, attendance = self.seq, await self._attendance()
-
-            def choose(live: Live, now: int) -> Order | None:
-                # After a hiccup, wait for the heartbeat that will declare the outage.
-                if live.seq != planned or self.host.hiccup:
-                    return None
-                return dealer.due_order(live, now, attendance)
-
+            attendance = await self._attendance(planned)
             acted = await self.submit(choose)
         finally:
-            if not acted:
+            if not acted and self.live is planned:
                 self._retry_if_overdue()
+        due = timing.due(planned)
+        if acted and due and not dealer.needs_restart(planned, attendance.outage_at):
+            metrics.timer_lag_seconds.observe(max(0, clock.milliseconds() - due) / 1000)
 
     def _retry_if_overdue(self) -> None:
         due = timing.due(self.live) if self.live else None
         # A timer can ring a moment early, and must then ring again on time.
-        early = due is not None and 0 <= due - clock.milliseconds() < RETRY_SECONDS * 1000
-        self.set_timer(0 if early else RETRY_SECONDS)
+        early = due is not None and due - clock.milliseconds() > -GIVE_WAY_SECONDS * 1000
+        self.set_timer(0.005 if early else RETRY_SECONDS)
 
-    async def _attendance(self) -> dealer.Attendance:
-        if self.live is None or not dealer.needs_attendance(self.live):
-            return dealer.Attendance({}, self.host.outage_at)
-        stored = await self.host.readers.run(presence.attendance, self.table_id)
-        now = clock.milliseconds()
-        here = {
-            place.number: now
-            for place in self.roster.places.values()
-            if place.number and self.host.holds(place.seat_id)
+    async def _attendance(self, live: Live) -> dealer.Attendance:
+        """The database is asked only before anybody is timed out or marked absent."""
+        host, now = self.host, clock.milliseconds()
+        seats = {
+            place.number: place.seat_id for place in self.roster.places.values() if place.number
         }
-        return dealer.Attendance(stored.heard_at | here, max(stored.outage_at, self.host.outage_at))
+        here = {number: now for number, seat_id in seats.items() if host.holds(seat_id)}
+        if turn := engine.decision(live.table):
+            if turn.seat not in live.setup.humans:
+                return dealer.Attendance({}, host.outage_at)
+        else:
+            others = dealer.humans_in(live) - here.keys()
+            if all(seats[number] in host.seats_elsewhere for number in others):
+                return dealer.Attendance(dict.fromkeys(seats, now), host.outage_at)
+        stored = await host.readers.run(presence.attendance, self.table_id, host.node_id)
+        return dealer.Attendance(here | stored.heard_at, max(stored.outage_at, host.outage_at))

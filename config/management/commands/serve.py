@@ -1,5 +1,4 @@
 import os
-import socket
 import sys
 from argparse import ArgumentParser
 from typing import Any
@@ -8,8 +7,7 @@ from django.conf import settings
 from django.core.management import call_command
 from django.core.management.base import BaseCommand
 
-from config import embedded
-from core.commands import BadInputError
+from config import embedded, server
 
 
 class Command(BaseCommand):
@@ -23,16 +21,12 @@ class Command(BaseCommand):
         if demo and not settings.CUTCARD_DEMO:
             # Settings are read once, at start-up, and the demo changes some of them.
             os.execve(sys.executable, sys.orig_argv, os.environ | {"CUTCARD_DEMO": "true"})
-        try:
-            listener = socket.create_server((host, settings.PORT), backlog=2048)
-        except OSError as error:
-            cause = f"{error.strerror}. Choose another port with PORT=…"
-            raise BadInputError(f"{host}:{settings.PORT}", cause) from None
+        listener = server.listen(host)
         if demo:
             call_command("demo")
         else:
             call_command("migrate", verbosity=0)
-        address = f"http://{host}:{listener.getsockname()[1]}/"
+        address = server.address_of(listener)
 
         def when_ready() -> None:
             self.stdout.write(f"Cutcard is at {address} (Ctrl-C stops it)")

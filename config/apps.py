@@ -1,0 +1,30 @@
+from typing import Any
+
+from django.apps import AppConfig
+from django.conf import settings
+from django.core import checks
+
+from config.settings.environment import env
+
+
+class SiteConfig(AppConfig):
+    name = "config"
+
+    def ready(self) -> None:
+        from core import credentials
+
+        credentials.announce_changes()
+        checks.register(check_deployment, checks.Tags.security, deploy=True)
+
+
+def check_deployment(**options: Any) -> list[checks.CheckMessage]:
+    problems = {
+        "W001": settings.CUTCARD_DEMO
+        and "CUTCARD_DEMO is on: addresses are not confirmed, and the dummy processor is allowed.",
+        "W002": settings.REDIS_URL
+        and not env.str("CUTCARD_SECRET_KEY", default="")
+        and "A cluster's processes must share one key. Set CUTCARD_SECRET_KEY.",
+        "W003": not settings.CUTCARD_SITE_URL.startswith("https:")
+        and "Set CUTCARD_SITE_URL to the site's https address. That turns on Django's safeguards.",
+    }
+    return [checks.Warning(text, id=f"cutcard.{name}") for name, text in problems.items() if text]

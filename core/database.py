@@ -1,0 +1,41 @@
+"""The database, from an event loop and after an outage."""
+
+import asyncio
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import ParamSpec, TypeVar
+
+from django.db import Error, InterfaceError, OperationalError, connection
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+# The database cannot be reached, which is no fault of whatever was asked of it.
+AWAY = (OperationalError, InterfaceError)
+
+
+def drop_connections() -> None:
+    """When one connection breaks, its idle fellows in the pool have usually broken too."""
+    connection.close()
+    if pool := getattr(connection, "pool", None):
+        pool.check()
+
+
+class Threads:
+    """Threads that keep their connections, and drop one only when it fails."""
+
+    def __init__(self, count: int, name: str) -> None:
+        self._pool = ThreadPoolExecutor(count, thread_name_prefix=name)
+
+    async def run(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
+        def call() -> T:
+            try:
+                return work(*args, **kwargs)
+            except Error:
+                drop_connections()
+                raise
+
+        return await asyncio.get_running_loop().run_in_executor(self._pool, call)
+
+    def stop(self) -> None:
+        self._pool.shutdown(cancel_futures=True)
