@@ -9,8 +9,8 @@ from typing import Any
 import uvicorn
 from django.conf import settings
 
-from config.wire import MAX_FRAME_BYTES, Wire
 from core.commands import BadInputError
+from core.wire import MAX_FRAME_BYTES, Wire
 
 STOP_SECONDS = 5
 

@@ -15,6 +15,7 @@ from core.database import AWAY
 from core.door import TooManyError, door
 from core.errors import NotAllowedError
 from core.throttle import Bucket
+from core.wire import SEND_NOW, TOO_MUCH
 
 logger = logging.getLogger(__name__)
 
@@ -28,10 +29,6 @@ SIGNED_OUT = 4401
 FORBIDDEN = 4403
 NOT_FOUND = 4404
 TOO_SLOW = 4408
-TOO_MUCH = 4429
-
-# An ASGI extension of our own (config.wire), which sends without a task for each message.
-SEND_NOW = "cutcard.send_now"
 
 
 def _never(text: str) -> bool:

@@ -45,6 +45,7 @@ class Command(BaseCommand):
             with suppress(KeyboardInterrupt), Postgres(folder) as postgres, Redis(folder) as redis:
                 variables = {"DATABASE_URL": postgres.url, "REDIS_URL": redis.url}
                 variables |= {"CUTCARD_DATA_DIR": str(settings.DATA_DIR), "PORT": str(port)}
+                variables["PYTHONWARNINGS"] = "ignore:You're running the worker with superuser"
                 with Processes(variables | ({"CUTCARD_DEMO": "true"} if demo else {})) as parts:
                     self._run(parts, port, demo=demo)
         except (MissingProgramError, RuntimeError) as error:

@@ -8,9 +8,11 @@ from typing import Any
 
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
 
-from core.sockets import SEND_NOW, TOO_MUCH
 from core.throttle import Bucket
 
+# An ASGI extension of our own, which sends without a task for each message.
+SEND_NOW = "cutcard.send_now"
+TOO_MUCH = 4429
 MAX_FRAME_BYTES = 16 * 1024
 BURST_BYTES = 48 * 1024
 BYTES_PER_SECOND = 16 * 1024

@@ -1,0 +1,138 @@
+"""Prepares a benchmark's database. It runs as a process of its own, with that site's settings."""
+
+import json
+import sys
+import time
+from datetime import date
+from pathlib import Path
+from typing import Any
+
+import django
+
+django.setup()
+
+from allauth.account.models import EmailAddress
+from django.conf import settings
+from django.contrib import auth
+from django.contrib.sessions.backends.db import SessionStore
+from django.contrib.sessions.models import Session
+from django.core.management import call_command
+from django.db import connection, transaction
+from django.utils.crypto import get_random_string
+
+from accounts.models import User
+from blackjack.formats import default_rules
+from blackjack.rules import MAX_HANDS
+from core import clock
+from tables import control, opening
+from tables.models import Seat, Table
+from tournaments import events, terms
+from tournaments.locking import changing
+from tournaments.models import Entry, Event
+from wallet import ledger
+from wallet.play_money import ensure_starting_balance
+
+SEATS = 7
+BUY_IN = 10_00
+
+
+def _people(count: int) -> list[User]:
+    first = User.objects.count()
+    return User.objects.bulk_create(
+        User(name=f"Player {n}", name_key=f"player{n}", born=date(1990, 1, 1), password="!")
+        for n in range(first, first + count)
+    )
+
+
+def _sign_in(users: list[User]) -> list[str]:
+    def data(user: User) -> dict[str, str]:
+        return {
+            auth.SESSION_KEY: str(user.pk),
+            auth.BACKEND_SESSION_KEY: settings.AUTHENTICATION_BACKENDS[0],
+            auth.HASH_SESSION_KEY: user.get_session_auth_hash(),
+        }
+
+    rows = [
+        Session(get_random_string(32).lower(), SessionStore().encode(data(user)), clock.after(3600))
+        for user in users
+    ]
+    return [row.session_key for row in Session.objects.bulk_create(rows)]
+
+
+def tables(count: int, seconds: int) -> list[dict[str, Any]]:
+    """Long Elimination games that nobody leaves, paused until their players have connected."""
+    call_command("migrate", verbosity=0)
+    clocks = {"seconds": seconds, "long_seconds": seconds}
+    rules = default_rules("elimination").changed(
+        {"hands": MAX_HANDS, "chips": 1_000_000, "elimination_hands": []} | clocks
+    )
+    made = []
+    with transaction.atomic():
+        for _ in range(count):
+            users = _people(SEATS)
+            table = Table(title="Load", format="elimination", rules=rules.as_json(), cuts=[1])
+            seats = [Seat(user=user, entrant=user.pk, chips=rules.chips) for user in users]
+            opening.open_tables([(table, seats)])
+            opening.begin_play(table.pk)
+            control.pause(table.pk)
+            made.append({"code": table.code, "sessions": _sign_in(users)})
+    with connection.cursor() as cursor:
+        cursor.execute("ANALYZE" if connection.vendor == "postgresql" else "SELECT 1")
+    return made
+
+
+def resume() -> None:
+    for table_id in list(Table.objects.values_list("pk", flat=True)):
+        control.resume(table_id)
+
+
+def _event(**terms: Any) -> Event:
+    draft = events.create(name="Load", format="elimination", starts_at=clock.after(3600), **terms)
+    return events.publish(draft.pk)
+
+
+def field(entrants: int) -> int:
+    event = _event()
+    Entry.objects.bulk_create(
+        Entry(event=event, user=user, status=Entry.Status.ENTERED, position=position)
+        for position, user in enumerate(_people(entrants), start=1)
+    )
+    return event.pk
+
+
+def seat(event_id: int) -> dict[str, float]:
+    """Close registration, and time the running site until its seats are stored."""
+    with changing(event_id) as event:
+        event.closes_at = event.starts_at = clock.now()
+    started = time.time()
+    seated = Seat.objects.filter(table__match__round__bracket=event.bracket_id)
+    while not event.bracket.rounds.filter(matches__isnull=False).exists():
+        if time.time() > started + 120:
+            raise SystemExit("The event was not seated.")
+        time.sleep(0.02)
+    return {"seconds": time.time() - started, "seated": seated.count()}
+
+
+def on_sale(capacity: int, buyers: int) -> dict[str, Any]:
+    call_command("migrate", verbosity=0)
+    event, users = _event(capacity=capacity, buy_in=BUY_IN, fee=1_00), _people(buyers)
+    with transaction.atomic():
+        for user in users:
+            user.email = f"player{user.pk}@example.com"
+            user.save(update_fields=["email"])
+            EmailAddress.objects.create(user=user, email=user.email, primary=True, verified=True)
+            ensure_starting_balance(user)
+    return {"event": event.pk, "path": f"/events/{event.slug}/enter/", "sessions": _sign_in(users)}
+
+
+def sold(event_id: int) -> dict[str, int]:
+    event = Event.objects.get(pk=event_id)
+    paid = ledger.balance(ledger.pool_account(event.reference)) // BUY_IN
+    return {"entered": terms.entered(event).count(), "paid": paid}
+
+
+if __name__ == "__main__":
+    jobs: list[Any] = [tables, resume, field, seat, on_sale, sold]
+    name, answer, *numbers = sys.argv[1:]
+    job = next(job for job in jobs if job.__name__ == name)
+    Path(answer).write_text(json.dumps(job(*map(int, numbers))))

@@ -1,0 +1,134 @@
+"""Each function sets up a site, puts one kind of load on it, and returns its figures."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager
+from typing import Any
+
+from benchmarks.load.players import Crowd, Tally
+from benchmarks.load.sites import Site, site
+
+Figures = dict[str, Any]
+
+SEATS = 7
+WARM_UP_SECONDS = 2
+BUYERS_AT_ONCE = 12
+
+
+def _milliseconds(samples: list[float], share: float) -> float | None:
+    rank = min(len(samples) - 1, int(len(samples) * share))
+    return round(1000 * sorted(samples)[rank], 1) if samples else None
+
+
+def _latency(tally: Tally) -> Figures:
+    shares = {"p50_ms": 0.5, "p99_ms": 0.99, "worst_ms": 1}
+    figures = {name: _milliseconds(tally.latencies, share) for name, share in shares.items()}
+    return {"moves": len(tally.latencies), **figures, "refusals": tally.refusals}
+
+
+@asynccontextmanager
+async def playing(
+    setup: str, crowd: Crowd, tables: int, *, clock: int = 15, watchers: int = 0
+) -> AsyncIterator[tuple[Site, int]]:
+    """A site with its games under way, and its memory before anybody came."""
+    with site(setup) as running:
+        made = [{"code": number, "sessions": [""] * SEATS} for number in range(tables)]
+        if setup != "bare":
+            made = await running.ask("tables", tables, clock)
+        running.start()
+        idle = running.kilobytes()
+        try:
+            await crowd.connect(made, running.ports, watchers)
+            if setup in ("cluster", "embedded"):
+                await running.ask("resume")
+            await crowd.start()
+            await asyncio.sleep(WARM_UP_SECONDS)
+            yield running, idle
+            if lost := sum(client.lost for client in crowd.clients):
+                raise RuntimeError(f"The {setup} server dropped {lost} sockets.")
+        finally:
+            crowd.leave()
+
+
+async def _measure(crowd: Crowd, seconds: float) -> tuple[Tally, Figures]:
+    tally, started = crowd.fresh_tally(), time.perf_counter()
+    await asyncio.sleep(seconds)
+    crowd.fresh_tally()
+    rate = round(len(tally.latencies) / (time.perf_counter() - started), 1)
+    return tally, {"moves_per_second": rate} | _latency(tally)
+
+
+async def saturation(setup: str, tables: int, seconds: float) -> Figures:
+    crowd = Crowd()
+    async with playing(setup, crowd, tables, clock=120):
+        return (await _measure(crowd, seconds))[1]
+
+
+async def steady(setup: str, tables: int, seconds: float) -> Figures:
+    crowd = Crowd(every=2, dozing=0.01)
+    async with playing(setup, crowd, tables, clock=4) as (running, idle):
+        tally, figures = await _measure(crowd, seconds)
+        loaded = running.kilobytes()
+    return {"tables": tables, **figures} | {
+        "clocks": len(tally.lateness),
+        "timeouts": tally.timeouts,
+        "latest_clock_ms": _milliseconds(tally.lateness, 1),
+        "kb_per_player": round((loaded - idle) / (tables * SEATS), 1),
+        "idle_mb": idle // 1024,
+        "loaded_mb": loaded // 1024,
+    }
+
+
+async def spectators(setup: str, watchers: int, seconds: float) -> Figures:
+    crowd = Crowd(every=0.2)
+    async with playing(setup, crowd, 1, watchers=watchers):
+        return {"spectators": watchers} | (await _measure(crowd, seconds))[1]
+
+
+async def seating(setup: str, entrants: int, tables: int) -> Figures:
+    crowd = Crowd(every=2)
+    async with playing(setup, crowd, tables, clock=120) as (running, _):
+        sizes = (entrants // 10, entrants)
+        events = [await running.ask("field", size) for size in sizes]
+        tally = crowd.fresh_tally()
+        small, large = [await running.ask("seat", event) for event in events]
+        await asyncio.sleep(0.5)  # A move that had to wait for the seating counts too.
+    if (small["seated"], large["seated"]) != sizes:
+        raise RuntimeError("Not every entrant got a seat.")
+    return {
+        "entrants": entrants,
+        "seconds": round(large["seconds"], 2),
+        "seconds_for_a_tenth": round(small["seconds"], 2),
+        "ratio": round(large["seconds"] / small["seconds"], 1),
+    } | {f"other_tables_{name}": value for name, value in _latency(tally).items()}
+
+
+async def _buy(port: int, path: str, sessions: Iterator[str]) -> None:
+    reader, writer = await asyncio.open_connection("127.0.0.1", port)
+    token = "a" * 32
+    for session in sessions:
+        writer.write(
+            f"POST {path} HTTP/1.1\r\nHost: 127.0.0.1\r\nX-CSRFToken: {token}\r\n"
+            f"Cookie: sessionid={session}; csrftoken={token}\r\nContent-Length: 0\r\n\r\n".encode()
+        )
+        head = await reader.readuntil(b"\r\n\r\n")
+        if not head.startswith(b"HTTP/1.1 302"):
+            raise RuntimeError(f"An entry was answered with {head.splitlines()[0]!r}.")
+    writer.close()
+
+
+async def entries(capacity: int) -> Figures:
+    """A tenth more people than seats press the event page's own button."""
+    with site("cluster") as running:
+        sale = await running.ask("on_sale", capacity, capacity + capacity // 10)
+        running.start()
+        ports, sessions = running.ports, iter(sale["sessions"])
+        started = time.perf_counter()
+        await asyncio.gather(
+            *(_buy(ports[n % len(ports)], sale["path"], sessions) for n in range(BUYERS_AT_ONCE))
+        )
+        seconds = time.perf_counter() - started
+        sold = await running.ask("sold", sale["event"])
+    rate = round(sold["entered"] / seconds, 1)
+    return {"per_second": rate, "capacity": capacity, "buyers": len(sale["sessions"]), **sold}
