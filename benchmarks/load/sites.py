@@ -34,7 +34,7 @@ class Site:
 
     def start(self) -> None:
         start = self.processes.start
-        for port in map(str, self.ports):
+        for port in self.ports:
             if self.setup == "textbook":
                 options = [
                     "-v0",
@@ -49,7 +49,7 @@ class Site:
                 start(f"web {port}", *options, module="uvicorn")
             else:
                 command = ["web", "--processes=1"] if self.setup == "cluster" else ["serve"]
-                start(f"web {port}", *command, PORT=port)
+                start(f"web {port}", *command, PORT=str(port))
         for part in {"textbook": ["worker"], "cluster": ["worker", "beat"]}.get(self.setup, []):
             start(part, part)
         for port in self.ports:
