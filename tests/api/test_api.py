@@ -147,7 +147,9 @@ def test_requests_are_throttled(monkeypatch, clock):
 def test_a_token_is_shown_once_and_dies_with_the_password(client):
     ada = make_user()
     assert client.post("/settings/token/", {"renew": ""}).status_code == 302
-    assert client.post("/accounts/login/", {"login": ada.email, "password": PASSWORD}).url == "/"
+    client.force_login(ada)
+    assert "reauthenticate" in client.get("/settings/token/").url
+    client.post("/accounts/reauthenticate/", {"password": PASSWORD})
     key = client.post("/settings/token/", {"renew": ""}).context["key"]
     assert key not in client.get("/settings/token/").text
     program = Client(headers={"Authorization": f"Token {key}"})

@@ -6,10 +6,19 @@ from django.db import IntegrityError, transaction
 from bracket import progress
 from tables import opening, sweep
 from tables.models import Table
-from tests.support.desk import desk_url, give_order, hidden_fields, match_of, play_round, room_event
+from tests.support.desk import (
+    by_seat,
+    desk_url,
+    give_order,
+    hidden_fields,
+    match_of,
+    play_round,
+    room_event,
+)
 from tests.support.events import enter_all, enter_bots, make_event
 from tests.support.people import make_user
 from tournaments import entries, lifecycle
+from tournaments.desk import scorekeeping
 from tournaments.models import Act, Event
 from wallet import ledger
 
@@ -97,8 +106,7 @@ def test_a_paused_event_stands_still(client, running, clock):
 def test_a_pause_freezes_the_break(client, director, clock):
     event = room_event(director, 7)
     for match in progress.current_round(event.bracket).matches.all():
-        match.berths.update(place=1, goes="on")
-    event.bracket.rounds.first().matches.update(finished=True)
+        scorekeeping.enter(event.pk, match.pk, 0, by_seat(match), director)
     lifecycle.advance(event.pk)
     give_order(client, event, "delay", minutes=5)
     clock.advance(60)

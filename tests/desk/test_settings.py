@@ -3,6 +3,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from django.forms import MultiWidget
 from django.urls import reverse
+from django.utils import timezone
 
 from blackjack.rules import Rules
 from tests.support.desk import desk_url, give_order
@@ -36,7 +37,9 @@ def as_sent(form):
 def edit(client, event, **changes):
     address = reverse("admin:tournaments_event_change", args=[event.pk])
     form = client.get(address).context["adminform"].form
-    response = client.post(address, as_sent(form) | changes)
+    with timezone.override(event.zone):
+        untouched = as_sent(form)
+    response = client.post(address, untouched | changes)
     event.refresh_from_db()
     return response.context["adminform"].form.errors if response.status_code == 200 else {}
 
@@ -69,7 +72,8 @@ def test_a_new_event_that_cannot_work_is_refused(client, director, changes, reas
     assert not Event.objects.exists()
 
 
-def test_saving_an_untouched_form_changes_nothing(client, director):
+def test_saving_an_untouched_form_changes_nothing(client, director, clock):
+    clock.advance(0.5)  # The form shows no fractions of a second.
     rules = {
         "hands": 9,
         "hit_soft_17": True,

@@ -79,6 +79,11 @@ class EventForm(NewEventForm):
     def clean(self) -> dict[str, Any]:
         super().clean()
         event, data = self.instance, self.cleaned_data
+        # The form drops fractions of a second, which would make an untouched time look moved.
+        if "time_zone" not in self.changed_data:
+            data |= {
+                name: getattr(event, name) for name in events.TIMES if name not in self.changed_data
+            }
         if self.errors or "rules" in self.locked:
             return data
         event.rules = rule_fields.read_changes(RULES, data)
