@@ -156,6 +156,10 @@ def _names(stages: Sequence[Stage]) -> list[tuple[str, str]]:
     ]
 
 
+def has_a_draw(rounds: Sequence[RoundPlan]) -> bool:
+    return any(plan.stage.drawn and plan.stage.fill == DRAW for plan in rounds)
+
+
 def expected_seconds(rounds: Sequence[RoundPlan], break_seconds: int) -> int:
     play = sum(
         _SECONDS_TO_GATHER

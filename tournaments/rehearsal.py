@@ -59,7 +59,8 @@ def play_until(event: Event, clock: ManualClock, done: Callable[[], bool] | None
         clock.now = max(clock.now, due or clock.now)
         clock.advance(0.001)
         sweep_tables()
-        tasks.sweep_events()
+        if event.pk in lifecycle.due_events():  # Other events keep to the real clock.
+            tasks.advance_event(event.pk)
 
 
 def outcome(event: Event) -> dict[str, Any]:

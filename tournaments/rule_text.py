@@ -5,6 +5,7 @@ from typing import Any
 from django.utils.text import get_text_list
 
 from blackjack.rules import Rules
+from bracket import plans
 from tournaments import terms
 from tournaments.models import Event
 from wallet.money import format_money, to_minor
@@ -28,7 +29,7 @@ def sheet(event: Event) -> dict[str, Any]:
         "plan": plan,
         "rules": first,
         "later": later,
-        "has_draw": any(one.stage.drawn and one.stage.fill == "draw" for one in plan),
+        "has_draw": plans.has_a_draw(plan),
     }
 
 

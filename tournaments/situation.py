@@ -26,6 +26,12 @@ class Situation(NamedTuple):
         return self.where.table if self.where and self.where.state is State.SEATED else None
 
     @property
+    def result_is_coming(self) -> bool:
+        """Their table has ended, and the event has yet to take in its result."""
+        table = self.where.table if self.where and self.where.state is State.LEFT_TABLE else None
+        return table is not None and not table.is_open
+
+    @property
     def next_at(self) -> datetime | None:
         """When they must next be somewhere."""
         if self.entry.status == Entry.Status.OFFERED:

@@ -6,6 +6,7 @@ from django.shortcuts import redirect, render
 from django.utils.http import content_disposition_header
 
 from accounts.models import User
+from bracket import plans
 from core.errors import NotAllowedError
 from tables.models import Table
 from tournaments import (
@@ -44,6 +45,7 @@ def event_page(request: HttpRequest, slug: str) -> HttpResponse:
         "field": field,
         "waiting": event.entries.filter(status=Entry.Status.WAITING).count(),
         "plan": plan,
+        "has_draw": plans.has_a_draw(plan),
         "running_time": terms.running_time(event, plan),
         "closes_at": terms.closes_at(event),
         "least_field": terms.least_field(event),
