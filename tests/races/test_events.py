@@ -1,0 +1,136 @@
+"""Each race runs twice: as the site is, and with its guard off, to show that the test sees it."""
+
+import threading
+from contextlib import suppress
+from functools import partial
+
+import pytest
+from django.db import IntegrityError
+from django.db.models import QuerySet
+from django.db.transaction import Atomic
+
+from tables.tasks import sweep_tables
+from tests.races.test_wallet import drop_the_lock
+from tests.support.events import (
+    audit_problems,
+    enter_all,
+    funded_users,
+    make_event,
+    played_event,
+    round_is,
+)
+from tests.support.races import at_once, meeting_after, posting
+from tournaments import endings, entries, lifecycle, tasks, terms, waitlist
+from tournaments.locking import changing
+from wallet import ledger
+from wallet.models import Transaction
+from wallet.play_money import STARTING_BALANCE
+
+pytestmark = [pytest.mark.django_db(transaction=True), pytest.mark.usefixtures("clock")]
+
+
+class LedgerAtomic(Atomic):
+    __enter__, __exit__ = Atomic.__enter__, Atomic.__exit__
+
+
+class Race:
+    """Lets every party make its check before any acts on it, unless a lock keeps them apart."""
+
+    def __init__(self, patch, guarded):
+        self.patch, self.guarded = patch, guarded
+        self.turn, self.own = threading.Lock(), threading.local()
+
+    def run(self, calls, *, checks):
+        meet = meeting_after(lambda: None, len(calls), 0.3 if self.guarded else 60)
+        with self.patch.context() as patch:
+            for module, name in checks:
+                patch.setattr(module, name, partial(self._check, getattr(module, name), meet))
+            if not self.guarded:
+                # No row locks, and no transaction beyond the one that stores a payment whole.
+                patch.setattr(QuerySet, "select_for_update", lambda rows, **_: rows)
+                patch.setattr(Atomic, "__enter__", lambda _: None)
+                patch.setattr(Atomic, "__exit__", lambda *_: None)
+                patch.setattr(ledger, "atomic", partial(LedgerAtomic, None, True, False))
+            at_once(*(partial(self._call, call) for call in calls))
+
+    def _check(self, check, meet, *args, **kwargs):
+        result = check(*args, **kwargs)
+        if not self.own.met:
+            self.own.met = True
+            meet()
+            if not self.guarded:
+                self.turn.acquire()  # They then act in turn, so that the damage is repeatable.
+        return result
+
+    def _call(self, call):
+        self.own.met = False
+        try:
+            with suppress(*[] if self.guarded else [IntegrityError]):
+                call()
+        finally:
+            if self.own.met and not self.guarded:
+                self.turn.release()
+
+
+@pytest.fixture(params=[True, False], ids=["guarded", "control"])
+def race(request, monkeypatch):
+    return Race(monkeypatch, request.param)
+
+
+def entering(user, event):
+    return posting(user, f"/events/{event.slug}/enter/", {"despite_clashes": "on"})
+
+
+def test_twenty_people_for_the_last_seat(race):
+    event, (first, *others) = make_event(capacity=2), funded_users(21)
+    enter_all(event, [first])
+    race.run([entering(user, event) for user in others], checks=[(waitlist, "free_seats")])
+    paid = sum(ledger.wallet_balance(user) < STARTING_BALANCE for user in others)
+    assert terms.entered(event).count() - 1 == paid == (1 if race.guarded else 20)
+
+
+def test_one_balance_for_two_entries(race, monkeypatch):
+    (user,), events = funded_users(1), [make_event(buy_in=600_00, fee=0) for _ in range(2)]
+    if not race.guarded:
+        drop_the_lock(monkeypatch)
+    race.run([entering(user, event) for event in events], checks=[(ledger, "balance")])
+    expected = (1, 400_00) if race.guarded else (2, -200_00)
+    assert (user.entries.count(), ledger.wallet_balance(user)) == expected
+
+
+def test_a_double_clicked_entry(race):
+    event, (user,) = make_event(), funded_users(1)
+    race.run([entering(user, event), entering(user, event)], checks=[(entries, "check_eligible")])
+    assert user.entries.count() == 1
+    # With the guard off, the second click finds no entry and pays for one that cannot be stored.
+    assert STARTING_BALANCE - ledger.wallet_balance(user) == (11_00 if race.guarded else 22_00)
+
+
+def test_a_withdrawal_against_the_close_of_registration(race):
+    event, users = make_event(), funded_users(3)
+    enter_all(event, users)
+
+    def close():
+        with changing(event.pk) as locked:
+            lifecycle.close_registration(locked)
+
+    race.run(
+        [posting(users[0], f"/events/{event.slug}/withdraw/"), close],
+        checks=[(entries, "registration_is_open"), (lifecycle, "fix_bracket")],
+    )
+    refunded = ledger.wallet_balance(users[0]) == STARTING_BALANCE
+    plays = event.bracket.entrants.filter(user=users[0]).exists()
+    assert refunded + plays == (1 if race.guarded else 2)
+
+
+def test_two_payout_tasks(race, clock, monkeypatch):
+    event = played_event(clock, 2, round_is(1, "playing"))
+    monkeypatch.setattr("tournaments.receivers.nudge", lambda *_: None)
+    sweep_tables()
+    race.run([partial(tasks.advance_event, event.pk)] * 2, checks=[(endings, "take_back_prize")])
+    event.refresh_from_db()
+    # With the guard off both try to pay, and only the empty pool stops the second.
+    assert event.error.partition(":")[0] == ("" if race.guarded else "InsufficientFundsError")
+    assert Transaction.objects.filter(kind=ledger.Kind.PRIZE).count() == 1
+    assert event.status == "finished"
+    assert audit_problems() == []
