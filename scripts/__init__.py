@@ -1,0 +1,1 @@
+"""Tools for working on Cutcard. They are not installed with it."""
