@@ -93,7 +93,8 @@ def test_hole_cards_and_what_a_power_chip_shows_reach_nobody_early(sit_down, vis
     wager(ada, 1000)
     wager(ben, 1000)
     press(ada, "Swap", "6 of spades", "Double")
-    wager(ada, 1000, special=True)
+    ada.get_by_role("checkbox", name="Power Chip").check()
+    press(ada, "Double 1,000")
     expect(ada.locator("#preview-card").get_by_label("9 of clubs")).to_be_visible()
     for watcher in watchers:
         watcher.visit_everything()

@@ -1,7 +1,9 @@
 // The table's socket (docs/sockets.md): kept open, in sequence, and honest about being down.
 import { setServerTime } from "../times.js";
 
-const QUIET_MS = 1_500; // after this much silence, ask whether the server is still there
+// After this much silence, ask whether the server is still there. Spectators can be many, and
+// have no clock to lose, so they ask less often.
+const QUIET_MS = { player: 1_500, spectator: 6_000 };
 const DOUBT_MS = 2_500; // with no answer for this long, the table is shown as stale
 const GIVE_UP_MS = 8_000;
 const RETRY_MS = [250, 1_000, 2_000, 4_000];
@@ -18,11 +20,12 @@ export class Connection {
   #state = "connecting";
 
   /**
-   * @param {string} code
+   * @param {{code: string, seated: boolean}} page
    * @param {(message: any) => void} onMessage
    * @param {(state: "live" | "lost" | "gone") => void} onState
    */
-  constructor(code, onMessage, onState) {
+  constructor({ code, seated }, onMessage, onState) {
+    this.quietMs = seated ? QUIET_MS.player : QUIET_MS.spectator;
     this.address = `${location.origin.replace("http", "ws")}/ws/tables/${code}/`;
     this.onMessage = onMessage;
     this.onState = onState;
@@ -65,7 +68,7 @@ export class Connection {
     if (!this.#socket) return;
     const now = performance.now();
     if (this.#askedAt === null) {
-      if (now - this.#heardAt > QUIET_MS && this.send({ type: "ping" })) this.#askedAt = now;
+      if (now - this.#heardAt > this.quietMs && this.send({ type: "ping" })) this.#askedAt = now;
     } else if (now - this.#askedAt > GIVE_UP_MS) this.#lose();
     else if (now - this.#askedAt > DOUBT_MS && this.#state === "live") this.#become("lost");
   }

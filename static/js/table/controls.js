@@ -5,6 +5,7 @@ import {
   isAllIn,
   isYourTurn,
   modeOf,
+  NO_CHOICE,
   promptFor,
   termsFor,
 } from "./decisions.js";
@@ -196,9 +197,11 @@ export class Controls {
     for (const part of this.#root.querySelectorAll("[data-modes]")) {
       part.hidden = !part.dataset.modes.split(" ").includes(mode);
     }
-    for (const part of byId("wager").querySelectorAll("[data-priced]")) part.hidden = !priced;
+    byId("wager-submit").hidden = !priced;
     if (priced) this.#drawWager(mode, turn);
-    else byId("special").closest("label").hidden = true;
+    else this.#wager.withdraw();
+    const fixed = priced && this.#wager.terms.min === this.#wager.terms.max;
+    show(byId("wager-note"), (fixed || !priced) && NO_CHOICE[mode]);
     this.#drawDetails(mode);
     for (const button of this.#root.querySelectorAll("[data-act]")) {
       const { act } = button.dataset;

@@ -67,8 +67,15 @@ export function termsFor(mode, scene, { lastBet, betsMade }) {
   }
   const key = `${mode} ${scene.table.hand} ${betsMade} ${scene.table.turn.hand}`;
   const presets = ends.toSpliced(1, 0, ["Half", max / 2]);
-  return { ...terms, key, start: max, presets, special: limits.power && "Power Chip: see card" };
+  return { ...terms, key, start: max, presets, special: limits.power && "Power Chip" };
 }
+
+// Shown in the place of the chips when there is no amount to choose.
+export const NO_CHOICE = {
+  bet: "The minimum is the only bet open to you.",
+  insure: "Your chips leave no choice of amount.",
+  double: "With your Power Chip you see the card first, then keep it or take the next one.",
+};
 
 const BETWEEN_TURNS = {
   waiting: "Shuffling…",
@@ -92,7 +99,7 @@ export function promptFor(mode, scene) {
   const { hands, preview } = boxOf(scene, scene.you.seat);
   const total = totalName(handInPlay(scene));
   if (mode === "preview") return `Your turn: keep the ${rankName(preview)} on ${total}?`;
-  if (mode === "double") return `Your turn: double ${total} for how much?`;
+  if (mode === "double") return `Your turn: double on ${total}?`;
   const which = hands.length > 1 ? `hand ${table.turn.hand + 1}, ` : "";
   return `Your turn: ${which}${total} against ${aCard(table.dealer.cards[0])}`;
 }

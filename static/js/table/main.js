@@ -80,7 +80,7 @@ const HANDLERS = {
 };
 
 const connection = new Connection(
-  page.code,
+  page,
   (message) => HANDLERS[message.type]?.(message),
   (state) => {
     const live = state === "live";

@@ -2,7 +2,7 @@
 import { el } from "./dom.js";
 import { momentOf, standingMoment } from "./moments.js";
 import { boxOf, isYou, nameOf, seatOf, stackOf, tiebreakName } from "./scene.js";
-import { aCard, chips, handName, listed, ordinal, totalName } from "./words.js";
+import { aCard, chips, handName, listed, ordinal, rankName, totalName } from "./words.js";
 
 /** @typedef {{text: string, kind?: string}} Line */
 
@@ -169,7 +169,10 @@ export function yourTurn(scene) {
     };
   }
   const hand = boxOf(scene, you.seat).hands[table.phase === "insurance" ? 0 : table.turn.hand];
-  const moves = Object.keys(you.options).join(", ");
+  const { preview } = boxOf(scene, you.seat);
+  const moves = preview
+    ? `keep the ${rankName(preview)} or redraw`
+    : Object.keys(you.options).join(", ");
   return {
     text: `Your turn: ${handName(hand)} against ${aCard(table.dealer.cards[0])}. You may ${moves}.`,
     kind: "turn",

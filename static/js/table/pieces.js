@@ -25,7 +25,7 @@ export function playingCard(card, { motion, delay = 0, hole = false } = {}) {
 
 /** What each colour of chip is worth, in betting steps. */
 export const CHIP_STEPS = [1, 2, 10, 20];
-const TALLEST_PILE = 5;
+const TALLEST_PILE = 4;
 
 /** @param {number | null} amount Null is secret: always the same pile. @param {number} step */
 export function pile(amount, step) {

@@ -148,6 +148,7 @@ export function drawSeat(scene, seat, { slot, position, entrance }) {
       { "data-count": hands.length, "data-key": `${scene.table.hand}` },
       hands,
       box?.preview &&
+        !you &&
         el(
           "span.aside",
           { "data-key": "preview" },

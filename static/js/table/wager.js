@@ -66,7 +66,7 @@ export class Wager {
     const fresh = terms.key !== this.terms?.key;
     this.terms = terms;
     Object.assign(this.#slider, { min: terms.min, max: terms.max, step: terms.step });
-    this.#special.closest("label").hidden = !terms.special;
+    this.#showParts(terms.min < terms.max, terms.special);
     show(byId("special-name"), terms.special);
     show(
       byId("chip-rack"),
@@ -84,6 +84,11 @@ export class Wager {
     this.#moveSlider();
   }
 
+  /** There is nothing to stake. */
+  withdraw() {
+    this.#showParts(false, false);
+  }
+
   /** @param {number} amount */
   set(amount) {
     this.#write(amount);
@@ -93,6 +98,11 @@ export class Wager {
   /** @param {1 | -1} direction */
   nudge(direction) {
     this.set((this.amount || 0) + direction * this.terms.chip);
+  }
+
+  #showParts(choosing, special) {
+    for (const part of byId("wager").querySelectorAll("[data-choosing]")) part.hidden = !choosing;
+    this.#special.closest("label").hidden = !special;
   }
 
   #rounded(amount) {
