@@ -22,16 +22,21 @@ def seat(event):
     event.refresh_from_db()
 
 
-def play_out(event):
+def score_round(event):
     """At every table, the lower the seat, the larger the stack."""
+    with changing(event.pk) as locked:
+        for match in progress.current_round(locked.bracket).matches.all():
+            seats = match.berths.values_list("seat", flat=True)
+            sheets.record_result(
+                match, match.version, [Line(one, 2000 - 100 * one) for one in seats]
+            )
+    lifecycle.advance(event.pk)
+    event.refresh_from_db()
+
+
+def play_out(event):
+    score_round(event)
     while not event.has_ended:
-        with changing(event.pk) as locked:
-            round_ = progress.current_round(locked.bracket)
-            if not round_.is_seated:
-                progress.schedule(round_, clock.now())
-            for match in round_.matches.all():
-                seats = match.berths.values_list("seat", flat=True)
-                lines = [Line(seat, 2000 - 100 * seat) for seat in seats]
-                sheets.record_result(match, match.version, lines)
+        progress.schedule(progress.current_round(event.bracket), clock.now())
         lifecycle.advance(event.pk)
-        event.refresh_from_db()
+        score_round(event)

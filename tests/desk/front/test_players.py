@@ -158,3 +158,15 @@ def test_a_large_field_is_searched_and_paged_in_the_same_few_queries(desk):
     for words, names in {" ray ZOË": ["Zoë Ray"], "zoe": ["Zoë Ray"], "z.e (": []}.items():
         rows = desk.get("players", q=words).context["rows"]
         assert [row.entry.user.name for row in rows] == names
+
+
+def test_M5_between_rounds_each_row_has_its_own_players_offer(desk):
+    rooms.fill(desk.event, [f"Guest {number}" for number in range(12)])
+    rooms.seat(desk.event)
+    rooms.score_round(desk.event)
+    buyer, *others = Berth.objects.filter(goes="on").values_list("entrant__user", flat=True)
+    press(desk, "add_on", desk.event.entries.get(user=buyer), round=2)
+    rows = desk.get("players").context["rows"]
+    assert others
+    offered = {row.entry.user_id: row.offer.round_number for row in rows if row.offer}
+    assert offered == dict.fromkeys(others, 2)

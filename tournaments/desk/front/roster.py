@@ -75,9 +75,29 @@ def rows(event: Event, entries: Sequence[Entry]) -> list[Row]:
 
 
 def _offers(event: Event, entries: Sequence[Entry]) -> dict[int, add_ons.Offer | None]:
+    """Asked once for all who stand alike, since each answer reads the plan of the whole field."""
     playing = [entry for entry in entries if entry.status == Status.ENTERED]
-    if event.has_begun:
-        return {entry.pk: add_ons.offer(event, entry) for entry in playing}
-    # The same for everybody, and working out a large field's plan for each row would be slow.
-    first = add_ons.offer_for_round(event, 1)
-    return {entry.pk: first for entry in playing if not entry.add_ons.all()}
+    standings = _standings(event, [entry.user_id for entry in playing])
+    answers: dict[object, add_ons.Offer | None] = {}
+    offers = {}
+    for entry in playing:
+        bought = frozenset(add_on.round_number for add_on in entry.add_ons.all())
+        alike = standings.get(entry.user_id), bought
+        if alike not in answers:
+            answers[alike] = add_ons.offer(event, entry)
+        offers[entry.pk] = answers[alike]
+    return offers
+
+
+def _standings(event: Event, users: list[int]) -> dict[int, tuple[object, ...]]:
+    """By user id: what decides which round somebody plays next. Their latest berth counts."""
+    rows = (
+        event.bracket.entrants.filter(user__in=users)
+        .order_by("berths__round__number")
+        .values_list(
+            *("user", "berths__tickets", "checked_in", "withdrawn", "disqualified"),
+            *("berths__round", "berths__match__finished", "berths__out", "berths__goes"),
+        )
+    )
+    # A draw treats each ticket holder differently.
+    return {user: (user if tickets else None, *rest) for user, tickets, *rest in rows}
