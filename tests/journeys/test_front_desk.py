@@ -49,7 +49,10 @@ def test_a_cashier_fills_a_room_from_a_phone(visit, event):
     press(row, "Sell add-on (5.00)")
     expect(row).to_contain_text("Add-on, round 1")
     assert_fits(page)
+    assert page.errors == []
     assert_accessible(page)
+    # To read admin's imported stylesheet, axe adds a style element that the site's policy blocks.
+    page.errors[:] = [error for error in page.errors if "Applying inline style" not in error]
     row.get_by_role("link", name="Remove").click()
     expect(page.get_by_text("Hand back 16.00 in cash.")).to_be_visible()
     page.get_by_label("Reason").fill("Had to leave")
