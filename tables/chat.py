@@ -6,6 +6,7 @@ from typing import Any
 
 from django.db import transaction
 
+from accounts.models import User
 from core import clock, throttle
 from core.errors import NotAllowedError
 from tables import control
@@ -46,6 +47,17 @@ def say(table: Table, user_id: int | None, text: str) -> dict[str, Any]:
 def recent_lines(table: Table) -> list[dict[str, Any]]:
     latest = table.chat_lines.select_related("user").order_by("-pk")[:LINES_SHOWN]
     return [_as_message(line) for line in reversed(latest)]
+
+
+def personal_data(user: User) -> list[dict[str, Any]]:
+    lines = user.chat_lines.select_related("table").order_by("pk")
+    return [
+        {"table": line.table.title, "at": line.at.isoformat(), "text": line.text} for line in lines
+    ]
+
+
+def forget(user: User, **signal: Any) -> None:
+    user.chat_lines.all().delete()
 
 
 def _as_message(line: ChatLine) -> dict[str, Any]:

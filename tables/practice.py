@@ -1,6 +1,7 @@
 """Free tables against bots."""
 
 from random import Random
+from typing import Any
 
 from django.db import transaction
 from django.db.models import Exists, F, OuterRef, QuerySet
@@ -88,6 +89,11 @@ def _stacks(rules: Rules, first_hand: int) -> list[int]:
 def close_practice(user: User, code: str) -> None:
     """Does nothing unless the table is this person's, and open."""
     for table in open_tables_of(user).filter(code=code):
+        control.abandon(table.pk)
+
+
+def close_all(user: User, **signal: Any) -> None:
+    for table in open_tables_of(user):
         control.abandon(table.pk)
 
 

@@ -2,6 +2,7 @@ import uuid
 
 import pytest
 
+from accounts import hooks
 from blackjack.formats import FORMATS
 from core.errors import NotAllowedError
 from tables import practice, presence, tasks
@@ -102,3 +103,9 @@ def test_old_practice_tables_go_and_tournament_tables_never_do(ada, clock):
     assert [*map(status_after_clearing, (stuck, finished))] == ["abandoned", "finished"]
     clock.advance(practice.KEEP_FINISHED_SECONDS)
     assert [*map(status_after_clearing, (stuck, finished, real))] == [None, None, "finished"]
+
+
+def test_somebody_who_is_barred_loses_their_open_tables(ada, ben):
+    playing(ada), playing(ben)
+    hooks.barred.send(type(ada), user=ada)
+    assert [practice.open_tables_of(user).count() for user in (ada, ben)] == [0, 1]
