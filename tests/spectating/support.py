@@ -6,6 +6,8 @@ from django.db import connections
 from accounts.bots import bot_users
 from benchmarks import staging
 from tests.support.people import make_user
+from tournaments import lifecycle
+from tournaments.locking import changing
 
 ODD_NAMES = ["<b>Zoë</b>", "Ｗ" * 40, "שלום עולם", "=1+1"]
 BORN = date(1971, 11, 23)
@@ -26,6 +28,16 @@ def staged(clock, entrants, steps=0, people=(), **settings):
     for _ in range(99 if steps is None else steps):
         if not event.has_ended:
             staging.step(event, clock)
+    return event
+
+
+def seated_in_person(clock, entrants):
+    event = staged(clock, entrants, format="cruise", in_person=True)
+    event.entries.update(checked_in=True)
+    with changing(event.pk) as event:
+        lifecycle.fix_bracket(event)
+        lifecycle.start(event)
+    lifecycle.advance(event.pk)
     return event
 
 

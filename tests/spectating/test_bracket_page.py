@@ -8,9 +8,9 @@ from benchmarks import staging
 from bracket import sheets
 from bracket.scoring import Line
 from tables.models import Table
-from tests.spectating.support import odd_people, staged, text_of
+from tests.spectating.support import odd_people, seated_in_person, staged, text_of
 from tests.support.people import make_staff, make_user
-from tournaments import endings, lifecycle
+from tournaments import endings
 from tournaments.locking import changing
 from tournaments.models import Event
 
@@ -80,12 +80,7 @@ def test_a_running_table_shows_its_hand_stacks_and_places(client, clock):
 
 
 def test_an_in_person_table_shows_seats_then_counts_then_places(client, clock):
-    event = staged(clock, 4, format="cruise", in_person=True)
-    event.entries.update(checked_in=True)
-    with changing(event.pk) as event:
-        lifecycle.fix_bracket(event)
-        lifecycle.start(event)
-    lifecycle.advance(event.pk)
+    event = seated_in_person(clock, 4)
 
     def shown():
         (card,) = board(client, event).columns[0].cards

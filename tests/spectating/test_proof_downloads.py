@@ -7,12 +7,11 @@ from bracket.models import Berth
 from bracket.scoring import Line
 from tables import control, practice, sweep
 from tables.models import Table
-from tests.spectating.support import staged, text_of
+from tests.spectating.support import seated_in_person, staged, text_of
 from tests.support.events import played_event
 from tests.support.people import make_user
 from tests.support.tables import begin, make_table
 from tournaments import lifecycle
-from tournaments.locking import changing
 
 pytestmark = pytest.mark.django_db
 
@@ -80,12 +79,7 @@ def test_a_seating_that_is_not_the_seeds_fails(client, clock):
 
 
 def test_an_in_person_seating_proves_its_seats_and_owns_up_to_a_correction(client, clock):
-    event = staged(clock, 8, format="cruise", in_person=True)
-    event.entries.update(checked_in=True)
-    with changing(event.pk) as event:
-        lifecycle.fix_bracket(event)
-        lifecycle.start(event)
-    lifecycle.advance(event.pk)
+    event = seated_in_person(clock, 8)
     matches = list(event.bracket.rounds.first().matches.all())
     for match in matches:
         sheets.record_result(match, 0, [Line(seat, 2000 - 100 * seat) for seat in (1, 2, 3, 4)])
