@@ -1,11 +1,18 @@
 """Apps, pages and static files."""
 
+from zoneinfo import ZoneInfo
+
+from django.core.exceptions import ImproperlyConfigured
+
 from config.settings.environment import ASSETS_DIR, DEMO, env
 from config.settings.money import MONEY_APPS
 
 CUTCARD_DEMO = DEMO
 # Scales the pauses between hands and the bots' thinking. It never changes a player's clock.
-CUTCARD_PACE = env.float("CUTCARD_PACE", default=1.0)
+_pace = env.str("CUTCARD_PACE", default="") or "1"
+if not _pace.replace(".", "", 1).isdecimal():
+    raise ImproperlyConfigured(f"CUTCARD_PACE is {_pace!r}. Use a number such as 1, 0.5 or 0.")
+CUTCARD_PACE = float(_pace)
 
 INSTALLED_APPS = [
     "config",
@@ -68,5 +75,11 @@ STATICFILES_DIRS = [ASSETS_DIR / "static"]
 
 LANGUAGE_CODE = "en"
 USE_I18N = False
-TIME_ZONE = env.str("CUTCARD_TIME_ZONE", default="UTC")
+TIME_ZONE = env.str("CUTCARD_TIME_ZONE", default="") or "UTC"
+try:
+    ZoneInfo(TIME_ZONE)
+except (KeyError, OSError, ValueError):
+    raise ImproperlyConfigured(
+        f"CUTCARD_TIME_ZONE is {TIME_ZONE!r}. Use a name such as Europe/London."
+    ) from None
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"

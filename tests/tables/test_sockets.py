@@ -1,12 +1,19 @@
 """Real sockets against the real server."""
 
 import json
-from contextlib import ExitStack
+import time
+from contextlib import ExitStack, suppress
 
 import pytest
+from django.contrib.sessions.models import Session
+from django.test import Client as Browser
+from prometheus_client import REGISTRY
+from rest_framework.authtoken.models import Token
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
+from accounts.models import User
+from core import door, sockets
 from tables import control
 from tables.models import Move
 from tests.support.browser import session_cookie
@@ -35,19 +42,29 @@ class Client:
     def my_turn(self):
         return self.until(lambda message: (message.get("you") or {}).get("options"))
 
+    def closed(self):
+        """The last refusal's code, and the close code."""
+        refusal = None
+        try:
+            while True:
+                refusal = self.next("refused")["code"]
+        except ConnectionClosed as closing:
+            return refusal, closing.rcvd.code
+
     def move(self, text):
         self.send(type="move", seq=self.seq, move=text)
 
 
 @pytest.fixture
 def join(site):
-    with ExitStack() as sockets:
+    with ExitStack() as opened:
 
-        def open_socket(code, user=None, origin=site):
-            cookie = {"Cookie": "{name}={value}".format(**session_cookie(user))} if user else {}
-            address = f"{site.replace('http', 'ws')}/ws/tables/{code}/"
-            socket = connect(address, origin=origin, additional_headers=cookie, proxy=None)
-            return Client(sockets.enter_context(socket))
+        def open_socket(code, user=None, origin=site, kind="tables", **headers):
+            if user:
+                headers["Cookie"] = "{name}={value}".format(**session_cookie(user))
+            address = f"{site.replace('http', 'ws')}/ws/{kind}/{code}/"
+            socket = connect(address, origin=origin, additional_headers=headers, proxy=None)
+            return Client(opened.enter_context(socket))
 
         yield open_socket
 
@@ -145,3 +162,123 @@ def test_another_sites_page_cannot_connect(join):
 def test_an_unknown_table_closes_the_socket(join):
     with pytest.raises(ConnectionClosed, match="4404"):
         join("nosuchtable").next("snapshot")
+
+
+def test_a_token_plays_for_its_owner_until_it_is_deleted(game, join):
+    table, _, ben = game
+    token = Token.objects.create(user=table.seats.get(number=1).user)
+    program = join(table.code, Authorization=f"Token {token.key}")
+    program.my_turn()
+    program.move("bet 1500")
+    assert ben.my_turn()["table"]["seats"][0]["box"]["bet"] == 1500
+    key = token.key
+    token.delete()
+    assert program.closed() == ("signed_out", sockets.SIGNED_OUT)
+    for bad in (key, "", "\xe9 x"):
+        assert join(table.code, Authorization=f"Token {bad}").closed() == ("bad_token", 4403)
+
+
+def sign_out(user, browser):
+    browser.post("/accounts/logout/")
+
+
+def change_password(user, browser):
+    user.set_password("another long phrase")
+    user.save()
+
+
+def ban(user, browser):
+    user.is_active = False
+    user.save()
+
+
+@pytest.mark.parametrize("change", [sign_out, change_password, ban])
+def test_a_socket_stops_as_soon_as_its_sign_in_does(join, monkeypatch, change):
+    monkeypatch.setattr(door, "ROUND_SECONDS", 3600)  # So only the announcement can do it.
+    time.sleep(1.1)
+    user, browser = make_user(), Browser()
+    browser.force_login(user)
+    table, cookie = make_table([user], bots=1), f"sessionid={browser.session.session_key}"
+    player = join(table.code, Cookie=cookie)
+    assert player.next("waiting")["seated"]
+    change(user, browser)
+    assert player.closed() == ("signed_out", sockets.SIGNED_OUT)
+    assert not join(table.code, Cookie=cookie).next("waiting")["seated"]
+
+
+def test_a_lapsed_sign_in_is_found_without_any_announcement(game, join):
+    table, ada, ben = game
+    eve = join(table.code, make_user("Eve"))
+    eve.next("snapshot")
+    User.objects.filter(name="Ada").update(is_active=False)
+    assert ada.closed() == ("signed_out", sockets.SIGNED_OUT)
+    ben.send(type="ping")
+    ben.next("pong")
+    Session.objects.all().delete()
+    assert ben.closed() == eve.closed() == ("signed_out", sockets.SIGNED_OUT)
+
+
+def test_sockets_are_limited_for_each_user_and_address(join, settings):
+    settings.CUTCARD_SOCKETS_PER_USER, settings.CUTCARD_SOCKETS_PER_ADDRESS = 1, 3
+    user = make_user()
+    code = make_table([user], bots=1).code
+    first = join(code, user)
+    first.next("waiting")
+    assert join("lobby", user, kind="pages").closed() == ("too_many", 4429)
+    elsewhere = {"X-Forwarded-For": "192.0.2.7"}
+    for _ in range(3):
+        join(code, **elsewhere).next("waiting")
+    assert join("lobby", kind="pages", **elsewhere).closed() == ("too_many", 4429)
+    first.socket.close()
+    assert join(code, user).next("waiting")["seated"]
+
+
+def test_a_flood_is_refused_then_cut_off_while_the_table_plays_on(game, join):
+    table, ada, ben = game
+    flooder = join(table.code)
+    with suppress(ConnectionClosed):
+        for _ in range(400):
+            flooder.send(type="sync")
+    assert flooder.closed() == ("too_fast", 4429)
+    ada.move("bet 500")
+    ben.my_turn()
+
+
+def test_a_flood_of_bytes_that_never_make_a_message_is_cut_off(game, join):
+    flooder = join(game[0].code)
+    with suppress(ConnectionClosed):
+        for number in range(3000):
+            flooder.socket.pong(b"%0120d" % number)
+    assert flooder.closed() == (None, 4429)
+
+
+def test_a_crowd_of_spectators_hears_every_update_in_order(game, join, monkeypatch):
+    monkeypatch.setattr("tables.sockets.audience.SPECTATORS_AT_ONCE", 2)
+    table, ada, ben = game
+    crowd = [join(table.code) for _ in range(5)]
+    (first,) = {one.next("snapshot")["seq"] for one in crowd}
+    ada.move("bet 500")
+    ben.my_turn()
+    ben.move("bet 500")
+    for one in crowd:
+        assert [one.next("update")["seq"] - first for _ in range(2)] == [1, 2]
+
+
+def test_moves_timers_and_sockets_are_measured(site, request):
+    def counts():
+        names = ("cutcard_move_seconds_count", "cutcard_timer_lag_seconds_count")
+        sockets = REGISTRY.get_sample_value("cutcard_open_sockets", {"kind": "table"}) or 0
+        return [*map(REGISTRY.get_sample_value, names), sockets]
+
+    moves, timers, open_sockets = counts()
+    _, ada, ben = request.getfixturevalue("game")
+    for player, move in [(ada, "bet 500"), (ben, "bet 500"), (ada, "stand"), (ben, "stand")]:
+        if (player, move) != (ada, "bet 500"):
+            player.my_turn()
+        player.move(move)
+    ben.my_turn()
+    ben.send(type="ping")
+    ben.next("pong")
+    after = counts()
+    assert (after[0], after[2]) == (moves + 4, open_sockets + 2)
+    assert after[1] > timers

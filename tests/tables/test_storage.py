@@ -143,3 +143,38 @@ def test_a_node_that_finds_a_dead_one_declares_an_outage(clock, table):
     clock.advance(4)
     assert presence.beat(2, [second], [second], hiccup=False) == started + 8_000
     assert presence.attendance(table.pk).heard_at.keys() == {2}
+
+
+def test_a_long_sweep_stops_and_the_next_begins_with_the_longest_waiting(db, clock, monkeypatch):
+    tables, played = [begin(make_table(bots=2, hands=1)) for _ in range(5)], []
+    play = sweep.play_what_is_due
+
+    def slowly(table_id, **options):
+        played.append(table_id)
+        play(table_id, **options)
+        clock.advance(sweep.TURN_SECONDS * 0.4)
+
+    monkeypatch.setattr(sweep, "play_what_is_due", slowly)
+    sweep.sweep()
+    assert len(played) == 3
+    sweep.sweep()
+    assert played == [table.pk for table in tables]
+
+
+def test_in_a_crowd_bots_make_up_lost_time_but_people_lose_none(clock, ada, settings, monkeypatch):
+    settings.CUTCARD_PACE = 1
+    monkeypatch.setattr(sweep, "CROWD", 1)
+    bots_only, mixed = begin(make_table(bots=4)), begin(make_table([ada], bots=3))
+    clock.advance(15)
+    sweep.sweep()
+    assert bots_only.moves.count() > 8
+    assert list(mixed.moves.values_list("at", flat=True)) == [clock.now.timestamp() * 1000]
+    assert list(audit.problems()) == []
+
+
+def test_a_seat_on_two_nodes_counts_with_the_one_that_may_have_died(clock, table):
+    seat = table.seats.get(number=1).pk
+    died_at = presence.beat(1, [seat], (), hiccup=False)
+    clock.advance(3)
+    presence.beat(2, [seat], (), hiccup=False)
+    assert presence.attendance(table.pk).heard_at == {1: died_at}

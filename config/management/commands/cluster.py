@@ -28,6 +28,13 @@ def _folder() -> Path:
     return folder.resolve()
 
 
+def _write_variables(variables: dict[str, str]) -> None:
+    """So that other commands can be run against this cluster."""
+    path = settings.DATA_DIR / "cluster.env"
+    path.touch(mode=0o600)
+    path.write_text("".join(f"export {name}={value}\n" for name, value in variables.items()))
+
+
 class Command(BaseCommand):
     help = "Try a cluster on loopback: web processes, a worker, beat, PostgreSQL and Redis."
     requires_system_checks = []
@@ -44,6 +51,7 @@ class Command(BaseCommand):
         try:
             with suppress(KeyboardInterrupt), Postgres(folder) as postgres, Redis(folder) as redis:
                 variables = {"DATABASE_URL": postgres.url, "REDIS_URL": redis.url}
+                _write_variables(variables)
                 variables |= {"CUTCARD_DATA_DIR": str(settings.DATA_DIR), "PORT": str(port)}
                 variables["PYTHONWARNINGS"] = "ignore:You're running the worker with superuser"
                 with Processes(variables | ({"CUTCARD_DEMO": "true"} if demo else {})) as parts:

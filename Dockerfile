@@ -1,0 +1,17 @@
+FROM python:3.11-slim
+
+WORKDIR /source
+COPY requirements.txt .
+RUN pip install --no-cache-dir --no-deps -r requirements.txt
+COPY . .
+RUN pip install --no-cache-dir --no-deps . \
+    && useradd --system --home-dir /data cutcard \
+    && install -d -o cutcard -m 700 /data
+
+USER cutcard
+WORKDIR /data
+ENV CUTCARD_DATA_DIR=/data PORT=8000
+VOLUME /data
+EXPOSE 8000
+ENTRYPOINT ["cutcard"]
+CMD ["serve", "--host", "0.0.0.0"]

@@ -1,0 +1,61 @@
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from config.local_services import free_port
+from core import sockets, throttle
+from core.cache import SharedCache
+from core.door import network_of
+
+
+def test_a_bucket_gives_its_burst_and_then_its_rate(monkeypatch):
+    now = [0.0]
+    monkeypatch.setattr(throttle, "time", type("Time", (), {"monotonic": lambda: now[0]}))
+    bucket = throttle.Bucket(3, per_second=2)
+    assert [bucket.take() for _ in range(4)] == [2, 1, 0, -1]
+    now[0] = 1
+    assert bucket.take() == 0
+    now[0] = 100
+    assert bucket.take() == 2
+
+
+@pytest.mark.parametrize(
+    ("host", "network"),
+    [
+        ("192.0.2.1", "192.0.2.1"),
+        ("::ffff:192.0.2.1", "192.0.2.1"),
+        ("2001:db8::1:2", "2001:db8::/64"),
+        ("", ""),
+    ],
+)
+def test_an_ipv6_subscriber_counts_as_one_address(host, network):
+    assert network_of(host) == network
+
+
+def test_a_client_that_stops_reading_is_dropped_and_not_buffered():
+    async def scene():
+        sent, reading, socket = [], asyncio.Event(), sockets.Socket()
+
+        async def send(message):
+            await reading.wait()
+            sent.append(message)
+
+        socket.base_send = send
+        for number in range(10 * sockets.MAX_UNSENT_MESSAGES):
+            socket.push(str(number))
+            await asyncio.sleep(0)
+        reading.set()
+        await asyncio.sleep(0.01)
+        return sent
+
+    with ThreadPoolExecutor() as threads:
+        first, last = threads.submit(asyncio.run, scene()).result()
+    assert (first["text"], last["code"]) == ("0", sockets.TOO_SLOW)
+
+
+def test_limits_still_count_while_redis_is_away():
+    cache = SharedCache(f"redis://127.0.0.1:{free_port()}/0", {"OPTIONS": {}})
+    assert cache.add("tries", 1)
+    assert not cache.add("tries", 1)
+    assert (cache.incr("tries"), cache.get("tries")) == (2, 2)
