@@ -1,13 +1,12 @@
 """The content security policy. A view that sets the header itself keeps its own."""
 
 from collections.abc import Callable
-from typing import Any
 
-from asgiref.sync import iscoroutinefunction
 from django.conf import settings
 from django.core.exceptions import DisallowedHost
 from django.http import HttpRequest, HttpResponseBase
-from django.utils.decorators import sync_and_async_middleware
+
+Handler = Callable[[HttpRequest], HttpResponseBase]
 
 SELF, NONE = "'self'", "'none'"
 
@@ -42,18 +41,15 @@ def _policy(request: HttpRequest, response: HttpResponseBase) -> dict[str, list[
     return policy
 
 
-def _protect(request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
-    parts = (" ".join([name, *sources]) for name, sources in _policy(request, response).items())
-    response.setdefault("Content-Security-Policy", "; ".join(parts))
-    return response
+def content_security_policy(get_response: Handler) -> Handler:
+    """Synchronous, and last in the list, on purpose: Django then runs all the middleware before it
+    in one thread, instead of hopping to and from the event loop for each.
+    """
 
-
-@sync_and_async_middleware
-def content_security_policy(get_response: Callable[[HttpRequest], Any]) -> Callable[..., Any]:
     def handle(request: HttpRequest) -> HttpResponseBase:
-        return _protect(request, get_response(request))
+        response = get_response(request)
+        parts = (" ".join([name, *sources]) for name, sources in _policy(request, response).items())
+        response.setdefault("Content-Security-Policy", "; ".join(parts))
+        return response
 
-    async def handle_async(request: HttpRequest) -> HttpResponseBase:
-        return _protect(request, await get_response(request))
-
-    return handle_async if iscoroutinefunction(get_response) else handle
+    return handle

@@ -1,9 +1,9 @@
-"""The database, from an event loop and after an outage."""
+"""The database: in a hurry, from an event loop, and after an outage."""
 
 import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from typing import ParamSpec, TypeVar
+from typing import Any, ParamSpec, TypeVar
 
 from django.db import Error, InterfaceError, OperationalError, connection
 
@@ -12,6 +12,18 @@ T = TypeVar("T")
 
 # The database cannot be reached, which is no fault of whatever was asked of it.
 AWAY = (OperationalError, InterfaceError)
+
+
+def scalar(sql: str, *parameters: int | str) -> Any:
+    """The first value of the first row, or None.
+
+    For the few reads that are made while a whole event waits for its lock: the ORM takes several
+    times as long to build such a query as the database takes to answer it.
+    """
+    with connection.cursor() as cursor:
+        cursor.execute(sql, parameters)
+        row = cursor.fetchone()
+    return row[0] if row else None
 
 
 def drop_connections() -> None:

@@ -1,12 +1,12 @@
 """Entering, withdrawing and being refused (M1, M2, M6)."""
 
 from django.db import transaction
-from django.db.models import Max
 
 from accounts.eligibility import check_may_play
 from accounts.models import User
 from bracket import leaving, whereabouts
 from core import clock
+from core.database import scalar
 from core.errors import NotAllowedError
 from core.values import clean_value
 from tournaments import clashes, mail, payments, terms, timetable, waitlist
@@ -22,7 +22,9 @@ class FullError(NotAllowedError):
 
 
 def find(event: Event, user: User) -> Entry | None:
-    return event.entries.filter(user=user).first()
+    sql = "SELECT id FROM tournaments_entry WHERE event_id = %s AND user_id = %s"
+    found = scalar(sql, event.pk, user.pk)
+    return event.entries.get(pk=found) if found else None
 
 
 def registration_is_open(event: Event) -> bool:
@@ -66,9 +68,15 @@ def enter(event_id: int, user: User, *, value: str = "", despite_clashes: bool =
         if entry and entry.status == Status.ENTERED:
             return entry
         _check_open(event)
-        if not despite_clashes:
+        if not despite_clashes and _is_in_an_open_event(user):
             clashes.check(event, user)
         return _seat(event, user, entry, value, cashier=None)
+
+
+def _is_in_an_open_event(user: User) -> bool:
+    sql = "SELECT 1 FROM tournaments_entry JOIN tournaments_event AS event ON event.id = event_id"
+    sql += " WHERE user_id = %s AND ended_at IS NULL LIMIT 1"
+    return bool(scalar(sql, user.pk))
 
 
 def admit(
@@ -92,7 +100,8 @@ def _seat(event: Event, user: User, entry: Entry | None, value: str, cashier: Us
 
 def _put_last(event: Event, user: User, entry: Entry | None, status: Status) -> Entry:
     entry = entry or Entry(event=event, user=user)
-    entry.position = 1 + (event.entries.aggregate(last=Max("position"))["last"] or 0)
+    last = scalar("SELECT max(position) FROM tournaments_entry WHERE event_id = %s", event.pk)
+    entry.position = 1 + (last or 0)
     entry.status, entry.joined_at, entry.offer_expires_at = status, clock.now(), None
     return entry
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from copy import deepcopy
 
 from celery import current_app
 from django.db import transaction
@@ -15,8 +16,16 @@ LOBBY_PAGE = "lobby"
 
 
 def lock(event_id: int) -> Event:
-    events = Event.objects.select_related("bracket")
-    return events.select_for_update(of=["self"], no_key=True).get(pk=event_id)
+    return Event.objects.select_for_update(no_key=True).get(pk=event_id)
+
+
+def _values(event: Event) -> dict[str, object]:
+    """Lists and dictionaries are copied, since they may be changed in place."""
+    values = {field.attname: getattr(event, field.attname) for field in Event._meta.concrete_fields}
+    return {
+        name: deepcopy(value) if isinstance(value, list | dict) else value
+        for name, value in values.items()
+    }
 
 
 @contextmanager
@@ -24,9 +33,11 @@ def changing(event_id: int) -> Iterator[Event]:
     """The event, fresh and locked. It is then saved with its next due time, and pages update."""
     with transaction.atomic():
         event = lock(event_id)
+        before = _values(event)
         yield event
         event.due_at = timetable.next_due(event)
-        event.save()
+        # An entry changes nothing in the row, and a queue of them is waiting for this lock.
+        event.save(update_fields=[name for name in before if getattr(event, name) != before[name]])
         if timetable.has_come(event.due_at):
             # By name, because the task's module imports this one.
             nudge(current_app.tasks["tournaments.tasks.advance_event"], event.pk)

@@ -7,6 +7,7 @@ from django.db.models import Min
 from bracket import progress
 from bracket.models import Round
 from core import clock
+from core.database import scalar
 from tournaments import terms
 from tournaments.models import Entry, Event
 
@@ -39,6 +40,9 @@ def closing_at(event: Event) -> datetime | None:
 
 
 def first_offer_expires_at(event: Event) -> datetime | None:
+    any_offer = "SELECT 1 FROM tournaments_entry WHERE event_id = %s AND status = %s LIMIT 1"
+    if not scalar(any_offer, event.pk, Entry.Status.OFFERED.value):
+        return None
     offers = event.entries.filter(status=Entry.Status.OFFERED)
     expiry: datetime | None = offers.aggregate(at=Min("offer_expires_at"))["at"]
     return expiry

@@ -3,6 +3,7 @@
 from datetime import timedelta
 
 from core import clock
+from core.database import scalar
 from tournaments import mail, terms, timetable
 from tournaments.models import Entry, Event
 
@@ -15,7 +16,10 @@ def holds_an_offer(entry: Entry) -> bool:
 
 def free_seats(event: Event) -> int:
     """A seat on offer is held, so nobody can jump the waitlist."""
-    taken = event.entries.filter(status__in=[Status.ENTERED, Status.OFFERED]).count()
+    taken: int = scalar(
+        "SELECT count(*) FROM tournaments_entry WHERE event_id = %s AND status IN (%s, %s)",
+        *(event.pk, Status.ENTERED.value, Status.OFFERED.value),
+    )
     return max(0, terms.capacity(event) - taken)
 
 

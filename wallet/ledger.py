@@ -8,11 +8,12 @@ from collections import Counter
 from collections.abc import Iterable
 
 from django.core.exceptions import ImproperlyConfigured
-from django.db import IntegrityError
+from django.db import DEFAULT_DB_ALIAS, IntegrityError
 from django.db.models import QuerySet, Sum
 from django.db.transaction import atomic
 
 from accounts.models import User
+from core.database import scalar
 from core.errors import NotAllowedError
 from wallet.models import Account, Line, Transaction
 from wallet.money import currency_code, format_money
@@ -56,7 +57,14 @@ def outside_account() -> Account:
 
 
 def _account(kind: Account.Kind, user: User | None = None, reference: str = "") -> Account:
-    return Account.objects.get_or_create(kind=kind, user=user, reference=reference)[0]
+    owner, key = (
+        ("user_id = %s", user.pk) if user else ("user_id IS NULL AND reference = %s", reference)
+    )
+    found = scalar(f"SELECT id FROM wallet_account WHERE kind = %s AND {owner}", kind.value, key)
+    if found is None:
+        return Account.objects.get_or_create(kind=kind, user=user, reference=reference)[0]
+    stored = {"id": found, "kind": kind.value, "user_id": user and user.pk, "reference": reference}
+    return Account.from_db(DEFAULT_DB_ALIAS, list(stored), list(stored.values()))
 
 
 def total(lines: QuerySet[Line]) -> int:
@@ -125,7 +133,7 @@ def reverse(transaction: Transaction, reason: str, *, by: User | None = None) ->
 
 
 def check_currency() -> None:
-    kept_in = Transaction.objects.order_by("pk").values_list("currency", flat=True).first()
+    kept_in = scalar("SELECT currency FROM wallet_transaction ORDER BY id LIMIT 1")
     if kept_in not in (None, currency_code()):
         raise ImproperlyConfigured(
             f"This ledger has entries in {kept_in}, but CUTCARD_CURRENCY is {currency_code()}. "
@@ -141,7 +149,7 @@ def _record(draft: Transaction, legs: list[Leg]) -> Transaction:
         with atomic():
             lock(debits)
             # Looked up under the lock, or a repeat would be told that the money is gone.
-            earlier = Transaction.objects.filter(key=draft.key).first()
+            earlier = _stored(draft.key)
             if earlier is None:
                 _check_funds(debits)
                 Line.objects.bulk_create(
@@ -152,13 +160,18 @@ def _record(draft: Transaction, legs: list[Leg]) -> Transaction:
                 return draft
     except IntegrityError:
         # With nothing to lock, two writers can both find the key unused. One of them wins.
-        earlier = Transaction.objects.filter(key=draft.key).first()
+        earlier = _stored(draft.key)
         if earlier is None:
             raise
     stored = sorted(earlier.lines.values_list("account", "amount"))
     if earlier.kind != draft.kind or stored != sorted((to.pk, amount) for to, amount in legs):
         raise KeyReusedError(f"This was already recorded with other details ({earlier}).")
     return earlier
+
+
+def _stored(key: str) -> Transaction | None:
+    found = scalar('SELECT id FROM wallet_transaction WHERE "key" = %s', key)
+    return Transaction.objects.get(pk=found) if found else None
 
 
 def _guarded_debits(legs: list[Leg]) -> dict[Account, int]:
