@@ -12,7 +12,8 @@ from django.conf import settings
 from core.commands import BadInputError
 from core.wire import MAX_FRAME_BYTES, Wire
 
-STOP_SECONDS = 5
+# Less than a closed socket's seat lingers, so that stopping never makes anybody absent.
+STOP_SECONDS = 3
 
 
 def listen(host: str) -> socket.socket:
