@@ -55,7 +55,8 @@ def _times(count: int) -> str:
 def _table(rules: Rules, said: Said) -> None:
     said["Table"] = (
         f"Up to {rules.table_size} players start with {rules.chips:,} chips each and play "
-        f"{rules.hands} hands. The largest stacks at the end take the top places."
+        f"{rules.hands} hand{'s' * (rules.hands > 1)}. "
+        "The largest stacks at the end take the top places."
     )
     said["Bets"] = (
         f"From {rules.min_bet:,} to {rules.max_bet:,}, in steps of {rules.bet_step:,}. Players bet "

@@ -10,7 +10,7 @@ from bracket import whereabouts
 from bracket.models import Entrant
 from bracket.whereabouts import State, Whereabouts
 from tables.models import Table
-from tournaments import add_ons, endings, prizes, waitlist
+from tournaments import add_ons, endings, prizes, timetable, waitlist
 from tournaments.models import Entry, Event
 
 
@@ -39,6 +39,11 @@ class Situation(NamedTuple):
         if self.where is None or self.where.round is None or not self.event.has_begun:
             return self.event.starts_at
         return None if self.event.paused_at else self.where.round.starts_at
+
+    @property
+    def start_is_overdue(self) -> bool:
+        """Most often in a room, where the director gives the start."""
+        return timetable.has_come(self.event.starts_at)
 
     @property
     def place_in_line(self) -> int:
