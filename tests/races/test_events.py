@@ -5,7 +5,7 @@ from contextlib import suppress
 from functools import partial
 
 import pytest
-from django.db import IntegrityError
+from django.db import IntegrityError, connection
 from django.db.models import QuerySet
 from django.db.transaction import Atomic
 
@@ -74,7 +74,14 @@ class Race:
 
 @pytest.fixture(params=[True, False], ids=["guarded", "control"])
 def race(request, monkeypatch):
-    return Race(monkeypatch, request.param)
+    # Twenty requests at once need more connections than one process's pool on PostgreSQL holds.
+    pool = getattr(connection, "pool", None)
+    if pool:
+        sizes = (pool.min_size, pool.max_size)
+        pool.resize(pool.min_size, 25)
+    yield Race(monkeypatch, request.param)
+    if pool:
+        pool.resize(*sizes)
 
 
 def entering(user, event):
