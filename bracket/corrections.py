@@ -13,6 +13,7 @@ class Inputs(NamedTuple):
     """What a round takes from the rounds before it."""
 
     field: dict[int, int]  # each entrant's route
+    earned: set[int]
     tickets: list[tuple[int, int]]
 
 
@@ -27,6 +28,7 @@ def _inputs(round_: Round) -> Inputs:
     drum = feeders.hopefuls(round_).values_list("entrant__number", "tickets")
     return Inputs(
         {number: newcomer.route for number, newcomer in field.items()},
+        reseating.seats_earned(round_) if round_.is_seated else set(),
         list(drum) if draw and draw.held_at else [],
     )
 
@@ -52,17 +54,18 @@ def correct(
         voided = [one for one in redrawn if _void_draw(one, reason)]
         for following in dependent[1:]:
             _unseat(following)
+        if round_.is_seated:  # The seats of a voided draw stay empty until it is held anew.
+            reseating.reseat(round_, add_ons(round_))
         if progress.pending_draw(round_):
             progress.schedule(round_, None)
-        else:
-            reseating.reseat(round_, add_ons(round_))
         return Consequences(voided, reopened)
     return Consequences([], [])
 
 
 def _has_started(round_: Round) -> bool:
-    dealt = round_.matches.exclude(finished=False, counted_after=None)
-    return round_.status in (Round.Status.PLAYING, Round.Status.FINISHED) or dealt.exists()
+    return round_.status in (Round.Status.PLAYING, Round.Status.FINISHED) or reseating.has_scores(
+        round_
+    )
 
 
 def _void_draw(round_: Round, reason: str) -> bool:

@@ -38,7 +38,7 @@ def with_broke_marked(lines: Sequence[Line], rules: Rules, hand: int) -> list[Li
     return [
         line._replace(out=Exit.BROKE, left_after=line.left_after or hand)
         if not line.out and line.half_chips < halves(rules.min_bet)
-        else line
+        else line._replace(left_after=line.left_after if line.out else None)
         for line in lines
     ]
 

@@ -2,20 +2,21 @@ from contextlib import nullcontext, suppress
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from django.contrib import admin
-from django.core.exceptions import PermissionDenied
+from django.contrib import admin, messages
+from django.core.exceptions import PermissionDenied, ValidationError
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import Case, Q, QuerySet, TextField, When
+from django.forms import Textarea
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import redirect
 from django.template.response import TemplateResponse
-from django.urls import URLPattern, path, reverse
+from django.urls import URLPattern, path
 from django.utils import timezone
-from django.utils.html import format_html
 
 from accounts.models import User
+from core.templatetags.ui import when
 from tournaments import events, listing
-from tournaments.desk import event_form, roles, rule_fields
+from tournaments.desk import event_form, records, roles, rule_fields
 from tournaments.desk.urls import PAGES
 from tournaments.locking import lock
 from tournaments.models import Act, Entry, Event
@@ -48,15 +49,24 @@ _FIRST_PAGE_BY_ROLE = {
 }
 
 
+_LISTED_FIRST = Case(
+    When(status=Event.Status.RUNNING, then=0), When(ended_at=None, then=1), default=2
+)
+
+# The event list needs the width, and the desk has tabs of its own.
+admin.site.enable_nav_sidebar = False
+admin.site.register(Entry, records.EntryAdmin)
+admin.site.register(Act, records.ActAdmin)
+
+
 @admin.register(Event)
-class EventAdmin(admin.ModelAdmin[Event]):
-    list_display = ("event", "state", "format", "starts_at", "entrants", "price")
-    list_display_links = None
+class EventAdmin(records.PlainListAdmin):
+    list_display = ("event", "state", "format", "starts", "entrants", "price")
     list_filter = ("status", "format", "in_person", "sit_and_go", "private")
     search_fields = ("name", "slug")
-    ordering = ("-pk",)
+    ordering = (_LISTED_FIRST.asc(), "-pk")  # type: ignore[assignment]
     actions = ("copy_events",)
-    show_full_result_count = False
+    formfield_overrides = {TextField: {"widget": Textarea({"rows": 4, "class": "vLargeTextField"})}}
 
     def get_urls(self) -> list[URLPattern]:
         desk = path("<int:event_id>/desk/", self.admin_site.admin_view(self.desk), name="desk")
@@ -74,19 +84,17 @@ class EventAdmin(admin.ModelAdmin[Event]):
 
     @admin.display(ordering="name")
     def event(self, event: Event) -> str:
-        return format_html(
-            '<a href="{}"><b>{}</b></a>', reverse("admin:desk", args=[event.pk]), event.name
-        )
+        return records.desk_link(event)
 
     @admin.display(description="Status", ordering="status")
     def state(self, event: Event) -> str:
-        return (
-            "⚠ Stuck"
-            if event.error
-            else "Paused"
-            if event.paused_at
-            else event.get_status_display()
-        )
+        if event.error:
+            return "⚠ Stuck"
+        return "Paused" if event.paused_at else event.get_status_display()
+
+    @admin.display(ordering="starts_at")
+    def starts(self, event: Event) -> str:
+        return when(event.starts_at) if event.starts_at else "When full"
 
     def entrants(self, event: Any) -> int:
         return int(event.entrants)
@@ -97,8 +105,14 @@ class EventAdmin(admin.ModelAdmin[Event]):
 
     @admin.action(description="Copy as drafts for the next week", permissions=["add"])
     def copy_events(self, request: HttpRequest, chosen: QuerySet[Event]) -> HttpResponse | None:
-        copies = [events.copy(event, repeats_weekly=False) for event in chosen]
-        self.message_user(request, f"Drafts made: {len(copies)}. Check and publish each.")
+        copies = []
+        for event in chosen:
+            try:
+                copies.append(events.copy(event, repeats_weekly=False))
+            except ValidationError as error:
+                messages.error(request, f"{event} was not copied. {' '.join(error.messages)}")
+        if copies:
+            self.message_user(request, f"Drafts made: {len(copies)}. Check and publish each.")
         return (
             redirect("admin:tournaments_event_change", copies[0].pk) if len(copies) == 1 else None
         )
@@ -110,6 +124,10 @@ class EventAdmin(admin.ModelAdmin[Event]):
     def has_delete_permission(self, request: HttpRequest, obj: Event | None = None) -> bool:
         is_draft = obj is not None and obj.status == Event.Status.DRAFT
         return is_draft and super().has_delete_permission(request, obj)
+
+    def delete_model(self, request: HttpRequest, obj: Event) -> None:
+        obj.delete()
+        obj.bracket.delete()
 
     def get_fieldsets(self, request: HttpRequest, obj: Event | None = None) -> Any:
         if obj is None:
@@ -157,6 +175,7 @@ class EventAdmin(admin.ModelAdmin[Event]):
             zone = ZoneInfo(request.POST["time_zone"])
         context = {
             "event": event,
+            "title": "Settings" if event else "Add event",
             "show_save_and_add_another": False,
             "show_save_and_continue": False,
         }
@@ -186,32 +205,3 @@ class EventAdmin(admin.ModelAdmin[Event]):
         return redirect(
             "admin:desk_plan" if obj.status == Event.Status.DRAFT else "admin:desk", obj.pk
         )
-
-
-class ReadOnlyAdmin(admin.ModelAdmin[Any]):
-    show_full_result_count = False
-    list_display_links = None
-
-    def has_add_permission(self, request: HttpRequest) -> bool:
-        return False
-
-    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False
-
-    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
-        return False
-
-
-@admin.register(Entry)
-class EntryAdmin(ReadOnlyAdmin):
-    list_display = fields = ("user", "event", "status", "checked_in", "place", "joined_at")
-    list_select_related = ("user", "event")
-    list_filter = ("status",)
-    search_fields = ("user__name", "event__name")
-
-
-@admin.register(Act)
-class ActAdmin(ReadOnlyAdmin):
-    list_display = fields = ("at", "event", "by", "action", "player", "detail", "reason")
-    list_select_related = ("event", "by", "player")
-    search_fields = ("event__name", "action", "reason", "by__name", "player__name")

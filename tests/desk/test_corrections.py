@@ -3,10 +3,11 @@ from io import StringIO
 import pytest
 from django.core.management import call_command
 
-from bracket.models import Berth, Draw
+from bracket.models import Berth, Draw, Match
 from core.errors import NotAllowedError
-from tests.support.desk import by_seat, end_break, match_of, play_round, room_event
-from tournaments.desk import scorekeeping
+from tests.support.desk import by_seat, end_break, give_order, match_of, play_round, room_event
+from tournaments import lifecycle
+from tournaments.desk import report, scorekeeping
 from wallet import ledger
 from wallet.models import Transaction
 
@@ -146,4 +147,77 @@ def test_a_series_still_ends_soundly_after_any_correction(director, clock, round
             play_round(event, clock, director)
     assert event.status == "finished"
     assert not event.entries.filter(place=None).exists()
+    assert_audit_passes()
+
+
+def disqualify(client, event, user):
+    give_order(client, event, "disqualify", f"?entry={event.entries.get(user=user).pk}")
+
+
+def test_a_later_disqualification_does_not_spread_to_a_corrected_table(client, director, clock):
+    event = room_event(director, 12)
+    play_round(event, clock, director)
+    match, before = match_of(event, 1), seating(event, 2)
+    disqualify(client, event, at(match, 1))
+    agreed = correct(event, match, director, 1, 2, 3, 4, 6)
+    assert len(agreed.effect) == 2
+    assert seating(event, 2) == before
+    assert_audit_passes()
+
+
+def test_a_disqualified_player_gives_up_a_seat_that_was_never_theirs(client, director, clock):
+    event = room_event(director, 23)
+    play_round(event, clock, director)
+    match, before = match_of(event, 1), seating(event, 2)
+    disqualify(client, event, at(match, 1))
+    correct(event, match, director, 2)
+    swapped = {at(match, 1): at(match, 2)}
+    assert seating(event, 2) == {seat: swapped.get(user, user) for seat, user in before.items()}
+    assert_audit_passes()
+
+
+def test_B8_a_correction_sends_no_disqualified_player_on(client, director, clock):
+    event = room_event(director, 23)
+    play_round(event, clock, director)
+    match = match_of(event, 1)
+    disqualify(client, event, at(match, 2))
+    correct(event, match, director, 2, 3)
+    assert match.berths.get(goes="on").seat == 3
+    assert_audit_passes()
+
+
+def test_a_round_whose_draw_is_voided_is_put_right_at_once_and_waits(director, clock):
+    event = room_event(director, 10, format="series")
+    play_round(event, clock, director)
+    match = match_of(event, 1)
+    correct(event, match, director, 1, 3)
+    seated = set(seating(event, 2).values())
+    assert seated == {at(match, 3), at(match_of(event, 1, 2), 2)}
+    assert_audit_passes()
+    waiting = match_of(event, 2)
+    with pytest.raises(NotAllowedError, match="waits for its new draw"):
+        scorekeeping.enter(event.pk, waiting.pk, waiting.version, by_seat(waiting), director)
+    end_break(event, clock)
+    assert sorted(seating(event, 2)) == [(1, seat) for seat in range(1, 6)]
+
+
+def test_M6_a_correction_after_the_pool_was_shared_moves_the_share(client, director, clock):
+    event = room_event(director, 23)
+    for match in Match.objects.all():
+        scorekeeping.enter(event.pk, match.pk, 0, by_seat(match), director)
+    lifecycle.advance(event.pk)
+    give_order(client, event, "share")
+    match = match_of(event, 1)
+    correct(event, match, director, 2)
+    assert [prize(at(match, seat)) for seat in (1, 2)] == [0, 57_50]
+    assert_audit_passes()
+
+
+def test_M6_cancelling_a_reopened_event_returns_everything(client, director, clock):
+    event = room_event(director, 7, guarantee=500_00)
+    for _ in range(2):
+        play_round(event, clock, director)
+    assert correct(event, match_of(event, 1), director, 4).reopens
+    give_order(client, event, "cancel")
+    assert set(report.totals(event).values()) == {0}
     assert_audit_passes()

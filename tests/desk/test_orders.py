@@ -9,13 +9,14 @@ from tables.models import Table
 from tests.support.desk import (
     by_seat,
     desk_url,
+    end_break,
     give_order,
     hidden_fields,
     match_of,
     play_round,
     room_event,
 )
-from tests.support.events import enter_all, enter_bots, make_event
+from tests.support.events import audit_problems, enter_all, enter_bots, make_event
 from tests.support.people import make_user
 from tournaments import entries, lifecycle
 from tournaments.desk import scorekeeping
@@ -87,7 +88,7 @@ def test_only_those_who_checked_in_are_seated(client, director):
     event = room_event(director, 5, start=False)
     absent = event.entries.first()
     event.entries.filter(pk=absent.pk).update(checked_in=False)
-    assert "1 have not checked in" in client.get(desk_url("act", event, "start")).text
+    assert "1 has not checked in" in client.get(desk_url("act", event, "start")).text
     give_order(client, event, "start")
     lifecycle.advance(event.pk)
     assert absent.user_id not in match_of(event, 1).berths.values_list("entrant__user", flat=True)
@@ -188,3 +189,52 @@ def test_the_control_room_shows_clocks_absences_and_what_is_stuck(client, runnin
     page = client.get(desk_url("control", running)).text
     assert "Stuck: KeyError" in page
     assert "ValueError: odd" in page
+
+
+def test_a_pause_holds_a_table_that_is_still_gathering(client, event, clock):
+    give_order(client, event, "start")
+    lifecycle.advance(event.pk)
+    give_order(client, event, "pause")
+    clock.advance(3600)
+    sweep.sweep()
+    assert Table.objects.get().status == "gathering"
+    assert "Stuck" not in give_order(client, event, "resume").text
+    clock.advance(3600)
+    assert 'error">Stuck' in client.get(desk_url("control", event)).text
+
+
+def test_the_control_room_ends_with_the_prizes_still_to_hand_over(client, director, clock):
+    event = room_event(director, 6)
+    assert "waits for you to start dealing" in client.get(desk_url("control", event)).text
+    play_round(event, clock, director)
+    page = client.get(desk_url("control", event)).text
+    assert "39.00" in page
+    assert "not yet paid in cash, under Players: 2" in page
+
+
+def test_cancelling_a_weekly_event_says_that_next_week_goes_ahead(client, director):
+    event = make_event(repeats_weekly=True)
+    assert "Only this week" in client.get(desk_url("act", event, "cancel")).text
+    give_order(client, event, "cancel")
+    assert event.successor.status == "open"
+
+
+@pytest.mark.parametrize("order", ["refuse", "disqualify"])
+def test_nobody_is_removed_from_a_cancelled_event(client, event, order):
+    give_order(client, event, "cancel")
+    query = f"?entry={event.entries.first().pk}"
+    assert "The event was cancelled." in give_order(client, event, order, query).text
+
+
+def test_B8_an_event_ends_even_if_its_only_finalist_is_disqualified(client, director, clock):
+    event = room_event(director, 7)
+    for match in progress.current_round(event.bracket).matches.all():
+        lines = [line._replace(out="no_show") for line in by_seat(match)]
+        lines[0] = lines[0]._replace(out="" if match.number == 1 else "no_show")
+        scorekeeping.enter(event.pk, match.pk, 0, lines, director)
+    end_break(event, clock)
+    query = f"?entry={event.entries.get(user=match_of(event, 2).berths.get().entrant.user).pk}"
+    assert "only finalist" in client.get(desk_url("act", event, "disqualify") + query).text
+    give_order(client, event, "disqualify", query)
+    play_round(event, clock, director)
+    assert (event.status, audit_problems()) == ("cancelled", [])

@@ -1,7 +1,15 @@
 import pytest
 from django.forms import ValidationError
 
-from tests.support.desk import desk_url, hidden_fields, match_of, member, play_round, room_event
+from tests.support.desk import (
+    desk_url,
+    give_order,
+    hidden_fields,
+    match_of,
+    member,
+    play_round,
+    room_event,
+)
 from tournaments.desk.score_form import read_chips
 
 
@@ -95,3 +103,46 @@ def test_reopening_needs_its_own_tick(client, director, clock):
     assert stored(match, "place") == [1, 2, 3, 4]
     send(client, match, "correct", *stacks, reopen="on", **form)
     assert stored(match, "place") == [4, 3, 2, 1]
+
+
+def test_a_double_tap_is_not_taken_for_somebody_else(client, match):
+    for _ in range(2):
+        assert send(client, match, "count", 5, 6, 7, after_hand=15).status_code == 302
+    form = hidden_fields(send(client, match, "check", 0, 900, 500, version=1))
+    for _ in range(2):
+        assert send(client, match, "save", 0, 900, 500, **form).status_code == 302
+    assert match.round.bracket.event.acts.count() == 2
+
+
+def test_a_scorekeeper_who_came_second_still_sees_their_figures(client, match):
+    client.force_login(member("Scorekeeper"))
+    post_result(client, match, 100, 900, 500)
+    assert 'value="955"' in post_result(client, match, 100, 955, 500).text
+
+
+@pytest.mark.parametrize(
+    ("step", "more", "reason"),
+    [
+        ("check", {"out_1": "broke", "left_after_1": 9}, "enough for the minimum bet"),
+        ("count", {"out_1": "eliminated", "left_after_1": 16}, "later than hand 15"),
+        ("count", {"after_hand": 10**30}, "less than or equal to 20"),
+        ("check", {"chips_2": "5\0"}, "Null characters"),
+        ("check", {"chips_2": "9" * 30}, "whole or half chips"),
+    ],
+)
+def test_a_sheet_that_cannot_be_true_is_refused(client, match, step, more, reason):
+    assert reason in send(client, match, step, 100, 200, 300, **{"after_hand": 15} | more).text
+    assert stored(match, "half_chips") == [None] * 3
+
+
+def test_B8_a_bye_comes_filled_in(client, director, clock):
+    event = room_event(director, 23)
+    match = match_of(event, 1)
+    for berth in match.berths.exclude(seat=2):
+        entry = event.entries.get(user=berth.entrant.user)
+        give_order(client, event, "disqualify", f"?entry={entry.pk}")
+    page = client.get(desk_url("score", event, match.pk))
+    assert "is a bye" in page.text
+    assert page.context["form"]["chips_2"].value() == 500
+    post_result(client, match, "", 500)
+    assert match.berths.get(goes="on").seat == 2

@@ -6,9 +6,10 @@ from django.urls import reverse
 from django.utils import timezone
 
 from blackjack.rules import Rules
-from tests.support.desk import desk_url, give_order
+from bracket.models import Bracket
+from tests.support.desk import desk_url, give_order, room_event
 from tests.support.events import enter_bots, make_event
-from tournaments import terms
+from tournaments import events, terms
 from tournaments.models import Event
 
 ADD = "/admin/tournaments/event/add/"
@@ -103,7 +104,7 @@ def test_S_rules_are_changed_for_the_event_and_for_its_final(client, director):
     final = terms.final_rules(event)
     assert (final.long_hands, final.surrender, final.chips) == ((1, 2, 3, 7), False, 1000)
     assert (terms.rules(event).chips, event.shares) == (500, [70_00, 30_00])
-    assert "shares: [] → [7000, 3000]" in event.acts.get().detail
+    assert "shares: usual → 70%, 30%" in event.acts.get().detail
 
 
 @pytest.mark.parametrize(
@@ -179,3 +180,82 @@ def test_B1_a_plan_that_does_not_add_up_is_refused_with_the_reason(client, direc
     assert event.stages == []
     edit_plan(client, event, 23, {"0-advance": 2, "1-advance": 3})
     assert [one.tables for one in terms.plan(event, 23)] == [(6, 6, 6, 5), (4, 4), (6,)]
+
+
+@pytest.mark.parametrize("day", ["9999-12-31", "0001-01-01"])
+@pytest.mark.parametrize("zone", ["America/Anchorage", "Asia/Tokyo"])
+def test_a_year_out_of_reach_is_refused(client, director, day, zone):
+    when = {"starts_at_0": day, "starts_at_1": "23:59" if day > "5" else "00:00", "time_zone": zone}
+    assert "The year must be" in client.post(ADD, NEW | when).text
+    event = make_event(director=director)
+    assert "The year must be" in edit(client, event, **when)["starts_at"][0]
+
+
+@pytest.mark.parametrize("junk", ["a\0b", "9" * 40, "-1"])
+def test_junk_in_every_field_is_answered_with_errors(client, director, junk):
+    event = make_event(director=director)
+    address = reverse("admin:tournaments_event_change", args=[event.pk])
+    names = as_sent(client.get(address).context["adminform"].form)
+    errors = edit(client, event, **dict.fromkeys(names, junk))
+    assert {"starts_at", "buy_in", "capacity", "shares", "rule_hands"} <= errors.keys()
+    stage = dict.fromkeys(["0-advance", "final-drawn", "0-rule_chips"], junk)
+    assert "Correct the marked fields" in edit_plan(client, event, 23, stage)
+    assert "Players: " in client.get(desk_url("plan", event), {"players": junk}).text
+    for name in ("event", "entry", "act"):
+        query = dict.fromkeys(["q", "p", "o", *["event"] * (name != "event")], junk)
+        assert client.get(f"/admin/tournaments/{name}/", query).status_code in (200, 302)
+    assert not event.acts.exists()
+
+
+def test_errors_far_down_the_form_are_named_at_its_top(client, director):
+    address = reverse("admin:tournaments_event_change", args=[make_event().pk])
+    assert '<a href="#id_final_hands">' in client.post(address, {"final_hands": "x"}).text
+
+
+def test_a_name_stays_on_one_line(client, director):
+    event = make_event(director=director)
+    edit(client, event, name="Friday\r\n Late")
+    assert event.name == "Friday Late"
+
+
+def copy_all(client, *chosen):
+    form = {"action": "copy_events", "_selected_action": [event.pk for event in chosen]}
+    return client.post("/admin/tournaments/event/", form, follow=True).text
+
+
+def test_a_sit_and_go_and_a_past_event_can_be_copied(client, director, clock):
+    past, quick = make_event(), make_event(sit_and_go=True, capacity=6)
+    enter_bots(past, 2)
+    give_order(client, past, "start")
+    clock.advance(30 * 24 * 3600)
+    assert "Drafts made: 2" in copy_all(client, past, quick)
+    for draft in Event.objects.filter(status="draft"):
+        client.post(desk_url("publish", draft))
+    assert Event.objects.filter(status="open").count() == 3
+
+
+def test_an_event_that_cannot_be_copied_says_why(client, director):
+    event = make_event()
+    Event.objects.update(min_entrants=9, capacity=8)
+    assert "was not copied. This cannot be above the capacity" in copy_all(client, event)
+
+
+def test_a_draft_can_be_deleted_and_leaves_nothing_behind(client, director):
+    draft = events.copy(make_event())
+    assert "Publish the event first" in give_order(client, draft, "announce", text="Soon").text
+    client.post(reverse("admin:tournaments_event_delete", args=[draft.pk]), {"post": "yes"})
+    assert (Event.objects.count(), Bracket.objects.count()) == (1, 1)
+
+
+def test_M2_the_pool_shown_counts_those_who_paid_and_never_came(client, director):
+    event = room_event(director, 5, start=False)
+    event.entries.filter(position=1).update(checked_in=False)
+    give_order(client, event, "start")
+    assert "Prize pool: 50.00" in client.get(desk_url("plan", event)).text
+
+
+def test_events_in_play_are_listed_first_and_ended_ones_last(client, director):
+    running, coming, cancelled = room_event(director, 2), make_event(), make_event()
+    give_order(client, cancelled, "cancel")
+    listed = client.get("/admin/tournaments/event/").context["cl"].result_list
+    assert list(listed) == [running, coming, cancelled]

@@ -13,7 +13,8 @@ from django.shortcuts import get_object_or_404, redirect
 from bracket.models import Match
 from core.errors import NotAllowedError
 from tournaments.desk import log
-from tournaments.desk.orders import ORDERS, Order, Target
+from tournaments.desk.orders import ORDERS
+from tournaments.desk.orders.order import Order, Target
 from tournaments.desk.pages import StaffRequest, show
 from tournaments.locking import changing
 from tournaments.models import Event

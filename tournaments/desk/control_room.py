@@ -16,13 +16,15 @@ from tables import loading
 from tables.models import Table
 from tournaments import access, endings, terms, timetable
 from tournaments.desk import directing
-from tournaments.desk.orders import ORDERS, Target
+from tournaments.desk.orders import ORDERS
+from tournaments.desk.orders.order import Target
 from tournaments.desk.pages import StaffRequest, show
 from tournaments.models import Event
 
 Status = Event.Status
 TABLES_PER_PAGE = 24
 LOG_LINES = 12
+WINNERS = 12
 OVERDUE_SECONDS = 30
 _BUTTONS = ("start", "resume", "pause", "delay", "announce", "ruling")
 
@@ -61,6 +63,9 @@ def control_room(request: StaffRequest, event: Event) -> HttpResponse:
         warnings=_warnings(event, stuck_tables),
         buttons=_buttons(Target(event, request.user)),
         may_share=endings.may_share_pool(event),
+        winners=event.entries.filter(prize__gt=0)
+        .select_related("user")
+        .order_by("place")[:WINNERS],
         page=page,
         tables=[_row(match, stuck=match.stuck) for match in page],
         log=event.acts.select_related("by", "player")[:LOG_LINES],
@@ -80,6 +85,9 @@ def _buttons(target: Target) -> list[tuple[str, str]]:
 
 def _coming(event: Event, round_: Round | None) -> list[tuple[str, datetime | None]]:
     """What happens next, and when."""
+    if event.status == Status.FINISHED and event.in_person:
+        owed = event.entries.filter(prize__gt=0, cash_payout=None).count()
+        return [(f"Prizes not yet paid in cash, under Players: {owed:,}", None)] if owed else []
     if event.has_ended or event.paused_at or event.status == Status.DRAFT:
         return []
     if event.status == Status.RUNNING:
@@ -104,13 +112,16 @@ def _coming(event: Event, round_: Round | None) -> list[tuple[str, datetime | No
 def _coming_in_play(round_: Round | None) -> list[tuple[str, datetime | None]]:
     if round_ is None:
         return [("The prizes are paid", None)]
+    if round_.status == Round.Status.SEATED:
+        return [(f"The {round_} is seated, and waits for you to start dealing", None)]
     if round_.status != Round.Status.NEXT:
         left = round_.matches.filter(finished=False).count()
         then = "the prizes are paid" if round_.is_final else "the break begins"
         return [(f"{left:,} table{'s' * (left != 1)} of the {round_} to finish; then {then}", None)]
-    if round_.starts_at is None:
-        return [(f"The {round_} is seated when you end the break", None)]
     draw = progress.pending_draw(round_)
+    if round_.starts_at is None:
+        held = "the Second Chance draw is held and " if draw else ""
+        return [(f"When you end the break, {held}the {round_} is seated", None)]
     steps = [("The Second Chance draw is held", draw.due_at)] if draw else []
     return [*steps, (f"The {round_} is seated", round_.starts_at)]
 
@@ -140,7 +151,7 @@ def _row(match: Match, *, stuck: bool) -> TableRow:
     if table.status == Table.Status.GATHERING:
         missing = tuple(seat.user.name for seat in seats if not (seat.ready or seat.user.is_bot))
         starts_by = None if table.is_paused else table.starts_by
-        return TableRow(match, "Gathering", deadline=starts_by, absent=missing)
+        return TableRow(match, "Gathering", deadline=starts_by, absent=missing, stuck=stuck)
     live = loading.current(table, seats)
     view, names = views.see_table(live.table), {seat.number: seat.user.name for seat in seats}
     paused_at = live.paused_at

@@ -120,6 +120,10 @@ def disqualify(event: Event, entry: Entry, by: User) -> None:
 
 def settle_again(event: Event, by: User) -> None:
     """Places and prizes of a finished event, after one of its results has changed."""
+    if event.in_person and (stopped_in := progress.current_round(event.bracket)):
+        # The pool was shared, and who was still in by then may have changed.
+        event.bracket.entrants.update(shares_first=False)
+        standings.mark_those_still_in(stopped_in)
     standings.store(event.bracket, final=True)
     if not event.bracket.entrants.filter(may_win=True).exists():
         raise NotAllowedError("That would leave nobody who may win the pool.")

@@ -1,19 +1,21 @@
 """The admin's form for an event, and saving it."""
 
 from typing import Any
-from zoneinfo import available_timezones
 
 from django import forms
 
 from accounts.models import User
+from accounts.zones import known_zones
 from blackjack.formats import default_rules
 from blackjack.rules import RulesError
 from tournaments import events, lifecycle, prizes, terms, timetable, waitlist
 from tournaments.desk import directing, locks, log, rule_fields
 from tournaments.locking import changing
 from tournaments.models import Event
+from wallet.money import format_money
 
 RULES, FINAL_RULES = "rule_", "final_"
+EARLIEST_YEAR, LATEST_YEAR = 2000, 2200
 
 
 class SharesField(forms.CharField):
@@ -32,9 +34,20 @@ class SharesField(forms.CharField):
 
 class NewEventForm(forms.ModelForm[Event]):
     time_zone = forms.ChoiceField(
-        choices=lambda: [(name, name) for name in sorted(available_timezones())],
+        choices=lambda: [(name, name) for name in sorted(known_zones())],
         help_text="The times on this page are in this zone. Each visitor sees their own.",
     )
+
+    def clean_name(self) -> str:
+        return " ".join(self.cleaned_data["name"].split())
+
+    def clean(self) -> dict[str, Any]:
+        super().clean()
+        for name in events.TIMES:
+            moment = self.cleaned_data.get(name)
+            if moment and not EARLIEST_YEAR <= moment.year <= LATEST_YEAR:
+                self.add_error(name, f"The year must be {EARLIEST_YEAR} to {LATEST_YEAR}.")
+        return self.cleaned_data
 
     def _post_clean(self) -> None:
         super()._post_clean()  # type: ignore[misc]
@@ -51,7 +64,11 @@ class NewEventForm(forms.ModelForm[Event]):
             return {name: messages[0] for name, messages in error.message_dict.items()}
         moved = {"starts_at", "closes_at"} & set(self.changed_data)
         if moved and timetable.has_come(terms.closes_at(event)):
-            return {"starts_at": "Registration would already be closed. Choose a later time."}
+            return {
+                "closes_at"
+                if event.closes_at
+                else "starts_at": "Registration would already be closed. Choose a later time."
+            }
         return {}
 
 
@@ -103,14 +120,30 @@ class EventForm(NewEventForm):
         return super().problems() | locks.broken_promises(self.stored, self.instance)
 
 
+def _as_logged(event: Event, name: str) -> str:
+    if name == "director":  # By key, since the log must hold no names.
+        return f"user {event.director_id}"
+    value = getattr(event, name)
+    if name in ("buy_in", "fee", "guarantee"):
+        return format_money(value)
+    if name in events.TIMES and value:
+        return f"{value.astimezone(event.zone):%Y-%m-%d %H:%M %Z}"
+    if name == "shares":
+        return ", ".join(f"{prizes.percent(share)}%" for share in value) or "usual"
+    if name in ("rules", "final_rules"):
+        changes = (f"{rule} {rule_fields.in_words(one)}" for rule, one in value.items())
+        return ", ".join(changes) or "usual"
+    return "none" if value in (None, "", []) else str(value)
+
+
 def save_changes(edited: Event, by: User) -> None:
     """Store the settings that differ, and bring whatever follows from them into line."""
     with changing(edited.pk) as event:
         editable = {*events.SETTINGS, *events.TIMES, "slug"} - locks.reasons(event).keys()
         changed = sorted(name for name in editable if getattr(event, name) != getattr(edited, name))
-        # A director is logged by key, since the log must hold no names.
-        keys = ["director_id" if name == "director" else name for name in changed]
-        detail = "; ".join(f"{key}: {getattr(event, key)} → {getattr(edited, key)}" for key in keys)
+        detail = "; ".join(
+            f"{name}: {_as_logged(event, name)} → {_as_logged(edited, name)}" for name in changed
+        )
         for name in changed:
             setattr(event, name, getattr(edited, name))
         if "chat" in changed:

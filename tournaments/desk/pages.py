@@ -41,6 +41,5 @@ def show(
     frame = admin.site.each_context(request) | {
         "event": event,
         "title": title,
-        "is_nav_sidebar_enabled": False,
     }
     return render(request, f"admin/desk/{template}.html", frame | context)

@@ -36,7 +36,9 @@ class StageForm(forms.Form):
         label="Wildcard seats", min_value=0, max_value=MAX_ENTRANTS, required=False
     )
     fill = forms.ChoiceField(label="Filled by", choices=Round.Fill.choices)
-    wildcard_games = forms.BooleanField(label="Wildcard games, for the runners-up", required=False)
+    wildcard_games = forms.BooleanField(
+        label="Wildcard games", help_text="For the runners-up of the round before.", required=False
+    )
 
     def __init__(self, data: Any, prefix: str, stage: Stage | None, usual: Rules) -> None:
         super().__init__(data, prefix=prefix, initial=stage._asdict() if stage else {})
@@ -114,21 +116,27 @@ def plan_page(request: StaffRequest, event: Event) -> HttpResponse:
         plan = terms.current_plan(event) if locked else terms.plan(event, field)
     except PlanError as error:
         plan, problem = [], problem or str(error)
+    # Those who paid and never checked in have no seat, but their buy-ins are in the pool.
+    paying = terms.entered(event).count() if event.bracket.entrants.exists() else field
     return show(
         request,
         event,
         "plan",
         "Plan and prizes",
         field=field,
+        field_errors=FieldForm(request.GET).errors.get("players")
+        if "players" in request.GET
+        else (),
         field_is_fixed=event.sit_and_go or event.bracket.entrants.exists(),
         plan=plan,
         problem=problem,
         unsaved=editing,
+        has_errors=editing and not valid,
         locked=locked,
         stage_forms=stage_forms,
-        running_time=terms.running_time(event, plan) if plan else None,
-        pool=terms.pool(event, field),
-        prizes=terms.prize_table(event, field),
+        running_time=terms.running_time(event, plan) if plan and not event.in_person else None,
+        pool=terms.pool(event, paying),
+        prizes=terms.prize_table(event, paying),
     )
 
 

@@ -27,6 +27,10 @@ class Row(NamedTuple):
     player: str
     amounts: list[int]  # as in HEADINGS
 
+    @property
+    def columns(self) -> list[tuple[str, int]]:
+        return list(zip(HEADINGS, self.amounts, strict=True))
+
 
 def totals(event: Event) -> dict[str, int]:
     """Each is net of its reversals."""

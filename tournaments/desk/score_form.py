@@ -9,7 +9,7 @@ from django import forms
 from blackjack.chips import Halves, as_number
 from blackjack.rules import MAX_SEATS
 from blackjack.table.state import Exit
-from bracket import results
+from bracket import results, sheets
 from bracket.models import Berth, Match
 from bracket.scoring import Line
 
@@ -66,18 +66,20 @@ class ScoreForm(forms.Form):
             max_value=hands,
             initial=next((hand for hand in counts if hand > (match.counted_after or 0)), None),
         )
+        self.is_bye = not match.finished and sheets.is_bye(match, self.berths)
         for berth in self.berths:
             # After a count the stacks start empty, so that an old one is never sent in as final.
             known = berth.half_chips is not None and (match.finished or berth.out)
+            untouched = berth.chips if self.is_bye and not berth.out else None
             fields = {
                 "chips": ChipsField(
-                    required=False, initial=as_number(berth.half_chips or 0) if known else None
+                    required=False, initial=as_number(berth.half_chips or 0) if known else untouched
                 ),
                 "out": forms.ChoiceField(
                     choices=STATES,
                     required=False,
                     initial=berth.out,
-                    disabled=berth.entrant.disqualified,
+                    disabled=sheets.is_barred(match, berth),
                 ),
                 "left_after": forms.IntegerField(
                     required=False, min_value=1, max_value=hands, initial=berth.left_after

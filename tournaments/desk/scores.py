@@ -53,6 +53,10 @@ def score(request: StaffRequest, event: Event, match_id: int) -> HttpResponse:
             context["tied"] = {seat for tie in error.ties for seat in tie.seats}
         except sheets.OvertakenError as error:
             match.refresh_from_db()
+            hand = form.cleaned_data["after_hand"] if request.POST.get("step") == "count" else None
+            if sheets.already_has(match, form.lines(), hand):  # As after a double tap.
+                messages.success(request, f"These figures for {match} are posted.")
+                return redirect("admin:desk_scores", event.pk)
             # Their figures stay in the form. Sending it again is then a choice to replace these.
             typed = request.POST.copy()
             typed["version"] = str(match.version)

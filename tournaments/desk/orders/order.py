@@ -1,0 +1,41 @@
+"""What every order is made of."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+from django import forms
+
+from accounts.models import User
+from bracket.models import Match
+from core.errors import NotAllowedError
+from tournaments.models import Entry, Event
+
+
+class Target(NamedTuple):
+    event: Event
+    by: User
+    match: Match | None = None
+    entry: Entry | None = None
+
+
+Answers = dict[str, Any]
+
+
+class Order(NamedTuple):
+    """Made afresh under the event's lock before it is carried out."""
+
+    title: str
+    logged_as: str
+    effect: list[str]
+    carry_out: Callable[[Answers], object]
+    drastic: bool = True  # asks for a reason
+    fields: dict[str, forms.Field] | None = None
+
+
+def require(condition: object, reason: str) -> None:
+    if not condition:
+        raise NotAllowedError(reason)
+
+
+def plainly(work: Callable[..., object], *arguments: object) -> Callable[[Answers], object]:
+    return lambda answers: work(*arguments)

@@ -1,0 +1,71 @@
+"""Admin's read-only lists: entries, and the audit log."""
+
+from typing import Any
+
+from django.contrib import admin
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
+from django.urls import reverse
+from django.utils.html import format_html
+
+from core.templatetags.ui import when
+from tournaments.models import Act, Entry, Event
+
+
+def desk_link(event: Event) -> str:
+    return format_html('<a href="{}">{}</a>', reverse("admin:desk", args=[event.pk]), event.name)
+
+
+class PlainListAdmin(admin.ModelAdmin[Any]):
+    """Its rows open no form, so its title does not ask the reader to select one."""
+
+    show_full_result_count = False
+    list_display_links = None
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        title = str(self.opts.verbose_name_plural).capitalize()
+        try:
+            return super().changelist_view(request, {"title": title})
+        except OverflowError:  # A filter by a key that is too large for SQLite.
+            return redirect(request.path)
+
+
+class RecordAdmin(PlainListAdmin):
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return False
+
+    def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:
+        return False
+
+    @admin.display(description="Event", ordering="event")
+    def desk(self, record: Entry | Act) -> str:
+        return desk_link(record.event)
+
+
+class EntryAdmin(RecordAdmin):
+    list_display = fields = ("user", "desk", "state", "place", "joined")
+    list_select_related = ("user", "event")
+    list_filter = ("status",)
+    search_fields = ("user__name", "event__name")
+
+    @admin.display(description="Status", ordering="status")
+    def state(self, entry: Entry) -> str:
+        return "Checked in" if entry.checked_in else entry.get_status_display()
+
+    @admin.display(ordering="joined_at")
+    def joined(self, entry: Entry) -> str:
+        return when(entry.joined_at)
+
+
+class ActAdmin(RecordAdmin):
+    list_display = fields = ("time", "desk", "by", "action", "player", "detail", "reason")
+    list_select_related = ("event", "by", "player")
+    search_fields = ("event__name", "action", "reason", "by__name", "player__name")
+    empty_value_display = ""
+
+    @admin.display(ordering="at")
+    def time(self, act: Act) -> str:
+        return when(act.at)
