@@ -64,7 +64,7 @@ class EventAdmin(records.PlainListAdmin):
     list_display = ("event", "state", "format", "starts", "entrants", "price")
     list_filter = ("status", "format", "in_person", "sit_and_go", "private")
     search_fields = ("name", "slug")
-    ordering = (_LISTED_FIRST.asc(), "-pk")  # type: ignore[assignment]
+    ordering = (_LISTED_FIRST.asc(), "-pk")
     actions = ("copy_events",)
     formfield_overrides = {TextField: {"widget": Textarea({"rows": 4, "class": "vLargeTextField"})}}
 
