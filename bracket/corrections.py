@@ -54,9 +54,11 @@ def correct(
         voided = [one for one in redrawn if _void_draw(one, reason)]
         for following in dependent[1:]:
             _unseat(following)
-        if round_.is_seated:  # The seats of a voided draw stay empty until it is held anew.
+        if round_.arrivals:  # The seats of a voided draw stay empty until it is held anew.
             reseating.reseat(round_, add_ons(round_))
-        if progress.pending_draw(round_):
+        else:  # It has no table yet, so it is seated by lot after the break.
+            _unseat(round_)
+        if progress.pending_draw(round_) or not round_.is_seated:
             progress.schedule(round_, None)
         return Consequences(voided, reopened)
     return Consequences([], [])

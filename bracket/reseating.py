@@ -46,9 +46,7 @@ def reseat(round_: Round, add_ons: Mapping[int, int]) -> None:
 
 def _spare_seat(round_: Round) -> tuple[Match, int]:
     tables = round_.matches.annotate(size=Count("berths"))
-    smallest = tables.order_by("size", "number").first()
-    if smallest is None:  # Nobody had reached this round.
-        return round_.matches.create(number=1), 1
+    smallest = tables.order_by("size", "number")[0]
     taken = set(smallest.berths.values_list("seat", flat=True))
     return smallest, next(seat for seat in count(1) if seat not in taken)
 

@@ -5,7 +5,15 @@ from django.core.management import call_command
 
 from bracket.models import Berth, Draw, Match
 from core.errors import NotAllowedError
-from tests.support.desk import by_seat, end_break, give_order, match_of, play_round, room_event
+from tests.support.desk import (
+    by_seat,
+    desk_url,
+    end_break,
+    give_order,
+    match_of,
+    play_round,
+    room_event,
+)
 from tournaments import lifecycle
 from tournaments.desk import report, scorekeeping
 from wallet import ledger
@@ -220,4 +228,23 @@ def test_M6_cancelling_a_reopened_event_returns_everything(client, director, clo
     assert correct(event, match_of(event, 1), director, 4).reopens
     give_order(client, event, "cancel")
     assert set(report.totals(event).values()) == {0}
+    assert_audit_passes()
+
+
+@pytest.mark.parametrize(("corrected", "ends"), [(True, "finished"), (False, "cancelled")])
+def test_B8_a_round_that_nobody_reached_still_ends(client, director, clock, corrected, ends):
+    event = room_event(director, 7)
+    for match in Match.objects.all():
+        nobody = [line._replace(out="no_show") for line in by_seat(match)]
+        scorekeeping.enter(event.pk, match.pk, 0, nobody, director)
+    end_break(event, clock)
+    assert "Nobody reached the Final" in client.get(desk_url("control", event)).text
+    if corrected:
+        correct(event, match_of(event, 1), director, 1)
+    give_order(client, event, "start")
+    lifecycle.advance(event.pk)
+    if corrected:
+        play_round(event, clock, director)
+    event.refresh_from_db()
+    assert event.status == ends
     assert_audit_passes()

@@ -6,10 +6,10 @@ from contextlib import suppress
 import pytest
 
 from bracket import progress
-from bracket.models import Match
+from bracket.models import Berth, Match
 from core.errors import NotAllowedError
 from tests.support.desk import by_seat, desk_url, give_order, room_event
-from tests.support.events import audit_problems
+from tests.support.events import audit_problems, play, played_event, round_is
 from tournaments import entries, lifecycle
 from tournaments.desk import scorekeeping
 
@@ -40,7 +40,7 @@ class Evening:
         round_ = progress.current_round(self.event.bracket)
         if round_ is None or self.event.has_ended:
             return
-        if round_.status != "next":
+        if round_.status != "next" and round_.berths.exists():
             for match in round_.matches.filter(finished=False):
                 scorekeeping.enter(self.event.pk, *self.sheet(match))
         elif round_.starts_at:
@@ -85,3 +85,17 @@ def test_an_evening_of_mishaps_ends_and_passes_the_audit_throughout(client, dire
             evening.live_through(evening.play_on)
     assert evening.event.has_ended, " ".join(evening.story)
     assert client.get(desk_url("control", evening.event)).status_code == 200
+
+
+@pytest.mark.parametrize("stage", [(1, "playing"), (2, "next"), (2, "playing"), (2, "finished")])
+def test_an_online_event_outlasts_a_disqualification(
+    transactional_db, client, director, clock, stage
+):
+    event = played_event(clock, 7, until=round_is(*stage))
+    berths = Berth.objects.order_by("-round__number", "place", "pk")
+    entry = event.entries.get(user=berths[0].entrant.user)
+    give_order(client, event, "disqualify", f"?entry={entry.pk}")
+    play(event, clock)
+    entry.refresh_from_db()
+    assert (event.status, entry.place, entry.prize) == ("finished", 7, 0)
+    assert audit_problems() == []

@@ -259,3 +259,14 @@ def test_events_in_play_are_listed_first_and_ended_ones_last(client, director):
     give_order(client, cancelled, "cancel")
     listed = client.get("/admin/tournaments/event/").context["cl"].result_list
     assert list(listed) == [running, coming, cancelled]
+
+
+def test_a_previewed_plan_is_not_saved_and_a_saved_one_can_be_reset(client, director):
+    draft, longer = events.copy(make_event()), {"0-advance": 2, "1-advance": 3}
+    previewed = edit_plan(client, draft, 23, longer | {"step": "preview"})
+    assert ("not saved yet" in previewed, ">Publish<" in previewed) == (True, False)
+    assert draft.stages == []
+    assert ">Publish<" in edit_plan(client, draft, 23, longer)
+    assert len(draft.stages) == 3
+    edit_plan(client, draft, 23, {"step": "reset"})
+    assert draft.stages == []

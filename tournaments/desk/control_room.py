@@ -112,6 +112,8 @@ def _coming(event: Event, round_: Round | None) -> list[tuple[str, datetime | No
 def _coming_in_play(round_: Round | None) -> list[tuple[str, datetime | None]]:
     if round_ is None:
         return [("The prizes are paid", None)]
+    if round_.status == Round.Status.SEATED and not round_.berths.exists():
+        return [(f"Nobody reached the {round_}. Correct a result, or start it to go on", None)]
     if round_.status == Round.Status.SEATED:
         return [(f"The {round_} is seated, and waits for you to start dealing", None)]
     if round_.status != Round.Status.NEXT:
