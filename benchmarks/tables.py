@@ -29,7 +29,8 @@ def _scenes(*, quick: bool) -> dict[str, Scene]:
         "spectators": partial(scenes.spectators, "embedded", 2000 // part, 2 * seconds),
         "seating-cluster": partial(scenes.seating, "cluster", 10_000 // part, 100 // part),
         "seating-embedded": partial(scenes.seating, "embedded", 10_000 // part, 100 // part),
-        "entries": partial(scenes.entries, 1000 // part),
+        "entries": partial(scenes.entries, 1000 // part, through_pages=True),
+        "entries-direct": partial(scenes.entries, 1000 // part, through_pages=False),
     }
 
 

@@ -42,10 +42,6 @@ def _policy(request: HttpRequest, response: HttpResponseBase) -> dict[str, list[
 
 
 def content_security_policy(get_response: Handler) -> Handler:
-    """Synchronous, and last in the list, on purpose: Django then runs all the middleware before it
-    in one thread, instead of hopping to and from the event loop for each.
-    """
-
     def handle(request: HttpRequest) -> HttpResponseBase:
         response = get_response(request)
         parts = (" ".join([name, *sources]) for name, sources in _policy(request, response).items())

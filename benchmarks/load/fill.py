@@ -1,9 +1,12 @@
 """Prepares a benchmark's database. It runs as a process of its own, with that site's settings."""
 
 import json
+import multiprocessing
 import sys
 import time
+from contextlib import suppress
 from datetime import date
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -26,7 +29,7 @@ from blackjack.rules import MAX_HANDS
 from core import clock
 from tables import control, opening
 from tables.models import Seat, Table
-from tournaments import events, terms
+from tournaments import entries, events, terms
 from tournaments.locking import changing
 from tournaments.models import Entry, Event
 from wallet import ledger
@@ -125,6 +128,22 @@ def on_sale(capacity: int, buyers: int) -> dict[str, Any]:
     return {"event": event.pk, "path": f"/events/{event.slug}/enter/", "sessions": _sign_in(users)}
 
 
+def _enter_a_share(event_id: int, parts: int, part: int) -> tuple[float, float]:
+    users = list(User.objects.order_by("pk"))[part::parts]
+    started = time.time()
+    for user in users:
+        with suppress(entries.FullError):
+            entries.enter(event_id, user)
+    return started, time.time()
+
+
+def rush(event_id: int, processes: int) -> float:
+    """The seconds that it takes for everybody to enter, with no web server in between."""
+    with multiprocessing.get_context("fork").Pool(processes) as pool:
+        spans = pool.map(partial(_enter_a_share, event_id, processes), range(processes), 1)
+    return max(end for _, end in spans) - min(start for start, _ in spans)
+
+
 def sold(event_id: int) -> dict[str, int]:
     event = Event.objects.get(pk=event_id)
     paid = ledger.balance(ledger.pool_account(event.reference)) // BUY_IN
@@ -132,7 +151,7 @@ def sold(event_id: int) -> dict[str, int]:
 
 
 if __name__ == "__main__":
-    jobs: list[Any] = [tables, resume, field, seat, on_sale, sold]
+    jobs: list[Any] = [tables, resume, field, seat, on_sale, rush, sold]
     name, answer, *numbers = sys.argv[1:]
     job = next(job for job in jobs if job.__name__ == name)
     Path(answer).write_text(json.dumps(job(*map(int, numbers))))

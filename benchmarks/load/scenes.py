@@ -13,7 +13,8 @@ Figures = dict[str, Any]
 
 SEATS = 7
 WARM_UP_SECONDS = 2
-BUYERS_AT_ONCE = 12
+BUYERS_AT_ONCE = 6
+BUYING_PROCESSES = 2
 
 
 def _milliseconds(samples: list[float], share: float) -> float | None:
@@ -91,6 +92,8 @@ async def seating(setup: str, entrants: int, tables: int) -> Figures:
     async with playing(setup, crowd, tables, clock=120) as (running, _):
         sizes = (entrants // 10, entrants)
         events = [await running.ask("field", size) for size in sizes]
+        # A worker's first event is slow whatever its size, which would flatter the ratio.
+        await running.ask("seat", await running.ask("field", 2 * SEATS))
         tally = crowd.fresh_tally()
         small, large = [await running.ask("seat", event) for event in events]
         await asyncio.sleep(0.5)  # A move that had to wait for the seating counts too.
@@ -118,17 +121,26 @@ async def _buy(port: int, path: str, sessions: Iterator[str]) -> None:
     writer.close()
 
 
-async def entries(capacity: int) -> Figures:
-    """A tenth more people than seats press the event page's own button."""
+async def _press_the_button(running: Site, sale: dict[str, Any]) -> float:
+    running.start()
+    ports, sessions = running.ports, iter(sale["sessions"])
+    started = time.perf_counter()
+    await asyncio.gather(
+        *(_buy(ports[n % len(ports)], sale["path"], sessions) for n in range(BUYERS_AT_ONCE))
+    )
+    return time.perf_counter() - started
+
+
+async def entries(capacity: int, *, through_pages: bool) -> Figures:
+    """There are a tenth more buyers than seats."""
     with site("cluster") as running:
         sale = await running.ask("on_sale", capacity, capacity + capacity // 10)
-        running.start()
-        ports, sessions = running.ports, iter(sale["sessions"])
-        started = time.perf_counter()
-        await asyncio.gather(
-            *(_buy(ports[n % len(ports)], sale["path"], sessions) for n in range(BUYERS_AT_ONCE))
-        )
-        seconds = time.perf_counter() - started
+        if through_pages:
+            seconds = await _press_the_button(running, sale)
+        else:
+            seconds = await running.ask("rush", sale["event"], BUYING_PROCESSES)
         sold = await running.ask("sold", sale["event"])
+    if set(sold.values()) != {capacity}:
+        raise RuntimeError(f"An event with {capacity} seats ended with {sold}.")
     rate = round(sold["entered"] / seconds, 1)
     return {"per_second": rate, "capacity": capacity, "buyers": len(sale["sessions"]), **sold}
