@@ -21,7 +21,7 @@ logger = logging.getLogger(__name__)
 
 ARRIVALS_PER_SECOND = 50  # from one address, once it has used up a burst of its whole limit
 # In case word of a sign-out was lost, users are also looked up in turn, this many each second.
-USERS_PER_ROUND = 400
+USERS_PER_ROUND = 200
 ROUND_SECONDS = 1
 
 Evict = Callable[[], None]
