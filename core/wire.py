@@ -3,6 +3,7 @@
 The site also runs on a plain ASGI server, only more slowly (core.sockets).
 """
 
+import asyncio
 import struct
 from typing import Any
 
@@ -17,6 +18,8 @@ MAX_FRAME_BYTES = 16 * 1024
 BURST_BYTES = 48 * 1024
 BYTES_PER_SECOND = 16 * 1024
 _FINAL_TEXT = 0x81
+_LONG_HEAD = struct.Struct("!BBH").pack
+_LONGEST_TEXT = (2**16 - 1) // 4  # characters that surely fit that head
 
 
 class Wire(WebSocketsSansIOProtocol):
@@ -46,12 +49,24 @@ class Wire(WebSocketsSansIOProtocol):
 
     def _send_now(self, text: str) -> bool:
         """False if the message has to take the ordinary way, which waits for a slow client."""
+        if self.close_sent or len(text) > _LONGEST_TEXT or not self.writable.is_set():
+            return False
+        # Writes that follow each other closely are much cheaper than writes between other work.
+        outbox = _outboxes.get(self.loop)
+        if outbox is None:
+            outbox = _outboxes[self.loop] = []
+            self.loop.call_soon(_write_all, self.loop)
         payload = text.encode()
         size = len(payload)
-        if self.close_sent or self.transport.is_closing() or not self.writable.is_set():
-            return False
-        if size < 126:
-            self.transport.write(bytes((_FINAL_TEXT, size)) + payload)
-        elif size < 2**16:
-            self.transport.write(struct.pack("!BBH", _FINAL_TEXT, 126, size) + payload)
-        return size < 2**16
+        head = bytes((_FINAL_TEXT, size)) if size < 126 else _LONG_HEAD(_FINAL_TEXT, 126, size)
+        outbox.append((self, head + payload))
+        return True
+
+
+_outboxes: dict[asyncio.AbstractEventLoop, list[tuple[Wire, bytes]]] = {}
+
+
+def _write_all(loop: asyncio.AbstractEventLoop) -> None:
+    for wire, frame in _outboxes.pop(loop):
+        if not (wire.close_sent or wire.transport.is_closing()):
+            wire.transport.write(frame)
