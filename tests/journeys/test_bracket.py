@@ -3,7 +3,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.spectating.support import aside, odd_people, staged
+from tests.spectating.support import odd_people, staged
 from tests.support.browser import DESKTOP, PHONE, assert_accessible, assert_fits
 from tests.support.events import enter_bots, make_event
 
@@ -22,8 +22,8 @@ WORST_MISS = """() => Math.max(...[...document.querySelectorAll('.lines path')].
 
 
 def test_a_series_of_40_is_followed_through_the_draw_to_the_final_without_a_reload(clock, visit):
-    event = aside(make_event, format="series", rules={"hands": 2})
-    aside(enter_bots, event, 40)
+    event = make_event(format="series", rules={"hands": 2})
+    enter_bots(event, 40)
 
     def skip_the_wait():
         event.refresh_from_db()
@@ -85,7 +85,7 @@ def test_a_series_of_40_is_followed_through_the_draw_to_the_final_without_a_relo
 )
 def test_every_page_fits_and_is_accessible_with_odd_names(clock, visit, viewport, scheme):
     people = odd_people()
-    event = aside(staged, clock, 10, 5 if viewport is PHONE else None, people, name="Ｍ" * 60)
+    event = staged(clock, 10, 5 if viewport is PHONE else None, people, name="Ｍ" * 60)
     draw = f"draws/{event.bracket.draws.earliest('pk').pk}/"
     page = visit(f"/events/{event.slug}/bracket/?player=2", viewport=viewport, color_scheme=scheme)
     expect(page.locator(".berth", has_text="<b>Zoë</b>").first).to_be_attached()
@@ -101,7 +101,7 @@ def test_every_page_fits_and_is_accessible_with_odd_names(clock, visit, viewport
 
 
 def test_on_a_phone_a_large_round_is_paged_searched_and_its_draw_replayed(clock, visit):
-    event = aside(staged, clock, 70, 5)
+    event = staged(clock, 70, 5)
     page = visit(f"/events/{event.slug}/bracket/", viewport=PHONE)
     assert page.locator("#round-2").bounding_box()["x"] == pytest.approx(36, abs=20)
     page.get_by_role("navigation", name="Rounds").get_by_text("Preliminary").click()
@@ -130,7 +130,7 @@ def test_on_a_phone_a_large_round_is_paged_searched_and_its_draw_replayed(clock,
 
 
 def test_the_pasted_code_shows_a_private_bracket_live_without_cookies(clock, visit):
-    event = aside(staged, clock, 10, 3, private=True)
+    event = staged(clock, 10, 3, private=True)
     page = visit(f"/events/{event.slug}/bracket/?invite={event.invitation}")
     page.get_by_text("Put this bracket on your own site").click()
     page.get_by_role("button", name="Copy").click()

@@ -8,7 +8,6 @@ from playwright.sync_api import expect
 
 from tables import opening, sweep
 from tests.blackjack.proving import draw_proof, seating_proof, table_proof, tampered
-from tests.spectating.support import aside
 from tests.support.browser import DESKTOP, PHONE, assert_accessible, assert_fits
 from tests.support.people import make_user
 from tests.support.tables import make_table
@@ -87,10 +86,10 @@ def test_a_visitor_checks_files_and_is_told_what_is_wrong(visit):
 def test_a_player_checks_their_table_on_plain_http(clock, visit, site):
     user = make_user()
     table = make_table([user], 2, "series", hands=2)
-    aside(opening.get_ready, table.pk, user.pk, "my own dice")
+    opening.get_ready(table.pk, user.pk, "my own dice")
     while not table.finished_at:
         clock.advance(90)
-        aside(sweep.sweep)
+        sweep.sweep()
         table.refresh_from_db()
 
     # The browser takes this name for an insecure origin; every request is answered from the site.

@@ -12,7 +12,6 @@ from tests.support.browser import PHONE, assert_accessible, assert_fits
 from tests.support.people import make_user
 from tests.support.table_page import (
     await_turn,
-    backstage,
     eventually,
     expect_logged,
     press,
@@ -31,7 +30,7 @@ PUSH = "TS TH TD 8S 8H 8D"
 def test_the_waiting_room_takes_a_value_and_remembers_what_it_saw(visit):
     ada = make_user("Ada")
     table = make_table([ada, make_user("Ben")], bots=1)
-    backstage(control.pause, table.pk)  # so that it does not begin without Ben
+    control.pause(table.pk)  # so that it does not begin without Ben
     page = visit(table.get_absolute_url(), ada, PHONE)
     expect(page.locator("#commitment")).to_have_text(table.commitment)
     expect(page.locator("#gathered li > .badge")).to_have_text(
@@ -48,21 +47,21 @@ def test_the_waiting_room_takes_a_value_and_remembers_what_it_saw(visit):
     assert_fits(page)
     assert_accessible(page)
 
-    backstage(control.resume, table.pk)
+    control.resume(table.pk)
     expect(page.get_by_text("at the latest")).to_be_visible()
     assert table.seats.get(user=ada).value == "lucky 7"
-    backstage(control.abandon, table.pk)
+    control.abandon(table.pk)
     expect(page.locator("#result-title")).to_have_text("This table was abandoned")
 
 
 def test_pauses_announcements_chat_and_sitting_out(sit_down, visit):
     table, ada, ben = sit_down(PUSH, PUSH, PUSH)
-    backstage(control.pause, table.pk)
+    control.pause(table.pk)
     expect(ada.locator("#pause")).to_contain_text("paused this table")
     assert not take_turn(ada)
-    backstage(control.relay, table.pk, {"type": "announcement", "text": "Back in <i>five</i>"})
+    control.relay(table.pk, {"type": "announcement", "text": "Back in <i>five</i>"})
     expect(ada.locator("#announcement")).to_contain_text("Back in <i>five</i>")
-    backstage(control.resume, table.pk)
+    control.resume(table.pk)
     expect(ada.locator("#pause")).to_be_empty()
 
     ben.get_by_label("Message").fill("good luck")
@@ -78,7 +77,7 @@ def test_pauses_announcements_chat_and_sitting_out(sit_down, visit):
     spectator = visit(table.get_absolute_url())
     expect(spectator.locator("#chat-lines")).to_contain_text("good luck")
     expect(spectator.get_by_label("Message")).to_have_count(0)
-    backstage(control.relay, table.pk, {"type": "chat_switch", "on": False})
+    control.relay(table.pk, {"type": "chat_switch", "on": False})
     expect(ben.get_by_label("Message")).to_be_hidden()
     expect(ben.get_by_text("switched chat off")).to_be_visible()
 
@@ -146,7 +145,7 @@ def test_a_late_penalty_and_an_elimination_are_explained(visit, monkeypatch):
     table = make_table([ada, make_user("Ben")], bots=1, format="cruise", elimination_hands=[1])
     page = visit(table.get_absolute_url(), ada)
     eventually(Presence.objects.exists)
-    backstage(begin, table)
+    begin(table)
     wager(page, 5)
     expect(page.locator("#moments")).to_contain_text("The lowest stack after this hand is out")
     press(page, "Stand")

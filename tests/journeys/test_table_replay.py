@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 from tests.support.browser import PHONE, assert_accessible, assert_fits
 from tests.support.finished_tables import play_out
 from tests.support.people import make_user
-from tests.support.table_page import backstage, expect_stacks, seat, table_is_over, take_turn
+from tests.support.table_page import expect_stacks, seat, table_is_over, take_turn
 from tests.support.tables import begin, make_table, seat_in_order, stack_shoes
 
 pytestmark = pytest.mark.browser
@@ -40,7 +40,8 @@ def test_a_replay_steps_by_move_and_by_hand_with_every_card_shown(visit, monkeyp
     table = make_table([make_user("<b>Zoë</b>"), make_user("Ｗ" * 40)], hands=2)
     first = ["1 bet 2000 secret", "2 bet 500", "1 double 1000", "2 stand"]
     second = ["2 bet 500", "1 bet 500", "2 stand", "1 stand"]
-    backstage(transaction.atomic(lambda: play_out(begin(table), first, second)))
+    with transaction.atomic():
+        play_out(begin(table), first, second)
     page = visit(f"{table.get_absolute_url()}replay/", reduced_motion="reduce")
     expect(page.locator("#caption")).to_have_text("The seats are drawn.")
 

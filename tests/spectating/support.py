@@ -1,7 +1,4 @@
-from concurrent.futures import ThreadPoolExecutor
 from datetime import date
-
-from django.db import connections
 
 from accounts.bots import bot_users
 from benchmarks import staging
@@ -45,16 +42,3 @@ def text_of(client, path, **query):
     response = client.get(path, query)
     assert response.status_code == 200
     return response.content.decode()
-
-
-def aside(work, *arguments, **options):
-    """Services that publish changes cannot run in the thread that drives a browser."""
-
-    def run():
-        try:
-            return work(*arguments, **options)
-        finally:
-            connections.close_all()
-
-    with ThreadPoolExecutor(1) as pool:
-        return pool.submit(run).result()

@@ -88,7 +88,8 @@ def _axe():
 
 
 def assert_accessible(page):
-    results = _axe().run(page)
+    # Preloading adds a style element, which the site's content security policy blocks.
+    results = _axe().run(page, options={"resultTypes": ["violations"], "preload": False})
     assert results.violations_count == 0, results.generate_report()
 
 

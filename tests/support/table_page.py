@@ -2,9 +2,7 @@
 
 import re
 import time
-from concurrent.futures import ThreadPoolExecutor
 
-from django.db import connections
 from playwright.sync_api import Error, expect
 
 from tests.support.browser import PATIENCE_MS
@@ -39,19 +37,6 @@ def take_turn(page):
 def table_is_over(page):
     """Whether the page shows a table's result. Seated players are then taken to their event."""
     return bool(_peek(page, "document.querySelector('#result')?.hidden === false"))
-
-
-def backstage(service, *arguments):
-    """Call a service from a browser test, whose own thread is taken by Playwright's event loop."""
-
-    def call():
-        try:
-            return service(*arguments)
-        finally:
-            connections.close_all()
-
-    with ThreadPoolExecutor(1) as thread:
-        return thread.submit(call).result()
 
 
 def await_turn(page):
