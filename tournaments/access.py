@@ -27,14 +27,13 @@ def _may_see(request: HttpRequest, event: Event) -> bool:
         return True
     if not published:
         return False
+    if event.invitation in (held := request.session.get("invitations", [])):
+        return True
     if constant_time_compare(request.GET.get(INVITATION_PARAMETER, ""), event.invitation):
         # Kept, so that the invitation outlasts signing up.
-        request.session["invitations"] = list(
-            {*request.session.get("invitations", []), event.invitation}
-        )
-    return event.invitation in request.session.get("invitations", []) or (
-        request.user.is_authenticated and event.entries.filter(user=request.user).exists()
-    )
+        request.session["invitations"] = [*held, event.invitation]
+        return True
+    return request.user.is_authenticated and event.entries.filter(user=request.user).exists()
 
 
 def invitation_path(event: Event) -> str:

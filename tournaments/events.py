@@ -1,5 +1,6 @@
 """Creating, checking, publishing and copying events."""
 
+from collections.abc import Mapping
 from datetime import UTC, datetime, timedelta
 from itertools import count
 from typing import Any
@@ -28,7 +29,17 @@ SETTINGS = (
     *("rules", "final_rules", "stages"),
 )
 TIMES = ("opens_at", "closes_at", "starts_at")
+YEARS = range(2000, 2201)
 WEEK = timedelta(weeks=1)
+
+
+def year_problems(times: Mapping[str, Any]) -> dict[str, str]:
+    """By field. Ask before doing sums with a time: near year 1 or 9999 they overflow."""
+    return {
+        name: f"The year must be {YEARS[0]} to {YEARS[-1]}."
+        for name in TIMES
+        if times.get(name) and times[name].year not in YEARS
+    }
 
 
 def check_settings(event: Event) -> None:

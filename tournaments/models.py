@@ -257,7 +257,7 @@ class Act(models.Model):
     class Meta:
         ordering = ["-pk"]
         verbose_name = "audit log line"
-        verbose_name_plural = "audit log"
+        verbose_name_plural = "audit log lines"
 
     def __str__(self) -> str:
         return self.action

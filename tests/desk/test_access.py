@@ -116,10 +116,14 @@ def test_admin_lists_take_no_more_queries_with_10_000_entrants(client, director,
                 assert client.get(address).status_code == 200
             yield len(made)
 
+    def add_entrants(positions):
+        users = User.objects.bulk_create(User(name=f"Extra {n}", kind="walk_in") for n in positions)
+        Entry.objects.bulk_create(
+            Entry(event=event, user=user, status="entered", position=position)
+            for position, user in zip(positions, users, strict=True)
+        )
+
+    add_entrants(range(5, 201))  # Enough to fill a page with the same kind of row.
     few = list(queries())
-    users = User.objects.bulk_create(User(name=f"Extra {n}", kind="walk_in") for n in range(10_000))
-    Entry.objects.bulk_create(
-        Entry(event=event, user=user, status="entered", position=10 + n)
-        for n, user in enumerate(users)
-    )
+    add_entrants(range(201, 10_001))
     assert list(queries()) == few

@@ -146,3 +146,9 @@ def test_B8_a_bye_comes_filled_in(client, director, clock):
     assert page.context["form"]["chips_2"].value() == 500
     post_result(client, match, "", 500)
     assert match.berths.get(goes="on").seat == 2
+
+
+def test_B8_a_sheet_of_no_shows_does_not_cancel_the_event_by_itself(client, match):
+    nobody = {f"out_{seat}": "no_show" for seat in (1, 2, 3)}
+    assert "the director cancels" in post_result(client, match, "", "", "", **nobody).text
+    assert stored(match, "place") == [None] * 3

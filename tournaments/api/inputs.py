@@ -1,6 +1,5 @@
 """What the API takes in."""
 
-from datetime import datetime
 from decimal import Decimal
 from typing import Any
 
@@ -10,13 +9,12 @@ from blackjack.formats import FORMATS
 from blackjack.rules import MAX_HANDS, MAX_SEATS
 from bracket.scoring import Line
 from core.values import MAX_VALUE_LENGTH
-from tournaments import prizes
+from tournaments import events, prizes
 from tournaments.desk.score_form import RANKED_BY_HAND, STATES
 from tournaments.models import Event
 from wallet.money import MAX_AMOUNT
 
 Serializer = serializers.Serializer[Any]
-LATEST_YEAR = 2200
 
 
 def _money() -> serializers.IntegerField:
@@ -50,11 +48,8 @@ class NewTournamentSerializer(serializers.ModelSerializer[Event]):
         return shares
 
     def validate(self, settings: dict[str, Any]) -> dict[str, Any]:
-        for name, value in settings.items():
-            if isinstance(value, datetime) and not 2000 <= value.year <= LATEST_YEAR:
-                raise serializers.ValidationError(
-                    {name: f"The year must be 2000 to {LATEST_YEAR}."}
-                )
+        if problems := events.year_problems(settings):
+            raise serializers.ValidationError(problems)
         return settings
 
 

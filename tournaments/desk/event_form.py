@@ -15,7 +15,6 @@ from tournaments.models import Event
 from wallet.money import format_money
 
 RULES, FINAL_RULES = "rule_", "final_"
-EARLIEST_YEAR, LATEST_YEAR = 2000, 2200
 
 
 class SharesField(forms.CharField):
@@ -43,10 +42,8 @@ class NewEventForm(forms.ModelForm[Event]):
 
     def clean(self) -> dict[str, Any]:
         super().clean()
-        for name in events.TIMES:
-            moment = self.cleaned_data.get(name)
-            if moment and not EARLIEST_YEAR <= moment.year <= LATEST_YEAR:
-                self.add_error(name, f"The year must be {EARLIEST_YEAR} to {LATEST_YEAR}.")
+        for name, problem in events.year_problems(self.cleaned_data).items():
+            self.add_error(name, problem)
         return self.cleaned_data
 
     def _post_clean(self) -> None:

@@ -8,6 +8,7 @@ from django.contrib.humanize.templatetags.humanize import ordinal
 
 from accounts.models import User
 from blackjack.chips import as_text
+from blackjack.table.state import Exit
 from bracket import corrections, results, sheets, standings
 from bracket.models import Berth, Match
 from bracket.scoring import Line
@@ -62,6 +63,9 @@ def enter(
             )
         if event.status != Event.Status.RUNNING:
             raise NotAllowedError("This event is not being played.")
+        if match.round.is_final and all(line.out == Exit.NO_SHOW for line in lines):
+            # It would refund the whole event at once, which no correction can undo.
+            raise NotAllowedError("If no finalist has come, the director cancels the event.")
         if after_hand is None:
             sheets.record_result(match, version, lines)
         else:

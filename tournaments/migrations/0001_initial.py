@@ -396,7 +396,7 @@ class Migration(migrations.Migration):
             ],
             options={
                 "verbose_name": "audit log line",
-                "verbose_name_plural": "audit log",
+                "verbose_name_plural": "audit log lines",
                 "ordering": ["-pk"],
             },
         ),
