@@ -1,8 +1,11 @@
 """Uvicorn, as the embedded runner and a cluster's web processes both set it up."""
 
 import gc
+import itertools
 import socket
 import sys
+import threading
+import time
 from contextlib import suppress
 from typing import Any
 
@@ -14,6 +17,8 @@ from core.wire import MAX_FRAME_BYTES, Wire
 
 # Less than a closed socket's seat lingers, so that stopping never makes anybody absent.
 STOP_SECONDS = 3
+COLLECT_SECONDS = 0.25
+TURNS_TO_FULL_COLLECTION = 3_600
 
 
 def listen(host: str) -> socket.socket:
@@ -60,7 +65,18 @@ def application() -> Any:
         most = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
         with suppress(ValueError):  # macOS refuses "unlimited".
             resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
-    # A full collection stops every table while it walks all the sockets, so keep those rare.
     gc.freeze()
-    gc.set_threshold(10_000, 5, 100)
+    gc.set_threshold(10_000, 5, 10**9)
+    threading.Thread(target=_collect_garbage, name="collector", daemon=True).start()
     return asgi.application
+
+
+def _collect_garbage() -> None:
+    """Every table waits for a collection, so they are kept small, and full ones rare.
+
+    Python collects when objects outnumber those freed. In steady play they never do, so the young
+    ones pile up into one long pause.
+    """
+    for turn in itertools.count(1):
+        time.sleep(COLLECT_SECONDS)
+        gc.collect(1 if turn % TURNS_TO_FULL_COLLECTION else 2)

@@ -21,7 +21,14 @@ if DATABASE_URL:
         # Give up soon and start afresh, or the pauses between attempts outlast the outage.
         "reconnect_timeout": 2,
     }
-    _options = {"connect_timeout": 5, "tcp_user_timeout": 10_000, "keepalives_idle": 5}
+    _options = {
+        "connect_timeout": 5,
+        "tcp_user_timeout": 10_000,
+        "keepalives_idle": 5,
+        # A foreign key's check keeps the plan that it made while the table was small, and would
+        # scan the table for each new row as it grows. JIT would take the penalty for a big query.
+        "options": "-c enable_seqscan=off -c jit=off",
+    }
     _database["OPTIONS"] = _options | _database.get("OPTIONS", {}) | {"pool": _pool}
     DATABASES = {"default": _database | {"CONN_MAX_AGE": 0, "CONN_HEALTH_CHECKS": True}}
 else:
