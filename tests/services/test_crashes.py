@@ -10,7 +10,7 @@ from redis import Redis
 from config.local_services import free_port
 from core.topics import GROUP
 from tests.services.tournament import health, tournament, wait_for
-from tests.support.table_page import take_turn
+from tests.support.table_page import await_turn, take_turn
 
 pytestmark = pytest.mark.services
 
@@ -97,7 +97,7 @@ def test_a_tournament_outlives_every_part_of_a_cluster(tmp_path, postgres, redis
 def test_a_browser_recovers_by_itself_when_the_embedded_process_is_killed(tmp_path, browser):
     port = free_port()
     with tournament(tmp_path, PORT=str(port)) as game, browser.new_context() as context:
-        (user_id, session), *others = game.prepare(players=3, hands=2, seconds=12)
+        (user_id, session), *others = game.prepare(players=3, hands=3, seconds=12)
         game.processes.start("serve", "serve")
         game.bring(others, [port])
         wait_for(lambda: game.table_of(user_id), "a table")
@@ -106,7 +106,7 @@ def test_a_browser_recovers_by_itself_when_the_embedded_process_is_killed(tmp_pa
         context.add_cookies([{"name": "sessionid", "value": session, "url": site}])
         page.goto(f"{site}/tables/{game.table_of(user_id)}/")
         wait_for(lambda: take_turn(page), "the first bet")
-        expect(page.locator("#controls[data-turn=true]:not([data-mode=bet])")).to_be_visible()
+        await_turn(page)  # Of any kind: the dealer may have had blackjack.
         page.evaluate("window.neverReloaded = true")
         game.kill("serve")
         expect(page.locator("body")).to_have_attribute("data-connection", "lost")
