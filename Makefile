@@ -1,4 +1,5 @@
 PYTHON ?= python3
+JOBS ?= 3
 BIN := .venv/bin
 
 .PHONY: run cluster test install lint pin
@@ -10,14 +11,14 @@ cluster: install
 	@exec $(BIN)/python manage.py cluster --demo
 
 test: install
-	$(BIN)/python -m pytest $(ARGS)
+	$(BIN)/python -m pytest --numprocesses $(JOBS) --dist loadfile $(ARGS)
 
 install: .venv/installed
 
 .venv/installed: requirements.txt requirements-dev.txt
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Cutcard needs Python 3.11 or later. Try: make PYTHON=python3.11")'
 	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --no-compile --no-deps -r requirements.txt -r requirements-dev.txt
+	$(BIN)/python -m pip install --quiet --no-deps -r requirements.txt -r requirements-dev.txt
 	@touch $@
 
 lint: install node_modules
