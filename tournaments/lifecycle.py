@@ -51,8 +51,9 @@ def advance_or_mark_stuck(event_id: int) -> None:
         raise  # The database is away, which is no fault of this event.
     except Exception as error:
         logger.exception("Event %s is stuck", event_id)
+        # Only the kind of error: its text could quote a row with a seed in it.
         Event.objects.filter(pk=event_id).update(
-            error=f"{type(error).__name__}: {error}"[:200], due_at=clock.after(RETRY_STUCK_SECONDS)
+            error=type(error).__name__, due_at=clock.after(RETRY_STUCK_SECONDS)
         )
 
 

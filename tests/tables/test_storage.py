@@ -98,6 +98,18 @@ def test_play_begins_when_everybody_is_ready_and_fixes_their_values(clock, ada, 
     assert table.seats.get(user=ada).value == "lucky"
 
 
+def test_T10_the_sweep_leaves_the_first_hand_to_the_process_of_a_player_who_has_just_come(
+    clock, ada
+):
+    table = make_table([ada], bots=1)
+    opening.get_ready(table.pk, ada.pk, "here")
+    sweep.sweep()
+    assert (state_of(table).seq, table.status) == (1, "playing")
+    clock.advance(sweep.HEAD_START_SECONDS)
+    sweep.sweep()
+    assert table.moves.exists()
+
+
 def test_T10_a_table_where_nobody_comes_ends(clock, ada, ben):
     table = make_table([ada, ben])
     clock.advance(opening.MOST_GATHERING_SECONDS)

@@ -195,7 +195,7 @@ def test_a_stuck_event_holds_up_no_other_and_is_tried_again(clock, monkeypatch):
         patch.setattr(seating, "seat_round", fail_for_one)
         clock.now = sound.starts_at
         assert sweep(sound) == "running"
-        assert (sweep(broken), broken.error) == ("open", "KeyError: 'chips'")
+        assert (sweep(broken), broken.error) == ("open", "KeyError")
     clock.advance(30)
     assert (sweep(broken), broken.error) == ("running", "")
 
