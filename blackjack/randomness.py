@@ -9,7 +9,6 @@ from typing import TypeVar
 
 T = TypeVar("T")
 
-SEED_BYTES = 32
 _WORD_RANGE = 2**32
 
 

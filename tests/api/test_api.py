@@ -108,6 +108,8 @@ def test_only_a_director_creates_an_event():
         director("POST", "tournaments/", NEW | {"starts_at": "2020-01-01T00:00Z"}).status_code
         == 409
     )
+    uneven = director("POST", "tournaments/", NEW | {"shares": [50_00, 30_00]})
+    assert (uneven.status_code, list(uneven.json())) == (400, ["shares"])
     assert not Event.objects.exists()
     assert director("POST", "tournaments/", NEW).json()["status"] == "open"
 

@@ -42,11 +42,6 @@ class NewTournamentSerializer(serializers.ModelSerializer[Event]):
             *("buy_in", "fee", "guarantee", "shares", "rules", "final_rules", "publish"),
         )
 
-    def validate_shares(self, shares: list[int]) -> list[int]:
-        if shares and sum(shares) != prizes.WHOLE:
-            raise serializers.ValidationError(f"The shares must add up to {prizes.WHOLE}.")
-        return shares
-
     def validate(self, settings: dict[str, Any]) -> dict[str, Any]:
         if problems := events.year_problems(settings):
             raise serializers.ValidationError(problems)
