@@ -22,7 +22,7 @@ def _timed(page: str, path: str, runs: int, *, afresh: bool = True) -> dict[str,
     from django.test import Client
     from django.test.utils import CaptureQueriesContext
 
-    from tournaments.spectating import board
+    from tournaments.views.spectating import board
 
     client, timings = Client(SERVER_NAME="localhost"), []
     connection.queries_log.clear()

@@ -9,15 +9,16 @@ from django.db.models import F
 from accounts.models import User
 from core.clock import ManualClock
 from tables.models import Seat, Table
-from tournaments import events, lifecycle, terms
+from tournaments.events import editing, terms
 from tournaments.models import Entry, Event
+from tournaments.running import lifecycle
 
 
 def open_event(users: Sequence[User], clock: ManualClock, **settings: Any) -> Event:
     """A free event with a guaranteed pool, which these users have entered."""
     defaults = {"name": "Winter Series", "format": "series", "guarantee": 1000_00}
     starts_at = clock.now + timedelta(minutes=10)
-    event = events.publish(events.create(starts_at=starts_at, **defaults | settings).pk)
+    event = editing.publish(editing.create(starts_at=starts_at, **defaults | settings).pk)
     Entry.objects.bulk_create(
         Entry(event=event, user=user, status=Entry.Status.ENTERED, position=position)
         for position, user in enumerate(users, start=1)

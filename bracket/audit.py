@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from django.db.models import Q
 
-from bracket import draws, feeders, results, seating
 from bracket.models import Berth, Draw, Match, Round
+from bracket.rounds import draws, feeders, results, seating
 from tables.models import Seat
 
 
@@ -18,12 +18,12 @@ def problems() -> Iterator[str]:
 
 
 def _draw_problems(draw: Draw) -> Iterator[str]:
-    drum = draws.holders(draw)
-    if draws.drawn_from_seed(draw, drum) != draws.winners(draw):
+    held = draws.holders(draw)
+    if draws.drawn_from_seed(draw, held) != draws.winners(draw):
         yield "its winners are not those that its seed draws"
     if draw.void_reason:
         return
-    if not _drum_follows_from_tables(draw):
+    if not _tickets_follow_from_tables(draw):
         yield "its tickets are not those that the tables gave"
     seated = draw.round.berths.filter(route=Berth.Route.WILDCARD_SEAT)
     winners = {ticket.id for ticket in draws.winners(draw)}
@@ -31,14 +31,14 @@ def _draw_problems(draw: Draw) -> Iterator[str]:
         yield "somebody has a wildcard seat without having been drawn"
 
 
-def _drum_follows_from_tables(draw: Draw) -> bool:
-    drum = {holder.id: holder.tickets for holder in draws.holders(draw)}
+def _tickets_follow_from_tables(draw: Draw) -> bool:
+    held = {holder.id: holder.tickets for holder in draws.holders(draw)}
     earned = dict(feeders.hopefuls(draw.round).values_list("entrant__number", "tickets"))
     # Since the draw, a holder may have left, or moved up for somebody who was disqualified.
     changed = Q(entrant__withdrawn=True) | Q(entrant__disqualified=True) | ~Q(goes="")
     excused = Berth.objects.filter(changed, round__in=feeders.feeders(draw.round))
     known = earned.keys() | set(excused.values_list("entrant__number", flat=True))
-    return earned.items() <= drum.items() and drum.keys() <= known
+    return earned.items() <= held.items() and held.keys() <= known
 
 
 def _round_problems(round_: Round) -> Iterator[str]:

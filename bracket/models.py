@@ -3,7 +3,8 @@ from django.db import models
 
 from blackjack.chips import as_number
 from blackjack.table.state import FORFEITS
-from bracket import advancing, plans
+from bracket.planning import plans
+from bracket.rounds import advancing
 from core.values import MAX_VALUE_LENGTH
 from tables.models import Seeded, Table
 

@@ -11,7 +11,7 @@ class SiteConfig(AppConfig):
     name = "config"
 
     def ready(self) -> None:
-        from core import credentials
+        from core.realtime import credentials
 
         credentials.announce_changes()
         checks.register(check_deployment, checks.Tags.security, deploy=True)

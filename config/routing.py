@@ -8,8 +8,8 @@ from django.contrib.staticfiles import finders
 from django.urls import re_path
 from servestatic import ServeStaticASGI
 
-from core.door import door
-from core.pages import PageSocket
+from core.realtime.admission import admission
+from core.realtime.pages import PageSocket
 from tables.sockets.consumer import TableSocket
 from tables.sockets.host import host
 
@@ -30,7 +30,7 @@ SOCKETS: dict[str, Any] = {
 async def lifespan(scope: Any, receive: Any, send: Any) -> None:
     """The heartbeat runs for as long as the server does."""
     await receive()
-    parts = (host(), door())
+    parts = (host(), admission())
     await send({"type": "lifespan.startup.complete"})
     await receive()
     for part in parts:

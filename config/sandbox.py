@@ -8,7 +8,7 @@ from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.utils import ConnectionHandler
 from django.test import override_settings
 
-from tournaments.rehearsal import tasks_run_at_once
+from tournaments.running.simulation import tasks_run_at_once
 
 _IN_MEMORY = {DEFAULT_DB_ALIAS: {"ENGINE": "django.db.backends.sqlite3", "NAME": ":memory:"}}
 
@@ -20,7 +20,7 @@ def sandbox() -> Iterator[None]:
     isolated = override_settings(
         CUTCARD_CURRENCY="PLAY",
         CUTCARD_PACE=0,
-        CHANNEL_LAYERS={"default": {"BACKEND": "core.layer.LocalLayer"}},
+        CHANNEL_LAYERS={"default": {"BACKEND": "core.realtime.layer.LocalLayer"}},
         CACHES={"default": {"BACKEND": "django.core.cache.backends.dummy.DummyCache"}},
     )
     try:

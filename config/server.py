@@ -13,7 +13,7 @@ import uvicorn
 from django.conf import settings
 
 from core.commands import BadInputError
-from core.wire import MAX_FRAME_BYTES, Wire
+from core.realtime.protocol import MAX_FRAME_BYTES, SocketProtocol
 
 # Less than a closed socket's seat lingers, so that stopping never makes anybody absent.
 STOP_SECONDS = 3
@@ -44,7 +44,7 @@ def configure(processes: int = 1) -> uvicorn.Config:
         access_log=False,  # Addresses hold invitations and password-reset keys.
         server_header=False,
         forwarded_allow_ips=settings.CUTCARD_PROXIES,
-        ws=Wire,
+        ws=SocketProtocol,
         ws_per_message_deflate=False,  # It nearly triples the memory of a socket.
         ws_max_size=MAX_FRAME_BYTES,
         timeout_graceful_shutdown=STOP_SECONDS,

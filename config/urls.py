@@ -11,6 +11,6 @@ urlpatterns = [
     path("", include("accounts.urls")),
     path("wallet/", include("wallet.urls")),
     path("", include("tables.urls")),
-    path("", include("tournaments.spectating.urls")),
+    path("", include("tournaments.views.spectating.urls")),
     path("", include("tournaments.urls")),
 ]

@@ -1,4 +1,4 @@
-"""The one source of the time, so that tests and rehearsals can supply their own."""
+"""The one source of the time, so that tests and simulations can supply their own."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager

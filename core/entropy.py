@@ -1,4 +1,4 @@
-"""Secrets come from the operating system. Only tests and rehearsals make them repeatable."""
+"""Secrets come from the operating system. Only tests and simulations make them repeatable."""
 
 import secrets
 from collections.abc import Callable, Iterator

@@ -7,10 +7,11 @@ from typing import Any
 from django.db import transaction
 
 from blackjack.commands import Forfeit, RefusedError
-from core import clock, topics
+from core import clock
+from core.realtime import topics
 from tables import journal, loading, opening
 from tables.live import messages, steps
-from tables.live.orders import Control, Order
+from tables.live.orders import Control, TableOrder
 from tables.live.state import Step
 from tables.models import Table
 
@@ -23,7 +24,7 @@ def store(run: Sequence[Step]) -> bool:
     return stored
 
 
-def _order(table: Table, order: Order) -> None:
+def _order(table: Table, order: TableOrder) -> None:
     """The caller holds the row's lock, so no other writer can get in between."""
     if table.status == Table.Status.PLAYING:
         live = loading.current(table, loading.seats_of(table))

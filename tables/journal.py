@@ -8,9 +8,10 @@ from typing import Any
 from django.db import connection, transaction
 
 from blackjack import views
-from core import clock, topics
-from core.pages import page_topic
-from tables import statements
+from core import clock
+from core.realtime import topics
+from core.realtime.pages import page_topic
+from tables import journal_sql
 from tables.live import snapshots, timing
 from tables.live.orders import write_order
 from tables.live.state import Live, Step
@@ -33,7 +34,7 @@ def write(runs: Sequence[Sequence[Step]]) -> list[bool]:
     ended = [run[-1].live for run in runs if run[-1].live.ended]
     rows = [_row(run) for run in runs]
     with transaction.atomic() if ended else nullcontext():
-        stored = statements.store(rows)
+        stored = journal_sql.store(rows)
         for live in ended:
             if live.setup.table_id in stored:
                 record_end(live)
@@ -82,11 +83,11 @@ def _tell_of_finish(table_id: int) -> None:
     table_finished.send_robust(Table, table_id=table_id)
 
 
-def _row(run: Sequence[Step]) -> statements.Row:
+def _row(run: Sequence[Step]) -> journal_sql.Row:
     live = run[-1].live
     due = timing.due(live)
     deadline = None if due is None else clock.from_milliseconds(due)
-    row: statements.Row = {
+    row: journal_sql.Row = {
         "id": live.setup.table_id,
         "was": run[0].live.seq - 1,
         "seq": live.seq,

@@ -35,7 +35,7 @@ class Table(Seeded):
 
     code = models.CharField(max_length=12, unique=True, default=entropy.new_token)
     title = models.CharField(max_length=200)
-    # The live page that shows this table's progress (core.pages), and where players go after it.
+    # The live page that shows this table's progress, and where players go after it.
     page = models.CharField(max_length=60, blank=True, db_index=True)
     home_url = models.CharField(max_length=200, blank=True)
     listed = models.BooleanField(default=True)

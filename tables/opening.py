@@ -8,9 +8,10 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from blackjack import lots
-from core import clock, topics
+from core import clock
 from core.errors import NotAllowedError
-from core.pages import refresh_pages
+from core.realtime import topics
+from core.realtime.pages import refresh_pages
 from core.values import clean_value
 from tables import journal, loading, presence
 from tables.live import timing

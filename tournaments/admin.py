@@ -15,11 +15,12 @@ from django.utils import timezone
 
 from accounts.models import User
 from core.templatetags.ui import when
-from tournaments import events, listing
-from tournaments.desk import event_form, records, roles, rule_fields
+from tournaments.desk import event_form, records, rule_fields
 from tournaments.desk.urls import PAGES
-from tournaments.locking import lock
+from tournaments.events import editing, listing
 from tournaments.models import Act, Entry, Event
+from tournaments.running.locking import lock
+from tournaments.staff import roles
 from wallet.money import format_money
 
 _NEW = (
@@ -108,7 +109,7 @@ class EventAdmin(records.PlainListAdmin):
         copies = []
         for event in chosen:
             try:
-                copies.append(events.copy(event, repeats_weekly=False))
+                copies.append(editing.copy(event, repeats_weekly=False))
             except ValidationError as error:
                 messages.error(request, f"{event} was not copied. {' '.join(error.messages)}")
         if copies:
@@ -191,7 +192,7 @@ class EventAdmin(records.PlainListAdmin):
             event_form.save_changes(obj, request.user)
         else:
             obj.director = request.user
-            events.save_new(obj)
+            editing.save_new(obj)
 
     def response_add(
         self, request: HttpRequest, obj: Event, post_url_continue: str | None = None

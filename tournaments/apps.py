@@ -7,7 +7,7 @@ class TournamentsConfig(AppConfig):
 
     def ready(self) -> None:
         from tournaments import receivers
-        from tournaments.desk.roles import create_groups
+        from tournaments.staff.roles import create_groups
 
         receivers.connect()
         post_migrate.connect(create_groups, sender=self)

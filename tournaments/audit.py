@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 from django.db.models import Sum
 
-from bracket import standings
-from tournaments import endings, terms
+from bracket.rounds import standings
+from tournaments.events import terms
 from tournaments.models import Event
+from tournaments.running import endings
 from wallet import ledger
 from wallet.models import Account, Line
 

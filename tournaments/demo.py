@@ -9,8 +9,9 @@ from django.test import override_settings
 
 from accounts.models import User
 from core import clock
-from tournaments import events, lifecycle, rehearsal
+from tournaments.events import editing
 from tournaments.models import Event
+from tournaments.running import lifecycle, simulation
 from wallet.money import is_play_money, to_minor
 
 STAFF_EMAIL = "director@example.com"
@@ -58,7 +59,7 @@ def load(staff: User) -> None:
         )
     wanted["demo-in-person"] = partial(_in_person, director=staff)
     existing = set(Event.objects.filter(slug__in=wanted).values_list("slug", flat=True))
-    with rehearsal.tasks_run_at_once():
+    with simulation.tasks_run_at_once():
         for slug, make_event in wanted.items():
             if slug not in existing:
                 make_event(slug=slug)
@@ -66,34 +67,34 @@ def load(staff: User) -> None:
 
 def _finished(field: int, **settings: Any) -> None:
     with override_settings(CUTCARD_PACE=0), clock.manual(clock.after(-24 * 3600)) as time:
-        event = rehearsal.open_with_bots(field, starts_at=clock.after(3600), **settings)
-        rehearsal.play_until(event, time)
+        event = simulation.open_with_bots(field, starts_at=clock.after(3600), **settings)
+        simulation.play_until(event, time)
 
 
 def _running(field: int, **settings: Any) -> None:
     with clock.manual(clock.after(-600)):
-        event = rehearsal.open_with_bots(field, starts_at=clock.after(600), **settings)
+        event = simulation.open_with_bots(field, starts_at=clock.after(600), **settings)
     lifecycle.advance(event.pk)
 
 
 def _upcoming(field: int, **settings: Any) -> None:
     start = (clock.now() + _UPCOMING_IN[settings["format"]]).replace(second=0, microsecond=0)
     settings |= {"starts_at": start, "closes_at": start - timedelta(minutes=1)}
-    rehearsal.open_with_bots(field // 2, bots=field, repeats_weekly=True, **settings)
+    simulation.open_with_bots(field // 2, bots=field, repeats_weekly=True, **settings)
 
 
 def _sit_and_go(seats: int, **settings: Any) -> None:
     name = f"{settings['format'].title()} Sit & Go, {seats} players"
-    event = events.create(
+    event = editing.create(
         name=name, sit_and_go=True, capacity=seats, bots=seats, break_seconds=20, **settings
     )
-    events.publish(event.pk)
+    editing.publish(event.pk)
 
 
 def _in_person(**settings: Any) -> None:
     # A year away, so that it stays open for entries. Its director can start it at any time.
     start = clock.after(365 * 24 * 3600).replace(hour=19, minute=0, second=0, microsecond=0)
-    event = events.create(
+    event = editing.create(
         name="Card Room Evening",
         format="cruise",
         in_person=True,
@@ -103,4 +104,4 @@ def _in_person(**settings: Any) -> None:
         fee=to_minor(2),
         **settings,
     )
-    events.publish(event.pk)
+    editing.publish(event.pk)

@@ -8,7 +8,7 @@ from django.urls import reverse
 from accounts.eligibility import ADULT_AGE
 from blackjack.formats import FORMATS
 from bracket.models import Bracket
-from bracket.plans import MAX_ENTRANTS
+from bracket.planning.plans import MAX_ENTRANTS
 from core import clock, entropy
 from core.values import MAX_VALUE_LENGTH
 from wallet.fields import MoneyField

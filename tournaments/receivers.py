@@ -6,13 +6,14 @@ from django.db.models import Q
 
 from accounts import hooks
 from accounts.models import User
-from bracket import leaving
+from bracket.rounds import leaving
 from core.background import nudge
 from core.errors import NotAllowedError
 from tables.signals import table_finished
-from tournaments import entries, tasks
-from tournaments.locking import changing
+from tournaments import tasks
+from tournaments.entries import entering
 from tournaments.models import Entry, Event
+from tournaments.running.locking import changing
 
 
 def connect() -> None:
@@ -36,7 +37,7 @@ def _leave_events(user: User, **signal: Any) -> None:
             if entrant := event.bracket.entrants.filter(user=user).first():
                 leaving.withdraw(entrant)
             elif entry := active.filter(pk=entry_id).first():  # Unless it has just ended.
-                entries.release(
+                entering.release(
                     event, entry, Entry.Status.WITHDRAWN, f"Withdrawn from {event.name}"
                 )
 

@@ -1,7 +1,8 @@
 from celery import shared_task
 
 from core.background import nudge
-from tournaments import lifecycle, mail
+from tournaments.outbox import mail
+from tournaments.running import lifecycle
 
 
 @shared_task

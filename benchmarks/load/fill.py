@@ -29,9 +29,10 @@ from blackjack.rules import MAX_HANDS
 from core import clock
 from tables import control, opening
 from tables.models import Seat, Table
-from tournaments import entries, events, terms
-from tournaments.locking import changing
+from tournaments.entries import entering
+from tournaments.events import editing, terms
 from tournaments.models import Entry, Event
+from tournaments.running.locking import changing
 from wallet import ledger
 from wallet.play_money import ensure_starting_balance
 
@@ -90,8 +91,8 @@ def resume() -> None:
 
 
 def _event(**terms: Any) -> Event:
-    draft = events.create(name="Load", format="elimination", starts_at=clock.after(3600), **terms)
-    return events.publish(draft.pk)
+    draft = editing.create(name="Load", format="elimination", starts_at=clock.after(3600), **terms)
+    return editing.publish(draft.pk)
 
 
 def field(entrants: int) -> int:
@@ -132,8 +133,8 @@ def _enter_a_share(event_id: int, parts: int, part: int) -> tuple[float, float]:
     users = list(User.objects.order_by("pk"))[part::parts]
     started = time.time()
     for user in users:
-        with suppress(entries.FullError):
-            entries.enter(event_id, user)
+        with suppress(entering.FullError):
+            entering.enter(event_id, user)
     return started, time.time()
 
 

@@ -1,6 +1,6 @@
 """The REST API."""
 
-_PLUMBING = "tournaments.api.plumbing"
+_LIMITS = "tournaments.api.limits"
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [
@@ -9,10 +9,10 @@ REST_FRAMEWORK = {
     ],
     "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
-    "DEFAULT_PARSER_CLASSES": [f"{_PLUMBING}.SmallJSONParser"],
-    "DEFAULT_PAGINATION_CLASS": f"{_PLUMBING}.Pages",
-    "DEFAULT_THROTTLE_CLASSES": [f"{_PLUMBING}.Throttle"],
-    "EXCEPTION_HANDLER": f"{_PLUMBING}.exception_handler",
+    "DEFAULT_PARSER_CLASSES": [f"{_LIMITS}.SmallJSONParser"],
+    "DEFAULT_PAGINATION_CLASS": f"{_LIMITS}.Pages",
+    "DEFAULT_THROTTLE_CLASSES": [f"{_LIMITS}.Throttle"],
+    "EXCEPTION_HANDLER": "tournaments.api.errors.exception_handler",
     "URL_FORMAT_OVERRIDE": None,  # `?format=` filters events by their format.
 }
 

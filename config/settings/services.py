@@ -69,7 +69,7 @@ if REDIS_URL:
     # Whoever queues a task may be storing moves, and must not wait for a broker that is away.
     CELERY_BROKER_TRANSPORT_OPTIONS = _patience | {"max_retries": 0}
 else:
-    CHANNEL_LAYERS = {"default": {"BACKEND": "core.layer.LocalLayer"}}
+    CHANNEL_LAYERS = {"default": {"BACKEND": "core.realtime.layer.LocalLayer"}}
     CACHES = {
         "default": {
             "BACKEND": "django.core.cache.backends.locmem.LocMemCache",

@@ -9,7 +9,7 @@ from blackjack.commands import Action, Move, StartHand
 from blackjack.randomness import mix
 from blackjack.shoe import ShuffledShoe
 from tables.live import timing
-from tables.live.orders import Control, Order
+from tables.live.orders import Control, TableOrder
 from tables.live.state import Live
 
 
@@ -29,7 +29,7 @@ def needs_restart(live: Live, outage_at: int) -> bool:
     return outage_at > max(live.restarted_at, live.clock_started - timing.RECONNECT_MS)
 
 
-def due_order(live: Live, now: int, attendance: Attendance) -> Order | None:
+def due_order(live: Live, now: int, attendance: Attendance) -> TableOrder | None:
     """None if there is nothing to do yet."""
     if needs_restart(live, attendance.outage_at):
         return Control.RESTART

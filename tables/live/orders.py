@@ -18,10 +18,10 @@ class SitOut(NamedTuple):
     out: bool
 
 
-Order: TypeAlias = Command | Control | SitOut
+TableOrder: TypeAlias = Command | Control | SitOut
 
 
-def write_order(order: Order) -> str:
+def write_order(order: TableOrder) -> str:
     match order:
         case Move():
             return f"move {order.seat} {order.text}"
@@ -35,7 +35,7 @@ def write_order(order: Order) -> str:
             return str(order)
 
 
-def read_order(text: str) -> Order:
+def read_order(text: str) -> TableOrder:
     match text.split():
         case ["move", seat, *words]:
             return parse_move(int(seat), " ".join(words))

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from blackjack.events import Event
 from blackjack.table.state import Table
-from tables.live.orders import Order
+from tables.live.orders import TableOrder
 
 
 class Setup(NamedTuple):
@@ -40,7 +40,7 @@ class Live(NamedTuple):
 
 
 class Step(NamedTuple):
-    order: Order
+    order: TableOrder
     at: int
     events: list[Event]
     live: Live  # after the order

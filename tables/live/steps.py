@@ -5,7 +5,7 @@ from blackjack.commands import Action, Command, Move, RefusedError, StartHand
 from blackjack.events import Event
 from blackjack.table.state import Table
 from tables.live import timing
-from tables.live.orders import Control, Order, SitOut
+from tables.live.orders import Control, SitOut, TableOrder
 from tables.live.state import Live, Setup, Step
 
 
@@ -16,7 +16,7 @@ def begin(setup: Setup, table: Table, at: int) -> Live:
     )
 
 
-def advance(live: Live, order: Order, at: int) -> Step:
+def advance(live: Live, order: TableOrder, at: int) -> Step:
     """Raises RefusedError if the order is not allowed now."""
     if live.ended:
         raise RefusedError("table_over", "This table has ended.")

@@ -4,7 +4,7 @@ import asyncio
 from collections import deque
 from collections.abc import Callable
 
-from core.sockets import MAX_UNSENT_MESSAGES, TOO_SLOW, Socket
+from core.realtime.sockets import MAX_UNSENT_MESSAGES, TOO_SLOW, Socket
 from tables.sockets.writer import Spawn
 
 SPECTATORS_AT_ONCE = 50

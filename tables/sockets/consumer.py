@@ -3,13 +3,14 @@ from functools import partial
 from typing import Any
 
 from blackjack.commands import Forfeit, RefusedError
-from core import clock, metrics
+from core import clock
 from core.database import AWAY
 from core.errors import NotAllowedError
-from core.sockets import NOT_FOUND, Socket
+from core.realtime import metrics
+from core.realtime.sockets import NOT_FOUND, Socket
 from tables import opening
 from tables.live import messages, steps
-from tables.live.orders import Order, SitOut
+from tables.live.orders import SitOut, TableOrder
 from tables.live.state import Live
 from tables.models import Table
 from tables.sockets.host import host
@@ -80,7 +81,7 @@ class TableSocket(Socket):
         metrics.move_seconds.observe(time.monotonic() - started)
         self.allowance.take(-1)  # The game itself limits the moves that it accepts.
 
-    def _order(self, room: Room, request: dict[str, Any], live: Live, now: int) -> Order:
+    def _order(self, room: Room, request: dict[str, Any], live: Live, now: int) -> TableOrder:
         seat = room.seat_of(self.user_id)
         assert seat is not None
         if request["type"] == "give_up":

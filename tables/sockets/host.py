@@ -10,9 +10,9 @@ from contextlib import suppress
 from typing import Any
 from weakref import WeakKeyDictionary
 
-from core import topics
 from core.database import AWAY, Threads
-from core.sockets import NOT_FOUND, Socket
+from core.realtime import topics
+from core.realtime.sockets import NOT_FOUND, Socket
 from tables import presence
 from tables.journal import STEPS_TOPIC, table_topic
 from tables.loading import Logged

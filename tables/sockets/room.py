@@ -10,11 +10,12 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from blackjack import engine
 from blackjack.commands import RefusedError
-from core import clock, metrics
-from core.sockets import Socket
+from core import clock
+from core.realtime import metrics
+from core.realtime.sockets import Socket
 from tables import loading, presence
 from tables.live import dealer, messages, steps, timing
-from tables.live.orders import Order
+from tables.live.orders import TableOrder
 from tables.live.state import Live, Step
 from tables.models import Table
 from tables.sockets.audience import Audience
@@ -105,7 +106,7 @@ class Room:
             roster.status, roster.starts_by, roster.sitters, seated=seated, now=now
         )
 
-    async def submit(self, choose: Callable[[Live, int], Order | None]) -> bool:
+    async def submit(self, choose: Callable[[Live, int], TableOrder | None]) -> bool:
         """Store and broadcast the order that `choose` gives for the newest state, if any."""
         async with self._lock:
             for _ in range(WRITE_ATTEMPTS):
@@ -189,7 +190,7 @@ class Room:
         assert self.live is not None
         planned, acted = self.live, False
 
-        def choose(live: Live, now: int) -> Order | None:
+        def choose(live: Live, now: int) -> TableOrder | None:
             if live is not planned or self.host.in_doubt:
                 return None
             return dealer.due_order(live, now, attendance)

@@ -1,5 +1,5 @@
 from blackjack.randomness import Stream
-from bracket.advancing import (
+from bracket.rounds.advancing import (
     ON,
     OUT,
     WILDCARD_GAME,

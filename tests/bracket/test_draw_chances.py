@@ -6,8 +6,8 @@ from random import Random
 import pytest
 
 from blackjack import lots
-from bracket import chances as module
-from bracket.chances import chances
+from bracket.rounds import chances as module
+from bracket.rounds.chances import chances
 
 FORTY_PLAYERS = [3, 2, 1] * 8
 PUBLISHED = {3: 0.1240, 2: 0.0837, 1: 0.0423}

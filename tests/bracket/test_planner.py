@@ -11,8 +11,8 @@ import pytest
 from django.core.management import CommandError, call_command
 
 from blackjack.formats import default_rules
-from bracket.planner import default_plan
-from bracket.plans import PlanError, Stage, build_plan
+from bracket.planning.planner import default_plan
+from bracket.planning.plans import PlanError, Stage, build_plan
 
 SIZES = {"cruise": 6, "elimination": 7, "series": 5}
 LEAST = {"cruise": 2, "elimination": 8, "series": 2}

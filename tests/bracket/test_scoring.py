@@ -1,22 +1,22 @@
 import pytest
 
 from blackjack.formats import default_rules
-from bracket.scoring import Line, place, with_broke_marked
+from bracket.in_person.scoring import SeatScore, place, with_broke_marked
 
 CRUISE, SERIES = default_rules("cruise"), default_rules("series")
 
 
 def stacks(*chips):
-    return [Line(seat, amount * 2) for seat, amount in enumerate(chips, start=1)]
+    return [SeatScore(seat, amount * 2) for seat, amount in enumerate(chips, start=1)]
 
 
 def test_T7_those_still_in_rank_by_chips_then_leavers_by_hand_then_forfeits():
     lines = [
-        Line(1, 9_000, "disqualified"),
-        Line(2, 0, "broke", left_after=4),
-        Line(3, 200),
-        Line(4, 0, "broke", left_after=11),
-        Line(5, 201),
+        SeatScore(1, 9_000, "disqualified"),
+        SeatScore(2, 0, "broke", left_after=4),
+        SeatScore(3, 200),
+        SeatScore(4, 0, "broke", left_after=11),
+        SeatScore(5, 201),
     ]
     assert place(lines, CRUISE, [1]) == ({5: 1, 3: 2, 4: 3, 2: 4, 1: 5}, [])
 

@@ -81,7 +81,7 @@ def test_a_slow_task_is_not_joined_by_its_twins(transactional_db, monkeypatch):
             started.set()
             release.wait(30)
 
-    monkeypatch.setattr("tournaments.lifecycle.advance_or_mark_stuck", advance)
+    monkeypatch.setattr("tournaments.running.lifecycle.advance_or_mark_stuck", advance)
     celery_app.loader.import_default_modules()
     task = celery_app.tasks["tournaments.tasks.advance_event"]
     slow = threading.Thread(target=task.work, args=[1])

@@ -25,7 +25,7 @@ from tables.tasks import sweep_tables
 from tests.support import events
 from tests.support.people import make_user
 from tests.support.tables import begin, make_table, state_of
-from tournaments import rehearsal
+from tournaments.running import simulation
 from tournaments.tasks import sweep_events, sweep_mail
 from wallet import ledger
 
@@ -76,7 +76,7 @@ def test_events_end_once_and_pay_once_however_tasks_arrive(
     for event, (_, field) in zip(running, FIELDS, strict=True):
         event.refresh_from_db()
         assert event.status == "finished"
-        assert rehearsal.outcome(event)["pool"] == field * event.buy_in
+        assert simulation.outcome(event)["pool"] == field * event.buy_in
         assert ledger.balance(ledger.pool_account(event.reference)) == 0
         paid = ledger.pool_account(event.reference).lines.filter(amount__lt=0)
         assert ledger.total(paid) == -field * event.buy_in
@@ -124,7 +124,7 @@ async def play_across_processes(table, users, post, monkeypatch):
         host._hear_steps(body)
 
     hosts, players = [Host(), Host(), Host()], [Player(user.pk, post) for user in users]
-    monkeypatch.setattr("core.topics.publish", publish)
+    monkeypatch.setattr("core.realtime.topics.publish", publish)
     for host in hosts:
         host.readers = host.writer.thread = AtOnce()
     for index, player in enumerate(players):

@@ -4,9 +4,10 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from config.local_services import free_port
-from core import sockets, throttle
+from core import throttle
 from core.cache import SharedCache
-from core.door import network_of
+from core.realtime import sockets
+from core.realtime.admission import network_of
 
 
 def test_a_bucket_gives_its_burst_and_then_its_rate(monkeypatch):

@@ -3,9 +3,9 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.spectating.support import odd_people, staged
 from tests.support.browser import DESKTOP, PHONE, assert_accessible, assert_fits
 from tests.support.events import enter_bots, make_event
+from tests.tournaments.spectating.support import odd_people, staged
 
 pytestmark = pytest.mark.browser
 

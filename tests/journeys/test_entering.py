@@ -6,7 +6,7 @@ from tests.journeys.test_sit_and_go import sign_up
 from tests.support.browser import DESKTOP, PHONE, assert_accessible, assert_fits
 from tests.support.events import enter_all, funded_users, make_event, played_event
 from tests.support.people import make_user
-from tournaments import entries
+from tournaments.entries import entering
 
 pytestmark = pytest.mark.browser
 
@@ -24,7 +24,7 @@ def test_from_sign_up_through_the_waitlist_to_the_statement(visit):
     page = visit(event.get_absolute_url(), viewport=PHONE)
     sign_up(page, "Ada")
     press(page, "Join the waitlist", then="You’re on the waitlist")
-    entries.withdraw(event.pk, seated[0])
+    entering.withdraw(event.pk, seated[0])
     expect(page.locator(".your-part h2")).to_have_text("A seat is yours if you want it")
     press(page, "Enter for 11.00", then="You’re in")
     expect(page.locator("[data-balance]")).to_have_text("989.00")

@@ -3,11 +3,11 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.desk.front import rooms
 from tests.support.browser import PHONE, assert_accessible, assert_fits
 from tests.support.events import make_event
 from tests.support.people import make_staff
-from tournaments.desk import roles
+from tests.tournaments.desk.front import rooms
+from tournaments.staff import roles
 
 pytestmark = pytest.mark.browser
 

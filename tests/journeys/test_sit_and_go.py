@@ -11,9 +11,9 @@ from tests.support.events import audit_problems, make_event
 from tests.support.people import PASSWORD
 from tests.support.table_page import take_turn
 from tests.support.tables import stack_shoes
-from tournaments import bots
-from tournaments.locking import changing
+from tournaments.entries import bots
 from tournaments.models import Event
+from tournaments.running.locking import changing
 from wallet.money import format_money
 from wallet.play_money import STARTING_BALANCE
 
@@ -59,7 +59,7 @@ def test_B5_two_people_and_twelve_bots_play_to_the_payout(visit, monkeypatch):
         final_rules={"hands": 1, "max_bet": 100_000},
     )
     # A lead that two hands cannot wipe out makes sure that both people reach the final.
-    monkeypatch.setattr("tournaments.add_ons.chips_bought", head_start)
+    monkeypatch.setattr("tournaments.money.add_ons.chips_bought", head_start)
     stack_shoes(monkeypatch, "9H 7D 4C 8S 6H 9C 7S 5D")  # No dealer blackjack ends the first hand.
     home = event.get_absolute_url()
     ada, bob, visitor = visit(home), visit(home, viewport=PHONE), visit(home)

@@ -20,8 +20,11 @@ from tests.support.events import (
     round_is,
 )
 from tests.support.races import at_once, meeting_after, posting
-from tournaments import endings, entries, lifecycle, tasks, terms, waitlist
-from tournaments.locking import changing
+from tournaments import tasks
+from tournaments.entries import entering, waitlist
+from tournaments.events import terms
+from tournaments.running import endings, lifecycle
+from tournaments.running.locking import changing
 from wallet import ledger
 from wallet.models import Transaction
 from wallet.play_money import STARTING_BALANCE
@@ -84,14 +87,14 @@ def race(request, monkeypatch):
         pool.resize(*sizes)
 
 
-def entering(user, event):
+def entry_request(user, event):
     return posting(user, f"/events/{event.slug}/enter/", {"despite_clashes": "on"})
 
 
 def test_twenty_people_for_the_last_seat(race):
     event, (first, *others) = make_event(capacity=2), funded_users(21)
     enter_all(event, [first])
-    race.run([entering(user, event) for user in others], checks=[(waitlist, "free_seats")])
+    race.run([entry_request(user, event) for user in others], checks=[(waitlist, "free_seats")])
     paid = sum(ledger.wallet_balance(user) < STARTING_BALANCE for user in others)
     assert terms.entered(event).count() - 1 == paid == (1 if race.guarded else 20)
 
@@ -100,14 +103,17 @@ def test_one_balance_for_two_entries(race, monkeypatch):
     (user,), events = funded_users(1), [make_event(buy_in=600_00, fee=0) for _ in range(2)]
     if not race.guarded:
         drop_the_lock(monkeypatch)
-    race.run([entering(user, event) for event in events], checks=[(ledger, "balance")])
+    race.run([entry_request(user, event) for event in events], checks=[(ledger, "balance")])
     expected = (1, 400_00) if race.guarded else (2, -200_00)
     assert (user.entries.count(), ledger.wallet_balance(user)) == expected
 
 
 def test_a_double_clicked_entry(race):
     event, (user,) = make_event(), funded_users(1)
-    race.run([entering(user, event), entering(user, event)], checks=[(entries, "check_eligible")])
+    race.run(
+        [entry_request(user, event), entry_request(user, event)],
+        checks=[(entering, "check_eligible")],
+    )
     assert user.entries.count() == 1
     # With the guard off, the second click finds no entry and pays for one that cannot be stored.
     assert STARTING_BALANCE - ledger.wallet_balance(user) == (11_00 if race.guarded else 22_00)
@@ -123,7 +129,7 @@ def test_a_withdrawal_against_the_close_of_registration(race):
 
     race.run(
         [posting(users[0], f"/events/{event.slug}/withdraw/"), close],
-        checks=[(entries, "registration_is_open"), (lifecycle, "fix_bracket")],
+        checks=[(entering, "registration_is_open"), (lifecycle, "fix_bracket")],
     )
     refunded = ledger.wallet_balance(users[0]) == STARTING_BALANCE
     plays = event.bracket.entrants.filter(user=users[0]).exists()

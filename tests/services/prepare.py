@@ -13,7 +13,7 @@ def main(players, hands, seconds):
     from core import clock
     from tests.support.events import enter_all, make_event
     from tests.support.people import make_user
-    from tournaments.locking import changing
+    from tournaments.running.locking import changing
 
     call_command("migrate", verbosity=0)
     rules = {"hands": hands, "seconds": seconds, "long_seconds": seconds, "table_size": 4}

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from redis import Redis
 
 from config.local_services import free_port
-from core.topics import GROUP
+from core.realtime.topics import GROUP
 from tests.services.tournament import health, tournament, wait_for
 from tests.support.table_page import await_turn, take_turn
 

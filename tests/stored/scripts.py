@@ -32,7 +32,7 @@ def dump():
 
     from core import clock, entropy
     from tests.support import events
-    from tournaments.rehearsal import tasks_run_at_once
+    from tournaments.running.simulation import tasks_run_at_once
 
     call_command("migrate", verbosity=0)
     with entropy.seeded(1), clock.manual(START) as time, tasks_run_at_once():
@@ -46,7 +46,7 @@ def finish():
 
     from core import clock
     from tournaments.models import Event
-    from tournaments.rehearsal import play_until, tasks_run_at_once
+    from tournaments.running.simulation import play_until, tasks_run_at_once
 
     call_command("migrate", verbosity=0)
     assert _in_mid_hand()

@@ -6,14 +6,14 @@ from django.contrib.auth.models import Group
 from django.urls import reverse
 
 from accounts.models import User
-from bracket import progress
+from bracket.in_person.scoring import SeatScore
 from bracket.models import Match
-from bracket.scoring import Line
+from bracket.rounds import progress
 from tests.support.events import make_event
 from tests.support.people import make_user
-from tournaments import entries, lifecycle
-from tournaments.desk import directing, scorekeeping
-from tournaments.locking import changing
+from tournaments.entries import entering
+from tournaments.running import directing, lifecycle, scorekeeping
+from tournaments.running.locking import changing
 
 
 def member(group, name=None):
@@ -48,7 +48,7 @@ def room_event(director, players, *, start=True, **settings):
     with changing(event.pk) as event:
         for number in range(1, players + 1):
             user = User.objects.create_user(None, f"Guest {number}", None, kind="walk_in")
-            entries.admit(event, user, None, cashier=director)
+            entering.admit(event, user, None, cashier=director)
         event.entries.update(checked_in=True)
         if start:
             directing.start(event)
@@ -66,7 +66,7 @@ def by_seat(match, *order):
     """Stacks that put these seats first, and the others after them by seat."""
     seats = list(match.berths.order_by("seat").values_list("seat", flat=True))
     ranked = [*order, *(seat for seat in seats if seat not in order)]
-    return [Line(seat, 100_000 - 2_000 * ranked.index(seat)) for seat in seats]
+    return [SeatScore(seat, 100_000 - 2_000 * ranked.index(seat)) for seat in seats]
 
 
 def play_round(event, clock, director):

@@ -6,7 +6,9 @@ from core import clock as site_clock
 from tables import audit as tables_audit
 from tests.support.people import make_user
 from tournaments import audit as events_audit
-from tournaments import entries, events, lifecycle, rehearsal
+from tournaments.entries import entering
+from tournaments.events import editing
+from tournaments.running import lifecycle, simulation
 from wallet import audit as ledger_audit
 from wallet import ledger, play_money
 
@@ -19,11 +21,11 @@ def make_event(**settings):
     defaults = {"name": "Friday Night", "format": "cruise", "buy_in": 10_00, "fee": 1_00}
     if not settings.get("sit_and_go"):
         defaults["starts_at"] = site_clock.after(24 * 3600)
-    return events.publish(events.create(**defaults | {"rules": SHORT} | settings).pk)
+    return editing.publish(editing.create(**defaults | {"rules": SHORT} | settings).pk)
 
 
 def enter_all(event, users):
-    return [entries.enter(event.pk, user, despite_clashes=True) for user in users]
+    return [entering.enter(event.pk, user, despite_clashes=True) for user in users]
 
 
 def enter_bots(event, count):
@@ -42,7 +44,7 @@ def go_to(event, clock, moment):
 
 def play(event, clock, until=None):
     """Play on to the end, or until `until()` is true. People who are entered never come."""
-    rehearsal.play_until(event, clock, until)
+    simulation.play_until(event, clock, until)
     return event
 
 

@@ -11,7 +11,7 @@ from django.db import connections
 
 from config import celery_app
 from config.asgi import application
-from core.wire import Wire
+from core.realtime.protocol import SocketProtocol
 
 SWEEP_SECONDS = 0.2
 
@@ -20,7 +20,7 @@ SWEEP_SECONDS = 0.2
 def running_site():
     listener = socket.create_server(("127.0.0.1", 0))
     config = uvicorn.Config(
-        application, log_config=None, loop="asyncio", ws=Wire, timeout_graceful_shutdown=5
+        application, log_config=None, loop="asyncio", ws=SocketProtocol, timeout_graceful_shutdown=5
     )
     server = uvicorn.Server(config)
     stopping, failures = threading.Event(), []

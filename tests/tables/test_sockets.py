@@ -13,7 +13,7 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
 from accounts.models import User
-from core import door, sockets
+from core.realtime import admission, sockets
 from tables import control
 from tables.models import Move
 from tests.support.browser import session_cookie
@@ -132,7 +132,7 @@ def test_a_lost_broadcast_is_made_up_from_the_log(game, monkeypatch):
         pass
 
     table, ada, _ = game
-    monkeypatch.setattr("core.topics.publish", lose)
+    monkeypatch.setattr("core.realtime.topics.publish", lose)
     control.pause(table.pk)
     assert ada.next("update")["status"] == "paused"
 
@@ -194,7 +194,7 @@ def ban(user, browser):
 
 @pytest.mark.parametrize("change", [sign_out, change_password, ban])
 def test_a_socket_stops_as_soon_as_its_sign_in_does(join, monkeypatch, change):
-    monkeypatch.setattr(door, "ROUND_SECONDS", 3600)  # So only the announcement can do it.
+    monkeypatch.setattr(admission, "ROUND_SECONDS", 3600)  # So only the announcement can do it.
     time.sleep(1.1)
     user, browser = make_user(), Browser()
     browser.force_login(user)

@@ -1,8 +1,8 @@
 import pytest
 
 from accounts import standing
-from bracket import draws
 from bracket.models import Berth, Draw
+from bracket.rounds import draws
 from core.errors import NotAllowedError
 from tables import control, sweep
 from tables.models import Seat, Table
@@ -18,9 +18,12 @@ from tests.support.events import (
     pool_balance,
     round_is,
 )
-from tournaments import add_ons, endings, entries, terms
-from tournaments.locking import changing
+from tournaments.entries import entering
+from tournaments.events import terms
 from tournaments.models import Event
+from tournaments.money import add_ons
+from tournaments.running import endings
+from tournaments.running.locking import changing
 from wallet import ledger, play_money
 
 pytestmark = [pytest.mark.django_db(transaction=True), pytest.mark.usefixtures("clock")]
@@ -127,7 +130,7 @@ def test_M6_the_pool_is_shared_only_once_a_round_has_ended(clock):
 
 def test_M6_sharing_in_the_break_puts_all_who_go_on_in_first_place(clock):
     event = played_event(clock, 8, round_is(2, "next"))
-    entries.retire(event.pk, Berth.objects.filter(goes="on").first().entrant.user)
+    entering.retire(event.pk, Berth.objects.filter(goes="on").first().entrant.user)
     assert prizes_of(end(event, endings.share_pool)) == [(1, 16_00)] * 5 + [(6, 0), (7, 0), (7, 0)]
 
 

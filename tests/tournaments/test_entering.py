@@ -15,9 +15,10 @@ from tests.support.events import (
     pool_balance,
 )
 from tests.support.people import make_staff, make_user
-from tournaments import add_ons, clashes, entries, waitlist
-from tournaments.locking import changing
+from tournaments.entries import clashes, entering, waitlist
 from tournaments.models import Entry
+from tournaments.money import add_ons
+from tournaments.running.locking import changing
 from wallet import ledger, spending
 from wallet.models import Transaction
 from wallet.play_money import STARTING_BALANCE
@@ -26,7 +27,7 @@ pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("clock")]
 
 
 def status(event, user):
-    return entries.find(event, user).status
+    return entering.find(event, user).status
 
 
 def spent(user):
@@ -39,7 +40,7 @@ def full():
     event, users = make_event(capacity=2, offer_minutes=10), funded_users(5)
     enter_all(event, users[:2])
     for user in users[2:]:
-        entries.join_waitlist(event.pk, user)
+        entering.join_waitlist(event.pk, user)
     return event, users
 
 
@@ -48,26 +49,26 @@ def test_M1_age_counts_on_the_events_day_in_its_zone(zone, old_enough):
     event = make_event(starts_at=datetime(2030, 3, 9, 20, tzinfo=UTC), time_zone=zone)
     user = make_user(born=date(2012, 3, 10))
     if old_enough:
-        assert entries.enter(event.pk, user).status == "entered"
+        assert entering.enter(event.pk, user).status == "entered"
     else:
         with pytest.raises(NotAllowedError, match="18 or older"):
-            entries.enter(event.pk, user)
+            entering.enter(event.pk, user)
 
 
 def test_M1_an_event_may_ask_for_more_than_18():
     event, user = make_event(min_age=21), make_user(born=date(2010, 1, 1))
-    for ask in (entries.enter, entries.join_waitlist):
+    for ask in (entering.enter, entering.join_waitlist):
         with pytest.raises(NotAllowedError, match="21 or older"):
             ask(event.pk, user)
 
 
 def test_M1_a_refused_player_is_refunded_and_cannot_come_back():
     event, user = make_event(), make_user()
-    entry = entries.enter(event.pk, user)
+    entry = entering.enter(event.pk, user)
     with changing(event.pk) as event:
-        entries.release(event, entry, Entry.Status.REFUSED, "Refused")
-    entries.withdraw(event.pk, user)
-    for ask in (entries.enter, entries.join_waitlist):
+        entering.release(event, entry, Entry.Status.REFUSED, "Refused")
+    entering.withdraw(event.pk, user)
+    for ask in (entering.enter, entering.join_waitlist):
         with pytest.raises(NotAllowedError, match="refused"):
             ask(event.pk, user)
     assert spent(user) == 0
@@ -76,12 +77,12 @@ def test_M1_a_refused_player_is_refunded_and_cannot_come_back():
 def test_the_director_cannot_play():
     director = make_user()
     with pytest.raises(NotAllowedError, match="director"):
-        entries.enter(make_event(director=director).pk, director)
+        entering.enter(make_event(director=director).pk, director)
 
 
 def test_M2_the_buy_in_goes_to_the_pool_and_the_fee_to_the_house_once():
     event, user = make_event(), make_user()
-    assert entries.enter(event.pk, user) == entries.enter(event.pk, user)
+    assert entering.enter(event.pk, user) == entering.enter(event.pk, user)
     house = ledger.balance(ledger.house_account())
     assert (spent(user), pool_balance(event), house) == (11_00, 10_00, 1_00)
 
@@ -89,22 +90,22 @@ def test_M2_the_buy_in_goes_to_the_pool_and_the_fee_to_the_house_once():
 def test_a_free_event_moves_no_money(settings):
     settings.CUTCARD_CURRENCY = "EUR"
     event, user = make_event(buy_in=0, fee=0), make_user()
-    assert entries.enter(event.pk, user).status == "entered"
-    entries.withdraw(event.pk, user)
+    assert entering.enter(event.pk, user).status == "entered"
+    entering.withdraw(event.pk, user)
     assert not Transaction.objects.exists()
 
 
 def test_too_little_money_takes_no_seat():
     event = make_event(buy_in=STARTING_BALANCE)
     with pytest.raises(NotAllowedError, match="Not enough money"):
-        entries.enter(event.pk, make_user())
+        entering.enter(event.pk, make_user())
     assert not event.entries.exists()
 
 
 def test_the_spending_limit_covers_entries_and_add_ons():
     event, (user,) = make_event(), funded_users(1)
     spending.set_limit(user, 15_00, 7)
-    entries.enter(event.pk, user)
+    entering.enter(event.pk, user)
     with pytest.raises(NotAllowedError, match="spending limit"):
         add_ons.buy(event.pk, user, 1)
     with pytest.raises(NotAllowedError, match="spending limit"):
@@ -114,11 +115,11 @@ def test_the_spending_limit_covers_entries_and_add_ons():
 def test_M6_withdrawing_refunds_everything_and_entering_again_pays_again():
     event, user = make_event(), make_user()
     for _ in range(2):
-        entries.enter(event.pk, user)
+        entering.enter(event.pk, user)
         add_ons.buy(event.pk, user, 1)
         assert spent(user) == 16_00
-        entries.withdraw(event.pk, user)
-        entries.withdraw(event.pk, user)
+        entering.withdraw(event.pk, user)
+        entering.withdraw(event.pk, user)
         assert spent(user) == 0
     assert audit_problems() == []
 
@@ -126,12 +127,12 @@ def test_M6_withdrawing_refunds_everything_and_entering_again_pays_again():
 def test_M6_registration_closes_by_the_clock_even_if_the_task_is_late(clock):
     event, (early, late) = make_event(), funded_users(2)
     clock.now = event.starts_at - timedelta(minutes=5, microseconds=1)
-    entries.enter(event.pk, early)
+    entering.enter(event.pk, early)
     clock.advance(0.000_001)
     for ask, user in [
-        (entries.enter, late),
-        (entries.join_waitlist, late),
-        (entries.withdraw, early),
+        (entering.enter, late),
+        (entering.join_waitlist, late),
+        (entering.withdraw, early),
     ]:
         with pytest.raises(NotAllowedError, match="has closed"):
             ask(event.pk, user)
@@ -139,25 +140,25 @@ def test_M6_registration_closes_by_the_clock_even_if_the_task_is_late(clock):
 
 def test_a_free_seat_is_held_for_the_first_in_line(full):
     event, (first, _, next_up, after, _) = full
-    entries.withdraw(event.pk, first)
+    entering.withdraw(event.pk, first)
     assert status(event, next_up) == "offered"
-    assert waitlist.place_in_line(entries.find(event, after)) == 1
+    assert waitlist.place_in_line(entering.find(event, after)) == 1
     for jumper in (after, first, make_user()):
-        with pytest.raises(entries.FullError):
-            entries.enter(event.pk, jumper)
+        with pytest.raises(entering.FullError):
+            entering.enter(event.pk, jumper)
     assert spent(next_up) == 0
-    entries.enter(event.pk, next_up)
+    entering.enter(event.pk, next_up)
     assert (status(event, next_up), spent(next_up)) == ("entered", 11_00)
 
 
 def test_an_offer_that_is_declined_or_expires_goes_to_the_next(full, clock):
     event, (first, _, decliner, sleeper, last) = full
-    entries.withdraw(event.pk, first)
-    entries.withdraw(event.pk, decliner)
+    entering.withdraw(event.pk, first)
+    entering.withdraw(event.pk, decliner)
     assert status(event, sleeper) == "offered"
     clock.advance(600)
-    with pytest.raises(entries.FullError):
-        entries.enter(event.pk, sleeper)
+    with pytest.raises(entering.FullError):
+        entering.enter(event.pk, sleeper)
     event.refresh_from_db()
     go_to(event, clock, event.due_at)
     assert [status(event, user) for user in (sleeper, last)] == ["lapsed", "offered"]
@@ -185,10 +186,10 @@ def test_an_exclusion_after_registration_has_closed_makes_a_no_show(full, clock)
 
 def admit(event_id, user):
     with changing(event_id) as event:
-        entries.admit(event, user, None)
+        entering.admit(event, user, None)
 
 
-@pytest.mark.parametrize("ask", [entries.enter, entries.join_waitlist, admit])
+@pytest.mark.parametrize("ask", [entering.enter, entering.join_waitlist, admit])
 def test_an_exclusion_holds_against_a_request_that_loaded_the_player_before_it(ask):
     event, (stale,) = make_event(), funded_users(1)
     standing.exclude(User.objects.get(pk=stale.pk), 30)
@@ -198,25 +199,25 @@ def test_an_exclusion_holds_against_a_request_that_loaded_the_player_before_it(a
 
 def test_an_account_with_an_open_entry_cannot_be_closed():
     event, user = make_event(), make_user()
-    entries.enter(event.pk, user)
+    entering.enter(event.pk, user)
     with pytest.raises(NotAllowedError, match="You are in Friday Night"):
         standing.close(user)
 
 
 def test_a_clash_must_be_confirmed():
     first, user = make_event(name="Early Bird"), make_user()
-    entries.enter(first.pk, user)
-    entries.enter(make_event(in_person=True).pk, user)
-    entries.enter(make_event(starts_at=first.starts_at + timedelta(hours=3)).pk, user)
-    entries.enter(make_event(sit_and_go=True, capacity=6).pk, user)
+    entering.enter(first.pk, user)
+    entering.enter(make_event(in_person=True).pk, user)
+    entering.enter(make_event(starts_at=first.starts_at + timedelta(hours=3)).pk, user)
+    entering.enter(make_event(sit_and_go=True, capacity=6).pk, user)
     second = make_event(starts_at=first.starts_at + timedelta(minutes=2))
     with pytest.raises(clashes.ClashError, match=r"same time as Early Bird\. Confirm"):
-        entries.enter(second.pk, user)
-    assert entries.enter(second.pk, user, despite_clashes=True).status == "entered"
+        entering.enter(second.pk, user)
+    assert entering.enter(second.pk, user, despite_clashes=True).status == "entered"
 
 
 def test_bots_never_play_for_real_money(settings):
     settings.CUTCARD_CURRENCY = "EUR"
     for prize in ({"buy_in": 1_00}, {"buy_in": 0, "fee": 0, "guarantee": 1_00}):
         with pytest.raises(NotAllowedError, match="Bots never"):
-            entries.enter(make_event(**prize).pk, bot_users(1)[0])
+            entering.enter(make_event(**prize).pk, bot_users(1)[0])

@@ -4,8 +4,8 @@ from zoneinfo import ZoneInfo
 import pytest
 from django.core.exceptions import ValidationError
 
-from bracket import seating
 from bracket.models import Berth, Draw
+from bracket.rounds import seating
 from core.errors import NotAllowedError
 from tables.models import Table
 from tables.tasks import sweep_tables
@@ -20,9 +20,12 @@ from tests.support.events import (
     played_event,
     round_is,
 )
-from tournaments import entries, events, lifecycle, situation, tasks, terms
-from tournaments.locking import changing
+from tournaments import tasks
+from tournaments.entries import entering, situation
+from tournaments.events import editing, terms
 from tournaments.models import Event, Letter
+from tournaments.running import lifecycle
+from tournaments.running.locking import changing
 from wallet import ledger
 from wallet.models import Transaction
 from wallet.play_money import STARTING_BALANCE
@@ -92,7 +95,7 @@ def test_every_step_run_again_changes_nothing(clock):
 
 
 def test_the_sweep_makes_up_for_every_lost_task(clock, monkeypatch):
-    for module in ("locking", "receivers"):
+    for module in ("running.locking", "receivers"):
         monkeypatch.setattr(f"tournaments.{module}.nudge", lambda *_: None)
     assert played_event(clock, 10, format="series", rules={"hands": 1}).status == "finished"
 
@@ -153,12 +156,12 @@ def test_B5_a_sit_and_go_starts_with_its_last_seat_and_a_new_one_opens():
     event, (*early, last, late) = make_event(sit_and_go=True, capacity=6), funded_users(7)
     enter_all(event, early)
     assert sweep(event) == "open"
-    entries.enter(event.pk, last)
+    entering.enter(event.pk, last)
     event.refresh_from_db()
     assert (event.status, Table.objects.count()) == ("running", 1)
     with pytest.raises(NotAllowedError, match="closed"):
-        entries.enter(event.pk, late)
-    assert entries.enter(event.successor.pk, late).position == 1
+        entering.enter(event.pk, late)
+    assert entering.enter(event.successor.pk, late).position == 1
     assert event.successor.bracket.commitment != event.bracket.commitment
 
 
@@ -203,7 +206,7 @@ def test_a_stuck_event_holds_up_no_other_and_is_tried_again(clock, monkeypatch):
 def test_a_change_to_a_stuck_event_does_not_hide_it_from_the_sweep(clock):
     event = played_event(clock, 2, round_is(1, "playing"))
     Event.objects.update(error="KeyError")
-    entries.set_value(event.pk, event.entries.first().user, "luck")
+    entering.set_value(event.pk, event.entries.first().user, "luck")
     clock.advance(30)
     assert lifecycle.due_events() == [event.pk]
 
@@ -243,6 +246,6 @@ def test_settings_that_cannot_work_are_refused(settings, field):
 
 
 def test_an_event_whose_registration_would_be_over_is_not_published(clock):
-    draft = events.create(name="Late", format="cruise", starts_at=clock.now + timedelta(minutes=4))
+    draft = editing.create(name="Late", format="cruise", starts_at=clock.now + timedelta(minutes=4))
     with pytest.raises(NotAllowedError, match="Move the start"):
-        events.publish(draft.pk)
+        editing.publish(draft.pk)

@@ -8,8 +8,11 @@ from django.core.mail import EmailMessage
 from accounts.models import User
 from tests.support.events import enter_all, funded_users, go_to, make_event, play
 from tests.support.people import make_user
-from tournaments import endings, entries, mail, tasks
-from tournaments.locking import changing
+from tournaments import tasks
+from tournaments.entries import entering
+from tournaments.outbox import mail
+from tournaments.running import endings
+from tournaments.running.locking import changing
 
 pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("clock")]
 
@@ -29,12 +32,12 @@ def test_entry_offer_reminder_and_cancellation_are_each_sent_once(clock, sent):
     event, users = make_event(capacity=2), [make_user(name) for name in ("Ada", "Bob", "Cy")]
     ada, bob, cy = (user.email for user in users)
     enter_all(event, users[:2] * 2)
-    entries.join_waitlist(event.pk, users[2])
+    entering.join_waitlist(event.pk, users[2])
     assert sent() == [(to, "You are entered in Friday Night") for to in (ada, bob)]
     for _ in range(2):
         go_to(event, clock, event.starts_at - timedelta(minutes=30))
     assert sent() == [(to, "Friday Night starts soon") for to in (ada, bob)]
-    entries.withdraw(event.pk, users[0])
+    entering.withdraw(event.pk, users[0])
     assert sent() == [(cy, "A seat is free in Friday Night")]
     for _ in range(2):
         with changing(event.pk) as event:
@@ -56,7 +59,7 @@ def test_a_prize_is_announced_once(clock, sent, mailoutbox):
 
 def test_names_stay_text_and_times_are_the_readers_own(sent, mailoutbox):
     event = make_event(name="<b>Cup</b> & {0}\r\nBcc: x@example.com")
-    entries.enter(event.pk, make_user("O'Neil", time_zone="Asia/Tokyo"))
+    entering.enter(event.pk, make_user("O'Neil", time_zone="Asia/Tokyo"))
     assert sent()[0][1] == "You are entered in <b>Cup</b> & {0} Bcc: x@example.com"
     assert mailoutbox[0].message()["Bcc"] is None
     assert "Hello O'Neil" in mailoutbox[0].body

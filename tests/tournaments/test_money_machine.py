@@ -12,9 +12,12 @@ from accounts.bots import bot_users
 from core import clock
 from core.errors import NotAllowedError
 from tests.support.events import audit_problems, make_event, play, pool_balance
-from tournaments import add_ons, endings, entries, terms
-from tournaments.locking import changing
+from tournaments.entries import entering
+from tournaments.events import terms
 from tournaments.models import Event
+from tournaments.money import add_ons
+from tournaments.running import endings
+from tournaments.running.locking import changing
 from wallet import ledger
 from wallet.models import Line
 
@@ -34,7 +37,7 @@ class Site(RuleBasedStateMachine):
         self.players = bot_users(4)
         self.events = [self.new_event(slot) for slot in range(2)]
         for player in self.players[:2]:
-            entries.enter(self.events[0].pk, player)
+            entering.enter(self.events[0].pk, player)
 
     def new_event(self, slot):
         return make_event(rules={"hands": 1}, shares=[6_667, 3_333], **PRICES[slot])
@@ -48,11 +51,11 @@ class Site(RuleBasedStateMachine):
     @rule(slot=SLOTS, player=PLAYERS)
     def enter(self, slot, player):
         with suppress(ledger.InsufficientFundsError):
-            entries.enter(self.events[slot].pk, self.players[player])
+            entering.enter(self.events[slot].pk, self.players[player])
 
     @rule(slot=SLOTS, player=PLAYERS)
     def withdraw(self, slot, player):
-        entries.withdraw(self.events[slot].pk, self.players[player])
+        entering.withdraw(self.events[slot].pk, self.players[player])
 
     @rule(slot=SLOTS, player=PLAYERS)
     def buy_add_on(self, slot, player):

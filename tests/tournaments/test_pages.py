@@ -18,8 +18,9 @@ from tests.support.events import (
     round_is,
 )
 from tests.support.people import make_user
-from tournaments import access, events, lifecycle
+from tournaments.events import access, editing
 from tournaments.models import Entry
+from tournaments.running import lifecycle
 
 pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("clock")]
 
@@ -68,7 +69,7 @@ def test_a_private_event_needs_its_invitation(client):
 
 
 def test_a_draft_is_hidden(client, clock):
-    draft = events.create(name="Soon", format="cruise", sit_and_go=True, capacity=6)
+    draft = editing.create(name="Soon", format="cruise", sit_and_go=True, capacity=6)
     assert client.get(access.invitation_path(draft)).status_code == 404
 
 

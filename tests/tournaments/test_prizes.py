@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tournaments.prizes import WHOLE, default_shares, parse_shares, pool, prizes
+from tournaments.money.prizes import WHOLE, default_shares, parse_shares, pool, prizes
 
 THREE_PLACES = [5_000, 3_000, 2_000]
 

@@ -8,8 +8,8 @@ import pytest
 from django.db import transaction
 
 from accounts.models import User
-from bracket import leaving
 from bracket.models import Berth, Draw, Entrant
+from bracket.rounds import leaving
 from core import entropy
 from core.errors import NotAllowedError
 from tables import control, sweep
@@ -25,9 +25,9 @@ from tests.support.events import (
     pool_balance,
     round_is,
 )
-from tournaments import entries
-from tournaments.locking import changing
+from tournaments.entries import entering
 from tournaments.models import Event
+from tournaments.running.locking import changing
 from wallet import ledger, play_money
 
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -55,7 +55,7 @@ def make_mischief(event, dice):
         disqualify(event, entrant)
     elif kind == 1:
         with suppress(NotAllowedError):
-            entries.retire(event.pk, entrant.user)
+            entering.retire(event.pk, entrant.user)
     elif seat := Seat.objects.filter(user=entrant.user, table__status="playing").first():
         control.disqualify(seat.table_id, seat.user_id)  # Gives up their seat.
 
@@ -184,7 +184,7 @@ def test_B8_those_who_withdraw_are_no_shows_and_a_lone_finalist_has_a_bye(clock,
     event = played_event(clock, 12, round_is(2, "next"))
     finalists = [one.entrant.user for one in berths(event, 1).filter(goes="on")]
     for user in finalists[staying:]:
-        entries.retire(event.pk, user)
+        entering.retire(event.pk, user)
     check_ending(play(event, clock), 12)
     assert berths(event, 2).filter(out="no_show").count() == 6 - staying
     assert not Move.objects.filter(table__match__round__number=2).exists()

@@ -14,16 +14,20 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from blackjack.formats import FORMATS
-from bracket import proofs
 from bracket.models import Berth, Match
-from tournaments import access, add_ons, endings, entries, events, listing, situation, terms
-from tournaments.api import inputs, shapes
-from tournaments.api.plumbing import HeavyThrottle, read, signed_in
-from tournaments.desk import log, roles, scorekeeping
+from bracket.rounds import proofs
+from tournaments.api import inputs, outputs
+from tournaments.api.limits import HeavyThrottle
+from tournaments.api.requests import read, signed_in
+from tournaments.entries import entering, situation
+from tournaments.events import access, editing, listing, terms
 from tournaments.models import Event
+from tournaments.money import add_ons
+from tournaments.running import endings, scorekeeping
+from tournaments.staff import log, roles
 
-REFUSED = {409: shapes.RefusalSerializer}
-OWN_ENTRY = {200: shapes.OwnEntrySerializer} | REFUSED
+REFUSED = {409: outputs.RefusalSerializer}
+OWN_ENTRY = {200: outputs.OwnEntrySerializer} | REFUSED
 WRITING: dict[str, Any] = {
     "permission_classes": [IsAuthenticated],
     "throttle_classes": [HeavyThrottle],
@@ -39,7 +43,7 @@ _FILTERS = {"status": Event.Status.values, "format": list(FORMATS)}
     retrieve=extend_schema(summary="One event", parameters=[OpenApiParameter("invite")]),
 )
 class Tournaments(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets.GenericViewSet[Event]):
-    serializer_class = shapes.TournamentSerializer
+    serializer_class = outputs.TournamentSerializer
     lookup_field = "slug"
     lookup_value_regex = "[-a-zA-Z0-9_]+"
 
@@ -61,15 +65,17 @@ class Tournaments(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets.Gen
     def get_throttles(self) -> list[Any]:
         return [HeavyThrottle()] if self.action == "create" else super().get_throttles()
 
-    def _page(self, rows: QuerySet[Any], shape: Callable[..., Any], **context: Any) -> Response:
+    def _page(
+        self, rows: QuerySet[Any], serializer: Callable[..., Any], **context: Any
+    ) -> Response:
         return self.get_paginated_response(
-            shape(self.paginate_queryset(rows), many=True, context=context).data
+            serializer(self.paginate_queryset(rows), many=True, context=context).data
         )
 
     @extend_schema(
         summary="Create an event (staff)",
         request=inputs.NewTournamentSerializer,
-        responses={201: shapes.TournamentSerializer} | REFUSED,
+        responses={201: outputs.TournamentSerializer} | REFUSED,
     )
     def create(self, request: Request) -> Response:
         director = signed_in(request)
@@ -78,13 +84,13 @@ class Tournaments(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets.Gen
         settings = read(inputs.NewTournamentSerializer, request)
         publish = settings.pop("publish")
         with transaction.atomic():
-            event = events.create(**settings, director=director)
+            event = editing.create(**settings, director=director)
             if publish:
-                log.record(events.publish(event.pk), director, "Published")
-        return Response(shapes.TournamentSerializer(_counted(event)).data, status=201)
+                log.record(editing.publish(event.pk), director, "Published")
+        return Response(outputs.TournamentSerializer(_counted(event)).data, status=201)
 
     @extend_schema(
-        summary="The plan and prizes for the present field", responses=shapes.PlanSerializer
+        summary="The plan and prizes for the present field", responses=outputs.PlanSerializer
     )
     @action(detail=True)
     def plan(self, request: Request, slug: str) -> Response:
@@ -92,16 +98,18 @@ class Tournaments(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets.Gen
         count, rounds = terms.entered(event).count(), terms.current_plan(event)
         field = count if event.has_begun else terms.planning_field(event, count)
         plan = {"entrants": field, "rounds": rounds, "prizes": terms.prize_table(event, field)}
-        return Response(shapes.PlanSerializer(plan).data)
+        return Response(outputs.PlanSerializer(plan).data)
 
-    @extend_schema(summary="Every table so far", responses=shapes.BracketTableSerializer(many=True))
+    @extend_schema(
+        summary="Every table so far", responses=outputs.BracketTableSerializer(many=True)
+    )
     @action(detail=True)
     def bracket(self, request: Request, slug: str) -> Response:
-        return self._page(_matches(self.event()), shapes.BracketTableSerializer)
+        return self._page(_matches(self.event()), outputs.BracketTableSerializer)
 
     @extend_schema(
         summary="Overall places, once the field is fixed",
-        responses=shapes.StandingSerializer(many=True),
+        responses=outputs.StandingSerializer(many=True),
     )
     @action(detail=True)
     def standings(self, request: Request, slug: str) -> Response:
@@ -109,12 +117,14 @@ class Tournaments(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets.Gen
         entrants = event.bracket.entrants.select_related("user")
         prizes = endings.prizes_due(event) if entrants.exclude(place=None).exists() else {}
         ranked = entrants.order_by(F("place").asc(nulls_first=True), "number")
-        return self._page(ranked, shapes.StandingSerializer, prizes=prizes)
+        return self._page(ranked, outputs.StandingSerializer, prizes=prizes)
 
-    @extend_schema(summary="Second Chance draws", responses=shapes.DrawSerializer(many=True))
+    @extend_schema(summary="Second Chance draws", responses=outputs.DrawSerializer(many=True))
     @action(detail=True)
     def draws(self, request: Request, slug: str) -> Response:
-        return self._page(self.event().bracket.draws.select_related("round"), shapes.DrawSerializer)
+        return self._page(
+            self.event().bracket.draws.select_related("round"), outputs.DrawSerializer
+        )
 
     @extend_schema(summary="A draw's proof", responses={200: dict} | REFUSED)
     @action(
@@ -142,9 +152,9 @@ class Tournaments(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets.Gen
         found = situation.of_user(self.event(), signed_in(self.request))
         if found is None:
             raise exceptions.NotFound("You have no entry in this event.")
-        return Response(shapes.OwnEntrySerializer(found).data)
+        return Response(outputs.OwnEntrySerializer(found).data)
 
-    @extend_schema(summary="Your entry", responses=shapes.OwnEntrySerializer)
+    @extend_schema(summary="Your entry", responses=outputs.OwnEntrySerializer)
     @action(detail=True, **WRITING)
     def entry(self, request: Request, slug: str) -> Response:
         return self._own_entry()
@@ -154,7 +164,7 @@ class Tournaments(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets.Gen
     )
     @entry.mapping.post
     def enter(self, request: Request, slug: str) -> Response:
-        entries.enter(
+        entering.enter(
             self.event().pk, signed_in(request), **read(inputs.EnteringSerializer, request)
         )
         return self._own_entry()
@@ -164,13 +174,13 @@ class Tournaments(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets.Gen
     )
     @entry.mapping.delete
     def withdraw(self, request: Request, slug: str) -> Response:
-        entries.withdraw(self.event().pk, signed_in(request))
+        entering.withdraw(self.event().pk, signed_in(request))
         return Response(status=204)
 
     @extend_schema(summary="Join the waitlist", request=None, responses=OWN_ENTRY)
     @action(detail=True, methods=["post"], **WRITING)
     def waitlist(self, request: Request, slug: str) -> Response:
-        entries.join_waitlist(self.event().pk, signed_in(request))
+        entering.join_waitlist(self.event().pk, signed_in(request))
         return self._own_entry()
 
     @extend_schema(
@@ -186,7 +196,7 @@ class Tournaments(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets.Gen
     @extend_schema(
         summary="Enter an in-person table's count or result (staff)",
         request=inputs.SheetSerializer,
-        responses={200: shapes.BracketTableSerializer} | REFUSED,
+        responses={200: outputs.BracketTableSerializer} | REFUSED,
     )
     @action(detail=True, methods=["post"], **WRITING)
     def results(self, request: Request, slug: str) -> Response:
@@ -198,7 +208,7 @@ class Tournaments(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets.Gen
         scorekeeping.enter(
             event.pk, match_id, sheet["version"], sheet["seats"], staff, after_hand=hand
         )
-        return Response(shapes.BracketTableSerializer(found.get()).data)
+        return Response(outputs.BracketTableSerializer(found.get()).data)
 
 
 def _counted(event: Event) -> Event:

@@ -7,11 +7,12 @@ from rest_framework import serializers
 
 from blackjack.formats import FORMATS
 from blackjack.rules import MAX_HANDS, MAX_SEATS
-from bracket.scoring import Line
+from bracket.in_person.scoring import SeatScore
 from core.values import MAX_VALUE_LENGTH
-from tournaments import events, prizes
 from tournaments.desk.score_form import RANKED_BY_HAND, STATES
+from tournaments.events import editing
 from tournaments.models import Event
+from tournaments.money import prizes
 from wallet.money import MAX_AMOUNT
 
 Serializer = serializers.Serializer[Any]
@@ -43,7 +44,7 @@ class NewTournamentSerializer(serializers.ModelSerializer[Event]):
         )
 
     def validate(self, settings: dict[str, Any]) -> dict[str, Any]:
-        if problems := events.year_problems(settings):
+        if problems := editing.year_problems(settings):
             raise serializers.ValidationError(problems)
         return settings
 
@@ -76,13 +77,13 @@ class SheetLineSerializer(Serializer):
     left_after = serializers.IntegerField(min_value=1, max_value=MAX_HANDS, required=False)
     tiebreak_place = serializers.IntegerField(min_value=1, max_value=MAX_SEATS, required=False)
 
-    def validate(self, line: dict[str, Any]) -> Line:
+    def validate(self, line: dict[str, Any]) -> SeatScore:
         if line["chips"] * 2 % 1:
             raise serializers.ValidationError({"chips": "A stack is in whole or half chips."})
         if line.get("out") in RANKED_BY_HAND and "left_after" not in line:
             raise serializers.ValidationError({"left_after": "Say after which hand they left."})
         halves = int(line["chips"] * 2)
-        return Line(
+        return SeatScore(
             line["seat"],
             halves,
             line.get("out", ""),

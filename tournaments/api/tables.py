@@ -12,8 +12,9 @@ from rest_framework.views import APIView
 from tables import history, practice
 from tables.models import Table
 from tables.proofs import table_proof
-from tournaments.api import inputs, shapes
-from tournaments.api.plumbing import HeavyThrottle, read, signed_in
+from tournaments.api import inputs, outputs
+from tournaments.api.limits import HeavyThrottle
+from tournaments.api.requests import read, signed_in
 
 
 @extend_schema_view(
@@ -21,7 +22,7 @@ from tournaments.api.plumbing import HeavyThrottle, read, signed_in
     retrieve=extend_schema(summary="A finished table"),
 )
 class Tables(viewsets.ReadOnlyModelViewSet[Table]):
-    serializer_class = shapes.TableSerializer
+    serializer_class = outputs.TableSerializer
     lookup_field = "code"
     lookup_value_regex = "[a-z0-9]+"
 
@@ -47,11 +48,11 @@ class Practice(APIView):
     @extend_schema(
         summary="Open a practice table, to play over its socket",
         request=inputs.PracticeSerializer,
-        responses={201: shapes.OpenTableSerializer, 409: shapes.RefusalSerializer},
+        responses={201: outputs.OpenTableSerializer, 409: outputs.RefusalSerializer},
     )
     def post(self, request: Request) -> Response:
         asked = read(inputs.PracticeSerializer, request)
         table = practice.open_practice(
             signed_in(request), asked["format"], last_hands=asked["last_hands"]
         )
-        return Response(shapes.OpenTableSerializer(table).data, status=201)
+        return Response(outputs.OpenTableSerializer(table).data, status=201)

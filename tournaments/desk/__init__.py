@@ -1,1 +1,1 @@
-"""The staff's pages for running an event, inside Django admin, and the services behind them."""
+"""The staff's pages and forms for an event, inside Django admin."""

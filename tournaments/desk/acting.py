@@ -12,12 +12,12 @@ from django.shortcuts import get_object_or_404, redirect
 
 from bracket.models import Match
 from core.errors import NotAllowedError
-from tournaments.desk import log
-from tournaments.desk.orders import ORDERS
-from tournaments.desk.orders.order import Order, Target
 from tournaments.desk.pages import StaffRequest, show
-from tournaments.locking import changing
 from tournaments.models import Event
+from tournaments.running.locking import changing
+from tournaments.running.orders import ORDERS
+from tournaments.running.orders.order import Order, Target
+from tournaments.staff import log
 
 
 def fingerprint(effect: Iterable[str]) -> str:

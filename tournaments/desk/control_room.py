@@ -8,18 +8,18 @@ from django.db.models import Case, Q, QuerySet, When
 from django.http import HttpResponse
 
 from blackjack import views
-from bracket import progress
 from bracket.models import Match, Round
+from bracket.rounds import progress
 from core import clock
 from core.errors import NotAllowedError
 from tables import loading
 from tables.models import Table
-from tournaments import access, endings, terms, timetable
-from tournaments.desk import directing
-from tournaments.desk.orders import ORDERS
-from tournaments.desk.orders.order import Target
 from tournaments.desk.pages import StaffRequest, show
+from tournaments.events import access, terms
 from tournaments.models import Event
+from tournaments.running import directing, endings, timetable
+from tournaments.running.orders import ORDERS
+from tournaments.running.orders.order import Target
 
 Status = Event.Status
 TABLES_PER_PAGE = 24

@@ -8,10 +8,14 @@ from accounts.models import User
 from accounts.zones import known_zones
 from blackjack.formats import default_rules
 from blackjack.rules import RulesError
-from tournaments import events, lifecycle, prizes, terms, timetable, waitlist
-from tournaments.desk import directing, locks, log, rule_fields
-from tournaments.locking import changing
+from tournaments.desk import rule_fields
+from tournaments.entries import waitlist
+from tournaments.events import editing, locks, terms
 from tournaments.models import Event
+from tournaments.money import prizes
+from tournaments.running import directing, lifecycle, timetable
+from tournaments.running.locking import changing
+from tournaments.staff import log
 from wallet.money import format_money
 
 RULES, FINAL_RULES = "rule_", "final_"
@@ -42,7 +46,7 @@ class NewEventForm(forms.ModelForm[Event]):
 
     def clean(self) -> dict[str, Any]:
         super().clean()
-        for name, problem in events.year_problems(self.cleaned_data).items():
+        for name, problem in editing.year_problems(self.cleaned_data).items():
             self.add_error(name, problem)
         return self.cleaned_data
 
@@ -56,7 +60,7 @@ class NewEventForm(forms.ModelForm[Event]):
     def problems(self) -> dict[str, str]:
         event = self.instance
         try:
-            events.check_settings(event)
+            editing.check_settings(event)
         except forms.ValidationError as error:
             return {name: messages[0] for name, messages in error.message_dict.items()}
         moved = {"starts_at", "closes_at"} & set(self.changed_data)
@@ -96,7 +100,9 @@ class EventForm(NewEventForm):
         # The form drops fractions of a second, which would make an untouched time look moved.
         if "time_zone" not in self.changed_data:
             data |= {
-                name: getattr(event, name) for name in events.TIMES if name not in self.changed_data
+                name: getattr(event, name)
+                for name in editing.TIMES
+                if name not in self.changed_data
             }
         if self.errors or "rules" in self.locked:
             return data
@@ -123,7 +129,7 @@ def _as_logged(event: Event, name: str) -> str:
     value = getattr(event, name)
     if name in ("buy_in", "fee", "guarantee"):
         return format_money(value)
-    if name in events.TIMES and value:
+    if name in editing.TIMES and value:
         return f"{value.astimezone(event.zone):%Y-%m-%d %H:%M %Z}"
     if name == "shares":
         return ", ".join(f"{prizes.percent(share)}%" for share in value) or "usual"
@@ -136,7 +142,7 @@ def _as_logged(event: Event, name: str) -> str:
 def save_changes(edited: Event, by: User) -> None:
     """Store the settings that differ, and bring whatever follows from them into line."""
     with changing(edited.pk) as event:
-        editable = {*events.SETTINGS, *events.TIMES, "slug"} - locks.reasons(event).keys()
+        editable = {*editing.SETTINGS, *editing.TIMES, "slug"} - locks.reasons(event).keys()
         changed = sorted(name for name in editable if getattr(event, name) != getattr(edited, name))
         detail = "; ".join(
             f"{name}: {_as_logged(event, name)} → {_as_logged(edited, name)}" for name in changed

@@ -9,8 +9,8 @@ from django.shortcuts import get_object_or_404, render
 from django.urls import URLPattern, path
 
 from accounts.models import User
-from tournaments.desk import roles
 from tournaments.models import Event
+from tournaments.staff import roles
 
 
 class StaffRequest(HttpRequest):

@@ -12,13 +12,14 @@ from django.views.decorators.http import require_POST
 
 from blackjack.rules import MAX_SEATS, Rules
 from bracket.models import Round
-from bracket.plans import MAX_ENTRANTS, PlanError, Stage
+from bracket.planning.plans import MAX_ENTRANTS, PlanError, Stage
 from core.errors import NotAllowedError
-from tournaments import events, terms
-from tournaments.desk import event_form, locks, log, rule_fields
+from tournaments.desk import event_form, rule_fields
 from tournaments.desk.pages import StaffRequest, show
-from tournaments.locking import lock
+from tournaments.events import editing, locks, terms
 from tournaments.models import Event
+from tournaments.running.locking import lock
+from tournaments.staff import log
 
 MAX_ROUNDS = 20
 SPARE_ROUNDS = 1
@@ -152,7 +153,7 @@ def publish(request: StaffRequest, event: Event) -> HttpResponse:
     try:
         with transaction.atomic():
             if lock(event.pk).status == Event.Status.DRAFT:
-                log.record(events.publish(event.pk), request.user, "Published")
+                log.record(editing.publish(event.pk), request.user, "Published")
     except NotAllowedError as error:
         messages.error(request, str(error))
         return redirect("admin:tournaments_event_change", event.pk)

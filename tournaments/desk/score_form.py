@@ -9,9 +9,10 @@ from django import forms
 from blackjack.chips import Halves, as_number
 from blackjack.rules import MAX_SEATS
 from blackjack.table.state import Exit
-from bracket import results, sheets
+from bracket.in_person import sheets
+from bracket.in_person.scoring import SeatScore
 from bracket.models import Berth, Match
-from bracket.scoring import Line
+from bracket.rounds import results
 
 STATES = [
     ("", "Still in"),
@@ -106,10 +107,10 @@ class ScoreForm(forms.Form):
                 self.add_error(f"left_after_{seat}", "Say after which hand: it decides the place.")
         return data
 
-    def lines(self) -> list[Line]:
+    def lines(self) -> list[SeatScore]:
         data = self.cleaned_data
         return [
-            Line(
+            SeatScore(
                 seat,
                 data[f"chips_{seat}"] or 0,
                 data[f"out_{seat}"],

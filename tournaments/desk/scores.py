@@ -10,14 +10,16 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
 from blackjack.chips import as_number
-from bracket import results, sheets
+from bracket.in_person import sheets
 from bracket.models import Match
+from bracket.rounds import results
 from core.errors import NotAllowedError
-from tournaments.desk import roles, scorekeeping
 from tournaments.desk.acting import fingerprint
 from tournaments.desk.pages import StaffRequest, show
 from tournaments.desk.score_form import ScoreForm
 from tournaments.models import Event
+from tournaments.running import scorekeeping
+from tournaments.staff import roles
 
 TABLES_PER_PAGE = 60
 MAX_REASON_LENGTH = 500

@@ -1,6 +1,7 @@
-from tournaments.desk import acting, control_room, plan_editor, report, roles, scores
+from tournaments.desk import acting, control_room, plan_editor, report, scores
 from tournaments.desk.front import urls as front
 from tournaments.desk.pages import Page
+from tournaments.staff import roles
 
 PAGES = [
     Page("control", "control/", roles.DIRECT, control_room.control_room),

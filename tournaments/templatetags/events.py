@@ -3,8 +3,8 @@ from typing import Any
 
 from django import template
 
-from bracket import plans
-from tournaments import situation
+from bracket.planning import plans
+from tournaments.entries import situation
 from tournaments.models import Event
 
 register = template.Library()

@@ -1,1 +1,1 @@
-"""The players' pages."""
+"""The pages of players and the public."""

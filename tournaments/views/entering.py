@@ -14,8 +14,10 @@ from django.views.decorators.http import require_POST
 from accounts.models import User
 from core import throttle
 from core.errors import NotAllowedError
-from tournaments import access, add_ons, entries
+from tournaments.entries import entering
+from tournaments.events import access
 from tournaments.models import Entry, Event
+from tournaments.money import add_ons
 
 ACTIONS_PER_MINUTE = 30
 
@@ -51,7 +53,7 @@ def enter(request: HttpRequest, event: Event, user: User) -> str:
     # Together, so that a full Sit & Go cannot start between the entry and its add-on.
     with transaction.atomic():
         value, confirmed = request.POST.get("value", ""), "despite_clashes" in request.POST
-        entries.enter(event.pk, user, value=value, despite_clashes=confirmed)
+        entering.enter(event.pk, user, value=value, despite_clashes=confirmed)
         if "add_on" in request.POST:
             add_ons.buy(event.pk, user, 1)
     return ""  # The page itself now says so.
@@ -59,14 +61,14 @@ def enter(request: HttpRequest, event: Event, user: User) -> str:
 
 @player_action
 def join_waitlist(request: HttpRequest, event: Event, user: User) -> str:
-    entries.join_waitlist(event.pk, user)
+    entering.join_waitlist(event.pk, user)
     return ""
 
 
 @player_action
 def withdraw(request: HttpRequest, event: Event, user: User) -> str:
-    entry = entries.find(event, user)
-    entries.withdraw(event.pk, user)
+    entry = entering.find(event, user)
+    entering.withdraw(event.pk, user)
     if entry is None or entry.status not in Entry.ACTIVE:
         return ""  # A second click.
     if entry.status == Entry.Status.ENTERED:
@@ -77,7 +79,7 @@ def withdraw(request: HttpRequest, event: Event, user: User) -> str:
 
 @player_action
 def retire(request: HttpRequest, event: Event, user: User) -> str:
-    entries.retire(event.pk, user)
+    entering.retire(event.pk, user)
     return "You have left the event."
 
 
@@ -90,5 +92,5 @@ def buy_add_on(request: HttpRequest, event: Event, user: User) -> str:
 
 @player_action
 def set_value(request: HttpRequest, event: Event, user: User) -> str:
-    entries.set_value(event.pk, user, request.POST.get("value", ""))
+    entering.set_value(event.pk, user, request.POST.get("value", ""))
     return "Your random value is saved."

@@ -6,22 +6,14 @@ from django.shortcuts import redirect, render
 from django.utils.http import content_disposition_header
 
 from accounts.models import User
-from bracket import plans
+from bracket.planning import plans
 from core.errors import NotAllowedError
 from tables.models import Table
-from tournaments import (
-    access,
-    add_ons,
-    calendar,
-    clashes,
-    entries,
-    rule_text,
-    situation,
-    terms,
-    timetable,
-    waitlist,
-)
+from tournaments.entries import clashes, entering, situation, waitlist
+from tournaments.events import access, calendar, rule_text, terms
 from tournaments.models import Entry, Event
+from tournaments.money import add_ons
+from tournaments.running import timetable
 from wallet import ledger
 
 ENTRANTS_PER_PAGE = 100
@@ -53,7 +45,7 @@ def event_page(request: HttpRequest, slug: str) -> HttpResponse:
         "prizes": terms.prize_table(event, field),
         "successor": Event.objects.filter(previous=event).first(),
         "winners": entered.filter(place=1) if event.status == Event.Status.FINISHED else [],
-        "is_open": entries.registration_is_open(event),
+        "is_open": entering.registration_is_open(event),
         "bots_at": timetable.bots_at(event),
     }
     if context["is_open"] and isinstance(request.user, User):
@@ -74,7 +66,7 @@ def _entry_form(event: Event, user: User, entry: Entry | None) -> dict[str, Any]
     if entry and entry.status in (Entry.Status.ENTERED, Entry.Status.WAITING):
         return {}
     try:
-        entries.check_eligible(event, user, entry)
+        entering.check_eligible(event, user, entry)
     except NotAllowedError as error:
         return {"not_eligible": str(error)}
     return {

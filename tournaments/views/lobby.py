@@ -6,7 +6,8 @@ from django.shortcuts import render
 
 from blackjack.formats import FORMATS
 from tables.models import Table
-from tournaments import access, listing, situation
+from tournaments.entries import situation
+from tournaments.events import access, listing
 from tournaments.models import Event
 
 Status = Event.Status

@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
 from accounts.models import User
-from tournaments import situation
+from tournaments.entries import situation
 from tournaments.models import Entry, Event
 
 PAGE_SIZE = 25

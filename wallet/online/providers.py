@@ -8,7 +8,7 @@ from payments.dummy import DummyProvider
 
 def check_providers() -> None:
     """Stop the site from starting with a provider that is broken, or that gives money away."""
-    rehearsal = settings.CUTCARD_DEMO or getattr(settings, "CUTCARD_TESTING", False)
+    trying_out = settings.CUTCARD_DEMO or getattr(settings, "CUTCARD_TESTING", False)
     if not isinstance(settings.PAYMENT_VARIANTS, dict):
         raise _misshapen()
     for name, variant in settings.PAYMENT_VARIANTS.items():
@@ -17,7 +17,7 @@ def check_providers() -> None:
                 provider = _load(path)
             case _:
                 raise _misshapen()
-        if issubclass(provider, DummyProvider) and not rehearsal:
+        if issubclass(provider, DummyProvider) and not trying_out:
             raise ImproperlyConfigured(
                 f"The payment provider “{name}” is the dummy one, which lets anybody confirm "
                 "their own deposit. It is allowed only in tests and the demo."

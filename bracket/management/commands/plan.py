@@ -4,9 +4,9 @@ from typing import Any
 
 from django.core.management.base import BaseCommand
 
-from bracket.planner import default_plan
-from bracket.plans import PlanError, RoundPlan, describe_tables
-from bracket.shell import add_shared_arguments, read_entrants, read_format
+from bracket.management.arguments import add_shared_arguments, read_entrants, read_format
+from bracket.planning.planner import default_plan
+from bracket.planning.plans import PlanError, RoundPlan, describe_tables
 from core.commands import BadInputError
 
 

@@ -7,15 +7,15 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.core.management.base import BaseCommand
 
+from bracket.management.arguments import add_shared_arguments, read_entrants, read_format
 from bracket.models import Berth, Round
-from bracket.planner import default_plan
-from bracket.plans import PlanError
-from bracket.shell import add_shared_arguments, read_entrants, read_format
+from bracket.planning.planner import default_plan
+from bracket.planning.plans import PlanError
 from config.sandbox import sandbox
 from core import clock, entropy
 from core.commands import BadInputError
-from tournaments import rehearsal
 from tournaments.models import Event
+from tournaments.running import simulation
 from wallet.money import format_money, parse_money
 
 START = datetime(2030, 1, 1, 18, tzinfo=UTC)
@@ -40,7 +40,7 @@ class Command(BaseCommand):
         with sandbox(), entropy.seeded(seed), clock.manual(START) as time:
             buy_in = _read_amount(options["buy_in"])
             self._progress(f"Entering {entrants:,} bots, with seed {seed}")
-            event = rehearsal.open_with_bots(
+            event = simulation.open_with_bots(
                 entrants,
                 name="Rehearsal",
                 format=format_name,
@@ -51,20 +51,20 @@ class Command(BaseCommand):
             )
             self._play(event, time)
             if options["json"]:
-                self.stdout.write(json.dumps(rehearsal.outcome(event)))
+                self.stdout.write(json.dumps(simulation.outcome(event)))
             else:
                 self._print_bracket(event)
-                self._print_payouts(rehearsal.outcome(event))
+                self._print_payouts(simulation.outcome(event))
 
     def _progress(self, text: str) -> None:
         self.stderr.write(text, style_func=str)
 
     def _play(self, event: Event, time: clock.ManualClock) -> None:
         playing = event.bracket.rounds.filter(status=Round.Status.PLAYING)
-        rehearsal.play_until(event, time, playing.exists)
+        simulation.play_until(event, time, playing.exists)
         while round_ := playing.first():
             self._progress(f"{round_.title}: {round_.berths.count():,} players")
-            rehearsal.play_until(event, time, playing.filter(number__gt=round_.number).exists)
+            simulation.play_until(event, time, playing.filter(number__gt=round_.number).exists)
 
     def _print_bracket(self, event: Event) -> None:
         for round_ in event.bracket.rounds.all():

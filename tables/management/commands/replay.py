@@ -9,7 +9,7 @@ from blackjack.rules import MAX_SEATS
 from blackjack.scripts.playing import script_result
 from blackjack.scripts.reading import ScriptError, read_script
 from core.commands import BadInputError, parse_json, read_text
-from tables.live.rehearsal import messages_for
+from tables.live.script_messages import messages_for
 
 VIEWERS = {"public": None} | {str(seat): seat for seat in range(1, MAX_SEATS + 1)}
 

@@ -1,1 +1,1 @@
-"""The front desk: registering people, cash, imports and printed sheets."""
+"""The front desk's pages: players, cash, imports and printed sheets."""

@@ -5,7 +5,7 @@ from django import forms
 
 from accounts.names import MAX_LENGTH
 from core import clock
-from tournaments.desk.front.reading import dates, people
+from tournaments.imports.reading import dates, people
 
 
 class OnceForm(forms.Form):

@@ -9,13 +9,13 @@ from django.http import HttpResponse
 
 from core import clock, throttle
 from core.errors import NotAllowedError
-from tournaments.desk.front import importing
 from tournaments.desk.front.forms import ListingForm, UploadForm
 from tournaments.desk.front.player_pages import back_to_players
-from tournaments.desk.front.reading import cells, dates, listing, people
-from tournaments.desk.front.reading.listing import Line, Listing
-from tournaments.desk.front.reading.problems import BadListError, Problem
 from tournaments.desk.pages import StaffRequest, show
+from tournaments.imports import importing
+from tournaments.imports.reading import cells, dates, listing, people
+from tournaments.imports.reading.listing import ListedRow, Listing
+from tournaments.imports.reading.problems import BadListError, Problem
 from tournaments.models import Event
 
 SHOWN_ROWS = 500
@@ -77,7 +77,7 @@ def _go_on(request: StaffRequest, event: Event) -> HttpResponse:
         lines, labels, notes = signing.loads(sent["listing"], salt=_salt(event))
     except signing.BadSignature:
         raise BadListError(lost) from None
-    read, order = Listing([Line(*line) for line in lines], labels, notes), sent["date_order"]
+    read, order = Listing([ListedRow(*line) for line in lines], labels, notes), sent["date_order"]
     if "confirm" not in request.POST:
         return _preview(request, event, read, order)
     try:

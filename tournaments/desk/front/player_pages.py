@@ -6,11 +6,13 @@ from django.http import Http404, HttpResponse, QueryDict
 from django.shortcuts import redirect
 
 from core.errors import NotAllowedError
-from tournaments.desk import log
-from tournaments.desk.front import cash, exporting, importing, registering, roster
 from tournaments.desk.front.forms import RemovalForm, WalkInForm
 from tournaments.desk.pages import StaffRequest, show
+from tournaments.entries import registering, roster
+from tournaments.imports import exporting, importing
 from tournaments.models import Event
+from tournaments.money import cash
+from tournaments.staff import log
 from wallet.money import format_money
 
 PAGE_SIZE = 50
@@ -53,7 +55,7 @@ def players(request: StaffRequest, event: Event) -> HttpResponse:
         groups=groups,
         counts=counts,
         checked_in=counts["entered"] - counts["absent"],
-        door_is_open=registering.door_is_open(event),
+        desk_is_open=registering.desk_is_open(event),
         may_import=not importing.closed_because(event),
     )
 
@@ -96,7 +98,7 @@ def walk_in(request: StaffRequest, event: Event) -> HttpResponse:
     form = WalkInForm(request.POST or None)
     try:
         if not form.is_bound:
-            registering.check_door_is_open(event)
+            registering.check_desk_is_open(event)
         elif form.is_valid():
             person, details = form.person(), form.cleaned_data
             registering.register_walk_in(
@@ -125,7 +127,7 @@ def remove(request: StaffRequest, event: Event) -> HttpResponse:
             registering.remove(event.pk, entry_id, reason, by=request.user, token=token)
             messages.success(request, "The entry is removed and refunded.")
             return back_to_players(request, event)
-        registering.check_door_is_open(event)
+        registering.check_desk_is_open(event)
         entry = roster.entered(event, entry_id)
     except NotAllowedError as error:
         return back_to_players(request, event, error)

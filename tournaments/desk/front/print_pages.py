@@ -10,8 +10,8 @@ from django.shortcuts import redirect, render
 from blackjack.rules import rules_from
 from bracket.models import Berth, Round
 from core import clock
-from tournaments import rule_text, terms
 from tournaments.desk.pages import StaffRequest, show
+from tournaments.events import rule_text, terms
 from tournaments.models import Event
 
 # More would leave no room to write on upright paper, so they go on in a second grid.

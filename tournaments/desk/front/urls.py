@@ -1,6 +1,6 @@
-from tournaments.desk import roles
 from tournaments.desk.front import import_pages, player_pages, print_pages
 from tournaments.desk.pages import Page
+from tournaments.staff import roles
 
 PAGES = [
     Page("players", "players/", roles.WORK_DESK, player_pages.players),

@@ -6,9 +6,9 @@ from django.core.management.base import BaseCommand, CommandParser
 from core import clock
 from core.commands import BadInputError, read_bytes
 from core.errors import NotAllowedError
-from tournaments.desk.front import importing
-from tournaments.desk.front.reading import cells, dates, listing, people
-from tournaments.desk.front.reading.problems import BadListError, Problem, quoted
+from tournaments.imports import importing
+from tournaments.imports.reading import cells, dates, listing, people
+from tournaments.imports.reading.problems import BadListError, Problem, quoted
 from tournaments.models import Event
 from wallet.money import format_money
 

@@ -1,0 +1,1 @@
+"""Tables with a real dealer: score sheets, corrections, and the reseating that follows."""

@@ -1,0 +1,82 @@
+"""From a scorekeeper's sheet to places, by the same ranking as an online table (T7, T8)."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from blackjack.chips import Halves, as_text, halves
+from blackjack.rules import Rules
+from blackjack.table.ranking import Rank, ranking
+from blackjack.table.state import Contest, Exit, Player
+from blackjack.table.tiebreak import FRESH_STACK_BETS
+
+
+class SeatScore(NamedTuple):
+    """One seat on the sheet."""
+
+    seat: int
+    half_chips: Halves
+    out: str = ""
+    left_after: int | None = None  # the hand after which they left
+    tiebreak_place: int | None = None
+
+
+class Tie(NamedTuple):
+    """A tie across a cut, and the tie-break that settles it (T9)."""
+
+    seats: list[int]
+    place: int
+    instructions: str
+
+
+class Placing(NamedTuple):
+    places: dict[int, int]  # by seat
+    ties: list[Tie]
+
+
+def with_broke_marked(lines: Sequence[SeatScore], rules: Rules, hand: int) -> list[SeatScore]:
+    """T1: a stack under the minimum bet is out, whether or not the scorekeeper said so."""
+    return [
+        line._replace(out=Exit.BROKE, left_after=line.left_after or hand)
+        if not line.out and line.half_chips < halves(rules.min_bet)
+        else line._replace(left_after=line.left_after if line.out else None)
+        for line in lines
+    ]
+
+
+def place(lines: Sequence[SeatScore], rules: Rules, cuts: Sequence[int]) -> Placing:
+    players = [
+        Player(
+            line.seat,
+            line.half_chips,
+            out=Exit(line.out) if line.out else None,
+            left_at=line.left_after or 0,
+        )
+        for line in lines
+    ]
+    contest = Contest(tuple(players), tuple(cuts), rules.hands, rules.hands, button=1)
+    played_off = {line.seat: line.tiebreak_place for line in lines}
+    for rank in ranking(contest):
+        # A tie-break's order counts only once everybody in the tie has a place in it.
+        if all(played_off[player.seat] for player in rank.players):
+            contest = contest.with_players(
+                [one._replace(tiebreak_places=(played_off[one.seat] or 0,)) for one in rank.players]
+            )
+    ranks = ranking(contest)
+    return Placing(
+        {player.seat: rank.place for rank in ranks for player in rank.players},
+        [_tie(rank, rules) for rank in ranks if rank.cuts],
+    )
+
+
+def _tie(rank: Rank, rules: Rules) -> Tie:
+    hands, tied_stack = len(rank.players), rank.players[0].chips
+    fresh = halves(FRESH_STACK_BETS * rules.min_bet)
+    if rules.tiebreak == "playoff":
+        deal = f"Deal a playoff of {hands} hands, with {as_text(fresh)} chips each."
+        again = "Those still tied start a new playoff."
+    else:
+        stack = tied_stack if tied_stack >= halves(rules.min_bet) else fresh
+        deal = f"Deal {hands} extra hands, from {as_text(stack)} chips each."
+        again = "Those still tied go on one hand at a time."
+    first = "The first of them after the last button bets first."
+    return Tie([player.seat for player in rank.players], rank.place, f"{deal} {first} {again}")

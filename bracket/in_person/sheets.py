@@ -1,0 +1,132 @@
+"""Storing counts and results from tables with a real dealer."""
+
+from collections.abc import Sequence
+
+from django.db.models import F
+
+from blackjack.chips import halves
+from blackjack.rules import rules_from
+from blackjack.table.state import Exit
+from bracket.in_person import scoring
+from bracket.in_person.scoring import SeatScore, Tie
+from bracket.models import Berth, Match, Round
+from bracket.rounds import results
+from core.errors import NotAllowedError
+
+
+class OvertakenError(NotAllowedError):
+    """Somebody else has saved this table since the sheet was opened."""
+
+
+class TieError(NotAllowedError):
+    def __init__(self, ties: list[Tie]) -> None:
+        seats = " and ".join(map(str, ties[0].seats))
+        super().__init__(f"Seats {seats} tie across a cut. {ties[0].instructions}")
+        self.ties = ties
+
+
+def lines_of(berths: Sequence[Berth]) -> list[SeatScore]:
+    return [
+        SeatScore(one.seat or 0, one.half_chips or 0, one.out, one.left_after, one.tiebreak_place)
+        for one in berths
+    ]
+
+
+def placing(match: Match, lines: Sequence[SeatScore]) -> scoring.Placing:
+    rules = rules_from(match.round.rules)
+    _check_sheet(match, lines, rules.hands)
+    return scoring.place(
+        scoring.with_broke_marked(lines, rules, rules.hands), rules, match.round.cuts
+    )
+
+
+def is_barred(match: Match, berth: Berth) -> bool:
+    """Disqualified at this table. A later disqualification leaves an earlier result as it was."""
+    return berth.entrant.disqualified and (not match.finished or berth.out == Exit.DISQUALIFIED)
+
+
+def is_bye(match: Match, berths: Sequence[Berth]) -> bool:
+    """B8."""
+    return sum(not berth.forfeited for berth in berths) <= match.round.advance
+
+
+def already_has(match: Match, lines: Sequence[SeatScore], after_hand: int | None) -> bool:
+    """Whether just this count, or without a hand just this result, is the one stored."""
+    if match.finished != (after_hand is None) or after_hand not in (None, match.counted_after):
+        return False
+    rules = rules_from(match.round.rules)
+    marked = scoring.with_broke_marked(lines, rules, after_hand or rules.hands)
+    return marked == lines_of(results.berths_of(match))
+
+
+def _check_sheet(match: Match, lines: Sequence[SeatScore], hand: int) -> None:
+    rules = rules_from(match.round.rules)
+    if hand > rules.hands:
+        raise NotAllowedError(f"This round has only {rules.hands} hands.")
+    for line in lines:
+        if line.out and (line.left_after or 0) > hand:
+            raise NotAllowedError(f"Seat {line.seat} cannot have left later than hand {hand}.")
+        if line.out == Exit.BROKE and line.half_chips >= halves(rules.min_bet):
+            raise NotAllowedError(
+                f"Seat {line.seat} is marked as broke, but has enough for the minimum bet."
+            )
+
+
+def _fill_in(match: Match, version: int, lines: Sequence[SeatScore], hand: int) -> list[Berth]:
+    if not match.round.bracket.in_person:
+        raise NotAllowedError("An online table's result comes from its own log.")
+    if not Match.objects.filter(pk=match.pk, version=version).update(version=F("version") + 1):
+        raise OvertakenError("Somebody else has saved this table since you opened it.")
+    if match.round.status == Round.Status.NEXT and not match.finished:
+        raise NotAllowedError("This round waits for its new draw, which may change the table.")
+    _check_sheet(match, lines, hand)
+    berths = results.berths_of(match)
+    marked = scoring.with_broke_marked(lines, rules_from(match.round.rules), hand)
+    by_seat = {line.seat: line for line in marked}
+    if len(lines) != len(berths) or by_seat.keys() != {berth.seat for berth in berths}:
+        raise NotAllowedError("The sheet must have one line for each seat of this table.")
+    for berth in berths:
+        line = by_seat[berth.seat or 0]
+        berth.half_chips, berth.tiebreak_place = line.half_chips, line.tiebreak_place
+        berth.out = Exit.DISQUALIFIED if is_barred(match, berth) else line.out
+        berth.left_after = line.left_after
+        berth.came = berth.out != Exit.NO_SHOW
+    Round.objects.filter(pk=match.round_id, status=Round.Status.SEATED).update(
+        status=Round.Status.PLAYING
+    )
+    return berths
+
+
+def record_count(match: Match, version: int, lines: Sequence[SeatScore], hand: int) -> None:
+    """T6."""
+    if match.finished:
+        raise OvertakenError("This table's final result is already in.")
+    berths = _fill_in(match, version, lines, hand)
+    Berth.objects.bulk_update(berths, results.RESULT_FIELDS)
+    Match.objects.filter(pk=match.pk).update(counted_after=hand)
+
+
+def record_result(match: Match, version: int, lines: Sequence[SeatScore]) -> None:
+    """Raises TieError while a tie across a cut has not been played off."""
+    berths = _fill_in(match, version, lines, match.round.rules["hands"])
+    places, ties = placing(match, lines_of(berths))
+    if ties:
+        raise TieError(ties)
+    for berth in berths:
+        berth.place = places[berth.seat or 0]
+    _send_on(match, berths)
+    Berth.objects.bulk_update(berths, results.RESULT_FIELDS)
+    match.finished = True
+    match.save(update_fields=["finished"])
+
+
+def _send_on(match: Match, berths: list[Berth]) -> None:
+    """Somebody who was disqualified later keeps a seat that they had, but gains no new one."""
+    fates = results.fates_of(match, berths, results.largest_table(match.round))
+    for berth in berths:
+        if berth.entrant.disqualified and fates[berth.entrant.number].goes not in ("", berth.goes):
+            berth.out = Exit.DISQUALIFIED
+            _send_on(match, berths)
+            return
+    for berth in berths:
+        berth.goes, berth.tickets = fates[berth.entrant.number]

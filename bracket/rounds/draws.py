@@ -1,0 +1,54 @@
+"""B7: holding a Second Chance draw."""
+
+from datetime import datetime, timedelta
+
+from blackjack import lots
+from bracket.models import Draw, Round
+from bracket.rounds import feeders
+from core import clock
+
+SECONDS_AFTER_LAST_TICKET = 5
+
+
+def standing_draw(round_: Round) -> Draw | None:
+    return round_.draws.filter(void_reason="").first()
+
+
+def holders(draw: Draw) -> list[lots.Holder]:
+    """As fixed when the draw was held, or else as they stand now."""
+    rows = draw.holders
+    if rows is None:
+        hopefuls = feeders.hopefuls(draw.round)
+        rows = hopefuls.values_list("entrant__number", "entrant__value", "tickets")
+    return [lots.Holder(*row) for row in rows]
+
+
+def winners(draw: Draw) -> list[lots.DrawnTicket]:
+    return [lots.DrawnTicket(*row) for row in draw.winners or ()]
+
+
+def drawn_from_seed(draw: Draw, held: list[lots.Holder]) -> list[lots.DrawnTicket]:
+    return lots.draw_tickets(lots.draw_key(draw.seed_bytes, draw.seats, held), draw.seats, held)
+
+
+def last_ticket_at(draw: Draw, held_at: datetime) -> datetime:
+    return held_at + timedelta(seconds=draw.seats * draw.seconds_per_ticket)
+
+
+def shown_by(draw: Draw, held_at: datetime) -> datetime:
+    """When those who watch have had time to take in the last ticket."""
+    return last_ticket_at(draw, held_at) + timedelta(seconds=SECONDS_AFTER_LAST_TICKET)
+
+
+def hold(draw: Draw) -> None:
+    assert draw.held_at is None
+    held = holders(draw)
+    draw.holders, draw.winners, draw.held_at = held, drawn_from_seed(draw, held), clock.now()
+    draw.save()
+
+
+def void(draw: Draw, reason: str) -> Draw:
+    """The old draw stays public with its reason, and the new one has a seed of its own."""
+    draw.void_reason = reason
+    draw.save(update_fields=["void_reason"])
+    return Draw.objects.create(bracket_id=draw.bracket_id, round=draw.round, seats=draw.seats)

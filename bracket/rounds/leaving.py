@@ -1,0 +1,38 @@
+"""Players who leave a bracket early (T12, B8)."""
+
+from blackjack.table.state import Exit
+from bracket.models import Berth, Entrant, Round
+from bracket.rounds import results, standings
+from tables import control
+
+
+def latest_berth(entrant: Entrant) -> Berth | None:
+    berths = entrant.berths.select_related("round", "match__table")
+    return berths.order_by("-round__number").first()
+
+
+def disqualify(entrant: Entrant) -> None:
+    """They rank last. If their next round is not yet seated, the next-placed player moves up."""
+    entrant.disqualified = True
+    entrant.save(update_fields=["disqualified"])
+    berth = latest_berth(entrant)
+    if berth is None:
+        return
+    match = berth.match
+    later = Round.objects.filter(bracket=entrant.bracket_id, number__gt=berth.round.number)
+    if match.finished:
+        if not later.filter(arrivals__isnull=False).exists():
+            results.store_result(
+                match, results.berths_of(match), results.largest_table(berth.round)
+            )
+    elif match.table is None:
+        Berth.objects.filter(pk=berth.pk).update(out=Exit.DISQUALIFIED)
+    elif not berth.out:
+        control.disqualify(match.table.pk, entrant.user_id)
+    standings.store(entrant.bracket, final=False)
+
+
+def withdraw(entrant: Entrant) -> None:
+    """They are a no-show in their next round, and keep what they have earned so far."""
+    entrant.withdrawn = True
+    entrant.save(update_fields=["withdrawn"])

@@ -1,0 +1,82 @@
+"""When a draw or a seating may be told, and its proof. docs/fairness.md gives the format."""
+
+from collections import defaultdict
+from datetime import datetime, timedelta
+from typing import Any
+
+from blackjack import lots
+from blackjack.proofs import header
+from bracket.models import Draw, Round
+from bracket.rounds import draws, feeders
+from core import clock
+from core.errors import NotAllowedError
+
+_UNSEATED = (Round.Status.WAITING, Round.Status.NEXT)
+
+
+def tickets_shown(draw: Draw) -> int:
+    """How many tickets have come up so far. All are stored at once, and told one by one."""
+    if draw.held_at is None:
+        return 0
+    overtaken = draw.void_reason or draw.round.status not in _UNSEATED
+    if overtaken or clock.now() >= draws.last_ticket_at(draw, draw.held_at):
+        return draw.seats
+    elapsed = max(0.0, (clock.now() - draw.held_at).total_seconds())
+    return min(int(elapsed / draw.seconds_per_ticket), draw.seats - 1)
+
+
+def draw_is_over(draw: Draw) -> bool:
+    return tickets_shown(draw) == draw.seats
+
+
+def next_ticket_at(draw: Draw) -> datetime | None:
+    if draw.held_at is None or draw_is_over(draw):
+        return None
+    return draw.held_at + timedelta(seconds=(tickets_shown(draw) + 1) * draw.seconds_per_ticket)
+
+
+def draw_proof(draw: Draw) -> dict[str, Any]:
+    if not draw_is_over(draw):
+        raise NotAllowedError("A draw's seed is revealed once its last ticket has come up.")
+    holders, names = draws.holders(draw), _names(draw.round)
+    key = lots.draw_key(draw.seed_bytes, draw.seats, holders)
+    title = f"{draw.bracket.title}: Second Chance draw for the {draw.round.title} round"
+    return header("draw", title, draw.seed_bytes, key) | {
+        "void_reason": draw.void_reason,
+        "seats": draw.seats,
+        "players": [holder._asdict() | {"name": names.get(holder.id, "")} for holder in holders],
+        "winners": [ticket._asdict() for ticket in draws.winners(draw)],
+    }
+
+
+def seating_proof(round_: Round) -> dict[str, Any]:
+    """Its tables are the stored ones, so that it fails if they are not what the seed draws."""
+    if not round_.is_seated:
+        raise NotAllowedError("A seating's seed is revealed once the round is seated.")
+    arrivals, names, bracket = feeders.arrivals_of(round_), _names(round_), round_.bracket
+    by_lot, added = defaultdict(list), []
+    order = ["seat", "entrant__number"] if bracket.in_person else ["entrant__number"]
+    berths = round_.berths.order_by(*order).values_list(
+        "entrant__number", "match__number", "reseated"
+    )
+    for entrant, table, reseated in berths:
+        if reseated:
+            added.append({"id": entrant, "table": table, "name": names[entrant]})
+        else:
+            by_lot[table].append(entrant)
+    kept = {entrant for table in by_lot.values() for entrant in table}
+    count = len(round_.tables)
+    key = lots.seating_key(round_.seed_bytes, count, arrivals)
+    title = f"{bracket.title}: seating for the {round_.title} round"
+    return header("seating", title, round_.seed_bytes, key) | {
+        "table_count": count,
+        "in_person": bracket.in_person,
+        "players": [one._asdict() | {"name": names.get(one.id, "")} for one in arrivals],
+        "tables": [by_lot[number] for number in range(1, count + 1)],
+        "removed": [one.id for one in arrivals if one.id not in kept],
+        "added": added,
+    }
+
+
+def _names(round_: Round) -> dict[int, str]:
+    return dict(round_.bracket.entrants.values_list("number", "user__name"))

@@ -1,0 +1,1 @@
+"""Sockets: who may connect, their limits, messages between processes, and live pages."""

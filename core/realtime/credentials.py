@@ -1,0 +1,91 @@
+"""Whose a socket is, and whether that still holds."""
+
+from collections.abc import Collection, Mapping
+from typing import Any, NamedTuple
+
+from django.conf import settings
+from django.contrib import auth
+from django.contrib.sessions.backends.db import SessionStore
+from django.contrib.sessions.models import Session
+from django.db.models.signals import post_delete, post_save
+from django.http import HttpRequest
+from django.http.cookie import parse_cookie
+from django.utils import timezone
+from rest_framework.authtoken.models import Token
+
+from core.errors import NotAllowedError
+from core.realtime import topics
+
+CHANGED_TOPIC = "credentials"
+
+
+class Credential(NamedTuple):
+    user_id: int
+    key: str  # of the session, or of the token
+    password: str | None  # the stored hash. A token outlives a change of password, so it has none
+
+    def __repr__(self) -> str:
+        return f"Credential(user_id={self.user_id})"
+
+
+def offered(headers: Mapping[bytes, bytes]) -> tuple[str | None, str]:
+    """The token, if there is one, and the session key."""
+    scheme, _, token = headers.get(b"authorization", b"").decode("latin-1").partition(" ")
+    cookies = parse_cookie(headers.get(b"cookie", b"").decode("latin-1"))
+    session_key = cookies.get(settings.SESSION_COOKIE_NAME, "")
+    return (
+        token.strip() if scheme.lower() == "token" else None,
+        session_key if session_key.isalnum() else "",
+    )
+
+
+def identify(token: str | None, session_key: str) -> Credential | None:
+    """A lapsed session is a spectator's. A program with a bad token is told so."""
+    if token is not None:
+        owners = Token.objects.filter(key=token if token.isalnum() else "", user__is_active=True)
+        for user_id in owners.values_list("user", flat=True):
+            return Credential(user_id, token, None)
+        raise NotAllowedError("This token is not valid.")
+    request = HttpRequest()
+    request.session = SessionStore(session_key)
+    user: Any = auth.get_user(request)
+    return Credential(user.pk, session_key, user.password) if user.is_active else None
+
+
+def lapsed(credentials: Collection[Credential]) -> set[Credential]:
+    users = auth.get_user_model().objects.filter(pk__in={one.user_id for one in credentials})
+    passwords = dict(users.filter(is_active=True).values_list("pk", "password"))
+    session_keys = [one.key for one in credentials if one.password is not None]
+    sessions = Session.objects.filter(pk__in=session_keys, expire_date__gt=timezone.now())
+    tokens = Token.objects.filter(pk__in=[one.key for one in credentials if one.password is None])
+    keys = {*sessions.values_list("pk", flat=True), *tokens.values_list("pk", flat=True)}
+    return {
+        one
+        for one in credentials
+        if one.key not in keys
+        or one.user_id not in passwords
+        or one.password not in (None, passwords[one.user_id])
+    }
+
+
+def announce_changes() -> None:
+    """Have every web process look at a user's sockets as soon as there is a reason to."""
+    post_save.connect(_user_saved, auth.get_user_model())
+    post_delete.connect(_token_deleted, Token)
+    auth.user_logged_out.connect(_signed_out)
+
+
+def _user_saved(instance: Any, created: bool, **signal: Any) -> None:
+    if not created:
+        topics.publish_on_commit(CHANGED_TOPIC, user=instance.pk)
+
+
+def _token_deleted(instance: Token, **signal: Any) -> None:
+    topics.publish_on_commit(CHANGED_TOPIC, user=instance.user_id)
+
+
+def _signed_out(request: HttpRequest, user: Any, **signal: Any) -> None:
+    if user is not None:
+        # Django signals first and deletes the session afterwards, which is too late for us.
+        request.session.delete()
+        topics.publish_on_commit(CHANGED_TOPIC, user=user.pk)

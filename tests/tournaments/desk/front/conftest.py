@@ -1,0 +1,60 @@
+from uuid import uuid4
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.urls import reverse
+
+from tests.support.events import make_event
+from tests.support.people import make_staff
+from tournaments.staff import roles
+
+
+class Desk:
+    """A cashier's browser, at one event."""
+
+    def __init__(self, client, event, user):
+        self.client, self.event, self.user = client, event, user
+        client.force_login(user)
+
+    def url(self, page):
+        return reverse(f"admin:desk_{page}", args=[self.event.pk])
+
+    def get(self, page, /, **query):
+        return self.client.get(self.url(page), query, follow=True)
+
+    def post(self, page, query="", **data):
+        return self.client.post(self.url(page) + query, data, follow=True)
+
+    def walk_in(self, name, **details):
+        return self.post("walk_in", **{"name": name, "token": uuid4(), "check_in": "on"} | details)
+
+    def upload(self, content):
+        content = content.encode() if isinstance(content, str) else content
+        return self.post("import", file=SimpleUploadedFile("list", content))
+
+    def confirm(self, previewed):
+        shown = previewed.context
+        fields = {name: shown[name] for name in ("listing", "token", "date_order")}
+        totals = {"added": shown["preview"].added, "cash": shown["preview"].cash}
+        return self.post("import", confirm="", **fields, **totals)
+
+    def entry(self, name):
+        return self.event.entries.get(user__name=name)
+
+    def names(self):
+        entered = self.event.entries.filter(status="entered").order_by("position")
+        return list(entered.values_list("user__name", flat=True))
+
+    def log(self):
+        return list(self.event.acts.order_by("pk").values_list("action", flat=True))
+
+
+@pytest.fixture
+def event(db, clock):
+    director = make_staff("Dora", roles.VIEW, roles.WORK_DESK, roles.DIRECT)
+    return make_event(in_person=True, director=director)
+
+
+@pytest.fixture
+def desk(client, event):
+    return Desk(client, event, make_staff("Cass", roles.VIEW, roles.WORK_DESK))

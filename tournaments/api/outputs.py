@@ -1,0 +1,218 @@
+"""What the API gives out. Each field is listed, so nothing secret can slip in."""
+
+from datetime import datetime
+from typing import Any
+
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import serializers
+
+from accounts.models import User
+from blackjack.chips import as_number
+from bracket.models import Berth, Draw, Entrant, Match
+from bracket.rounds import draws, proofs
+from tables.models import Seat, Table
+from tournaments.events import terms
+from tournaments.models import Entry, Event
+from wallet.models import Line
+from wallet.money import currency_code
+
+Serializer = serializers.Serializer[Any]
+
+
+class RefusalSerializer(Serializer):
+    detail = serializers.CharField()
+
+
+class PlayerSerializer(serializers.ModelSerializer[User]):
+    bot = serializers.BooleanField(source="is_bot")
+
+    class Meta:
+        model = User
+        fields = ("id", "name", "bot")
+
+
+class TournamentSerializer(serializers.ModelSerializer[Event]):
+    """Money is in minor units of `currency`."""
+
+    url = serializers.CharField(source="get_absolute_url")
+    director = PlayerSerializer(allow_null=True)
+    entrants = serializers.IntegerField()
+    closes_at = serializers.SerializerMethodField()
+    currency = serializers.SerializerMethodField()
+    pool = serializers.SerializerMethodField()
+    seed_hash = serializers.CharField(source="bracket.commitment")
+
+    class Meta:
+        model = Event
+        fields = (
+            *("slug", "name", "url", "description", "format", "status", "sit_and_go", "in_person"),
+            *("venue", "director", "time_zone", "opens_at", "closes_at", "starts_at", "ended_at"),
+            *("entrants", "capacity", "min_age", "currency", "buy_in", "fee", "guarantee", "pool"),
+            "seed_hash",
+        )
+
+    def get_closes_at(self, event: Event) -> datetime | None:
+        return terms.closes_at(event)
+
+    def get_currency(self, event: Event) -> str:
+        return currency_code()
+
+    def get_pool(self, event: Any) -> int:
+        return terms.pool(event, event.entrants)
+
+
+class RoundPlanSerializer(Serializer):
+    name = serializers.CharField()
+    title = serializers.CharField()
+    tables = serializers.ListField(child=serializers.IntegerField())
+    advance = serializers.IntegerField(source="stage.advance")
+    drawn = serializers.IntegerField(source="stage.drawn")
+    fill = serializers.CharField(source="stage.fill")
+    rules = serializers.DictField(source="rules.as_json")
+
+
+class PaidPlaceSerializer(Serializer):
+    place = serializers.IntegerField()
+    percent = serializers.CharField()
+    amount = serializers.IntegerField()
+
+
+class PlanSerializer(Serializer):
+    entrants = serializers.IntegerField()
+    rounds = RoundPlanSerializer(many=True)
+    prizes = PaidPlaceSerializer(many=True)
+
+
+class BerthSerializer(serializers.ModelSerializer[Berth]):
+    player = PlayerSerializer(source="entrant.user")
+    route = serializers.SerializerMethodField(help_text="direct, wildcard_game or wildcard_seat")
+    chips = serializers.ReadOnlyField(
+        source="chips_left", allow_null=True, help_text="At the end, or the last count."
+    )
+    goes = serializers.CharField(allow_blank=True, help_text="on, wildcard, or empty")
+
+    class Meta:
+        model = Berth
+        fields = ("player", "seat", "route", "chips", "place", "out", "goes")
+
+    def get_route(self, berth: Berth) -> str:
+        return Berth.Route(berth.route).name.lower()
+
+
+class BracketTableSerializer(serializers.ModelSerializer[Match]):
+    round = serializers.IntegerField(source="round.number")
+    round_title = serializers.CharField(source="round.title")
+    table = serializers.IntegerField(source="number")
+    code = serializers.CharField(source="table.code", allow_null=True, help_text="Null in person.")
+    seats = BerthSerializer(source="berths", many=True)
+
+    class Meta:
+        model = Match
+        fields = (
+            "round",
+            "round_title",
+            "table",
+            "code",
+            "finished",
+            "counted_after",
+            "version",
+            "seats",
+        )
+
+
+class StandingSerializer(serializers.ModelSerializer[Entrant]):
+    player = PlayerSerializer(source="user")
+    prize = serializers.SerializerMethodField()
+
+    class Meta:
+        model = Entrant
+        fields = ("player", "place", "prize")
+
+    def get_prize(self, entrant: Entrant) -> int | None:
+        return self.context["prizes"].get(entrant.user_id, 0) if entrant.place else None
+
+
+class WinnerSerializer(Serializer):
+    ticket = serializers.IntegerField()
+    player = PlayerSerializer()
+
+
+class DrawSerializer(serializers.ModelSerializer[Draw]):
+    round = serializers.IntegerField(source="round.number")
+    round_title = serializers.CharField(source="round.title")
+    seed_hash = serializers.CharField(source="commitment")
+    winners = serializers.SerializerMethodField(help_text="Those whose ticket has come up so far.")
+
+    class Meta:
+        model = Draw
+        fields = (
+            "id",
+            "round",
+            "round_title",
+            "seats",
+            "seed_hash",
+            "due_at",
+            "held_at",
+            "void_reason",
+            "winners",
+        )
+
+    @extend_schema_field(WinnerSerializer(many=True))
+    def get_winners(self, draw: Draw) -> Any:
+        shown = draws.winners(draw)[: proofs.tickets_shown(draw)]
+        entrants = draw.bracket.entrants.filter(number__in=[one.id for one in shown])
+        users = {entrant.number: entrant.user for entrant in entrants.select_related("user")}
+        rows = [{"ticket": one.ticket, "player": users[one.id]} for one in shown]
+        return WinnerSerializer(rows, many=True).data
+
+
+class SeatSerializer(serializers.ModelSerializer[Seat]):
+    player = PlayerSerializer(source="user")
+    seat = serializers.IntegerField(source="number")
+    chips = serializers.SerializerMethodField()
+
+    class Meta:
+        model = Seat
+        fields = ("player", "seat", "chips", "place", "out")
+
+    def get_chips(self, seat: Seat) -> float:
+        return as_number(seat.half_chips or 0)
+
+
+class TableSerializer(serializers.ModelSerializer[Table]):
+    seed_hash = serializers.CharField(source="commitment")
+    seats = SeatSerializer(many=True)
+
+    class Meta:
+        model = Table
+        fields = ("code", "title", "format", "began_at", "finished_at", "seed_hash", "seats")
+
+
+class OpenTableSerializer(Serializer):
+    code = serializers.CharField()
+    seed_hash = serializers.CharField(source="commitment")
+
+
+class OwnEntrySerializer(Serializer):
+    status = serializers.CharField(source="entry.status", help_text=", ".join(Entry.Status.values))
+    offer_expires_at = serializers.DateTimeField(source="entry.offer_expires_at", allow_null=True)
+    table = OpenTableSerializer(allow_null=True, help_text="Where you are wanted now.")
+    next_at = serializers.DateTimeField(allow_null=True)
+    place = serializers.IntegerField(source="entrant.place", allow_null=True)
+    prize = serializers.IntegerField(source="entry.prize")
+
+
+class WalletSerializer(Serializer):
+    currency = serializers.CharField()
+    balance = serializers.IntegerField()
+
+
+class StatementLineSerializer(serializers.ModelSerializer[Line]):
+    at = serializers.DateTimeField(source="transaction.created_at")
+    kind = serializers.CharField(source="transaction.kind")
+    memo = serializers.CharField(source="transaction.memo")
+    balance = serializers.IntegerField()
+
+    class Meta:
+        model = Line
+        fields = ("at", "kind", "memo", "amount", "balance")

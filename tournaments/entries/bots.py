@@ -1,0 +1,20 @@
+"""Making up a field with bots. The caller holds the event's lock."""
+
+from accounts.bots import bot_users
+from core import entropy
+from tournaments.entries import entering, waitlist
+from tournaments.events import terms
+from tournaments.models import Event
+from wallet import play_money
+
+
+def fill(event: Event, field: int) -> None:
+    wanted = min(field - terms.entered(event).count(), waitlist.free_seats(event))
+    if wanted <= 0 or terms.is_for_real_money(event):
+        return
+    known = set(event.entries.filter(user__kind="bot").values_list("user", flat=True))
+    fresh = [bot for bot in bot_users(wanted + len(known)) if bot.pk not in known]
+    for bot in fresh[:wanted]:
+        if event.cost:
+            play_money.grant(bot, event.cost, f"bot-stake:{event.pk}:{bot.pk}")
+        entering.admit(event, bot, None, value=entropy.new_token())

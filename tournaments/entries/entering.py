@@ -1,0 +1,169 @@
+"""Entering, withdrawing and being refused (M1, M2, M6)."""
+
+from django.db import transaction
+
+from accounts.eligibility import check_may_play
+from accounts.models import User
+from bracket.rounds import leaving, whereabouts
+from core import clock
+from core.database import scalar
+from core.errors import NotAllowedError
+from core.values import clean_value
+from tournaments.entries import clashes, waitlist
+from tournaments.events import terms
+from tournaments.models import Entry, Event
+from tournaments.money import payments
+from tournaments.outbox import mail
+from tournaments.running import timetable
+from tournaments.running.locking import changing
+from wallet.play_money import ensure_starting_balance
+
+Status = Entry.Status
+
+
+class FullError(NotAllowedError):
+    pass
+
+
+def find(event: Event, user: User) -> Entry | None:
+    sql = "SELECT id FROM tournaments_entry WHERE event_id = %s AND user_id = %s"
+    found = scalar(sql, event.pk, user.pk)
+    return event.entries.get(pk=found) if found else None
+
+
+def registration_is_open(event: Event) -> bool:
+    """By the clock, so that a late task never lets a late entry or withdrawal in."""
+    return event.status == Event.Status.OPEN and not timetable.has_come(timetable.closing_at(event))
+
+
+def check_eligible(event: Event, user: User, entry: Entry | None) -> None:
+    if entry and entry.status == Status.REFUSED:
+        raise NotAllowedError("The director has refused this entry.")
+    if user.pk == event.director_id:
+        raise NotAllowedError("The director of an event cannot play in it.")
+    if user.is_bot and terms.is_for_real_money(event):
+        raise NotAllowedError("Bots never play for real money.")
+    check_may_play(user, day=terms.day(event), min_age=event.min_age)
+
+
+def _check_open(event: Event) -> None:
+    if not registration_is_open(event):
+        early = event.status in (Event.Status.DRAFT, Event.Status.ANNOUNCED)
+        raise NotAllowedError(f"Registration has {'not opened yet' if early else 'closed'}.")
+
+
+def _hold(user: User) -> None:
+    """Read the player afresh. A ban that races an entry then either stops it or finds it.
+
+    A ban locks the player before their events, so the same order is kept here where it can be.
+    """
+    if not user.is_bot:
+        user.refresh_from_db(from_queryset=User.objects.select_for_update(no_key=True))
+
+
+@transaction.atomic
+def enter(event_id: int, user: User, *, value: str = "", despite_clashes: bool = False) -> Entry:
+    """Take a seat, or the one on offer, and pay from the wallet. A repeat changes nothing."""
+    value = clean_value(value)
+    _hold(user)
+    ensure_starting_balance(user)
+    with changing(event_id) as event:
+        entry = find(event, user)
+        if entry and entry.status == Status.ENTERED:
+            return entry
+        _check_open(event)
+        if not despite_clashes and _is_in_an_open_event(user):
+            clashes.check(event, user)
+        return _seat(event, user, entry, value, cashier=None)
+
+
+def _is_in_an_open_event(user: User) -> bool:
+    sql = "SELECT 1 FROM tournaments_entry JOIN tournaments_event AS event ON event.id = event_id"
+    sql += " WHERE user_id = %s AND ended_at IS NULL LIMIT 1"
+    return bool(scalar(sql, user.pk))
+
+
+def admit(
+    event: Event, user: User, entry: Entry | None, *, value: str = "", cashier: User | None = None
+) -> Entry:
+    """Seat and charge somebody who is not entered. The caller holds the event's lock."""
+    _hold(user)
+    return _seat(event, user, entry, value, cashier)
+
+
+def _seat(event: Event, user: User, entry: Entry | None, value: str, cashier: User | None) -> Entry:
+    check_eligible(event, user, entry)
+    if not (entry and waitlist.holds_an_offer(entry)) and not waitlist.free_seats(event):
+        raise FullError("This event is full.")
+    entry = _put_last(event, user, entry, Status.ENTERED)
+    entry.value, entry.payment = value, payments.charge_entry(event, entry, cashier)
+    entry.save()
+    mail.queue(mail.ENTERED, [entry])
+    return entry
+
+
+def _put_last(event: Event, user: User, entry: Entry | None, status: Status) -> Entry:
+    entry = entry or Entry(event=event, user=user)
+    last = scalar("SELECT max(position) FROM tournaments_entry WHERE event_id = %s", event.pk)
+    entry.position = 1 + (last or 0)
+    entry.status, entry.joined_at, entry.offer_expires_at = status, clock.now(), None
+    return entry
+
+
+@transaction.atomic
+def join_waitlist(event_id: int, user: User) -> Entry:
+    """Free of charge. If a seat is free after all, it is offered at once."""
+    _hold(user)
+    with changing(event_id) as event:
+        entry = find(event, user)
+        if entry and entry.status in Entry.ACTIVE:
+            return entry
+        _check_open(event)
+        if event.sit_and_go:
+            raise NotAllowedError("A Sit & Go has no waitlist: a new one opens as it fills.")
+        check_eligible(event, user, entry)
+        entry = _put_last(event, user, entry, Status.WAITING)
+        entry.save()
+        waitlist.make_offers(event)
+    entry.refresh_from_db()
+    return entry
+
+
+def withdraw(event_id: int, user: User) -> None:
+    """Leave the event with a refund, or leave the waitlist, or decline an offer."""
+    with changing(event_id) as event:
+        entry = find(event, user)
+        if entry is None or entry.status not in Entry.ACTIVE:
+            return
+        if entry.status == Status.ENTERED and not registration_is_open(event):
+            raise NotAllowedError("Registration has closed, so your entry cannot be refunded.")
+        release(event, entry, Status.WITHDRAWN, f"Withdrew from {event.name}")
+
+
+def release(event: Event, entry: Entry, status: Status, memo: str, by: User | None = None) -> None:
+    """Refund an entry and offer its seat on. The caller holds the event's lock."""
+    payments.refund(entry, memo, by)
+    entry.status, entry.payment, entry.checked_in = status, None, False
+    entry.offer_expires_at = None
+    entry.save()
+    waitlist.make_offers(event)
+
+
+def retire(event_id: int, user: User) -> None:
+    """B8: give up later rounds, once registration has closed. Nothing is refunded."""
+    with changing(event_id) as event:
+        entrant = event.bracket.entrants.filter(user=user).first()
+        if entrant is None or event.has_ended:
+            raise NotAllowedError("You have no round left to give up.")
+        if whereabouts.locate(entrant).state is whereabouts.State.SEATED:
+            raise NotAllowedError("You are seated. To leave, give up your seat at the table.")
+        leaving.withdraw(entrant)
+
+
+def set_value(event_id: int, user: User, value: str) -> None:
+    """The player's part in the next seating or draw."""
+    value = clean_value(value)
+    with changing(event_id) as event:
+        if event.has_ended or not terms.entered(event).filter(user=user).update(value=value):
+            raise NotAllowedError("You have no seating or draw to come in this event.")
+        event.bracket.entrants.filter(user=user).update(value=value)

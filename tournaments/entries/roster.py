@@ -1,0 +1,104 @@
+"""An event's entries as the desk looks them up."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from django.db.models import Count, F, Q, QuerySet
+
+from accounts.names import name_key
+from core.errors import NotAllowedError
+from tournaments.events import terms
+from tournaments.models import Entry, Event
+from tournaments.money import add_ons
+
+Status = Entry.Status
+_ENTERED = Q(status=Status.ENTERED)
+GROUPS = {
+    "entered": ("Entered", _ENTERED),
+    "absent": ("Not checked in", _ENTERED & Q(checked_in=False)),
+    "unpaid": ("Prizes not paid in cash", _ENTERED & Q(prize__gt=0, cash_payout=None)),
+    "waiting": ("Waitlist", Q(status__in=[Status.WAITING, Status.OFFERED])),
+    "left": ("Left", ~Q(status__in=Entry.ACTIVE)),
+}
+
+
+class Row(NamedTuple):
+    entry: Entry
+    offer: add_ons.Offer | None
+    disqualified: bool
+
+
+def entered(event: Event, entry_id: int) -> Entry:
+    entry = terms.entered(event).select_related("user").filter(pk=entry_id).first()
+    if entry is None:
+        raise NotAllowedError("That player is no longer entered.")
+    return entry
+
+
+def counts(event: Event) -> dict[str, int]:
+    return event.entries.aggregate(
+        **{name: Count("pk", filter=condition) for name, (_, condition) in GROUPS.items()}
+    )
+
+
+def search(event: Event, group: str, words: str = "") -> QuerySet[Entry]:
+    found = event.entries.filter(GROUPS[group][1]).select_related("user")
+    for word in name_key(words.replace("\x00", "")[:100]).split():
+        found = found.filter(
+            Q(user__name_key__regex=_with_any_accents(word)) | Q(user__email__contains=word)
+        )
+    if group == "waiting":
+        return found.order_by("position")
+    return found.order_by(F("place").asc(nulls_last=True), "user__name_key", "position")
+
+
+def _with_any_accents(word: str) -> str:
+    """A pattern by which "zoe" finds Zoë: a name that is heard at the door has no accents."""
+    return "".join(
+        f"[{letter}{accented}]" if (accented := _accented(letter)) else re.escape(letter)
+        for letter in word
+    )
+
+
+def _accented(letter: str) -> str:
+    latin = map(chr, range(0xC0, 0x250))
+    return "".join(one for one in latin if unicodedata.normalize("NFD", one)[0] == letter)
+
+
+def rows(event: Event, entries: Sequence[Entry]) -> list[Row]:
+    """For one page of entries, with their add-ons prefetched."""
+    entrants = event.bracket.entrants.filter(user__in=[entry.user_id for entry in entries])
+    disqualified = set(entrants.filter(disqualified=True).values_list("user", flat=True))
+    offers = _offers(event, entries)
+    return [Row(one, offers.get(one.pk), one.user_id in disqualified) for one in entries]
+
+
+def _offers(event: Event, entries: Sequence[Entry]) -> dict[int, add_ons.Offer | None]:
+    """Asked once for all who stand alike, since each answer reads the plan of the whole field."""
+    playing = [entry for entry in entries if entry.status == Status.ENTERED]
+    standings = _standings(event, [entry.user_id for entry in playing])
+    answers: dict[object, add_ons.Offer | None] = {}
+    offers = {}
+    for entry in playing:
+        bought = frozenset(add_on.round_number for add_on in entry.add_ons.all())
+        alike = standings.get(entry.user_id), bought
+        if alike not in answers:
+            answers[alike] = add_ons.offer(event, entry)
+        offers[entry.pk] = answers[alike]
+    return offers
+
+
+def _standings(event: Event, users: list[int]) -> dict[int, tuple[object, ...]]:
+    """By user id: what decides which round somebody plays next. Their latest berth counts."""
+    rows = (
+        event.bracket.entrants.filter(user__in=users)
+        .order_by("berths__round__number")
+        .values_list(
+            *("user", "berths__tickets", "checked_in", "withdrawn", "disqualified"),
+            *("berths__round", "berths__match__finished", "berths__out", "berths__goes"),
+        )
+    )
+    # A draw treats each ticket holder differently.
+    return {user: (user if tickets else None, *rest) for user, tickets, *rest in rows}

@@ -1,0 +1,90 @@
+"""Everything that a player is told about their own part in an event."""
+
+from datetime import datetime
+from typing import NamedTuple
+
+from django.contrib.auth.models import AnonymousUser
+
+from accounts.models import User
+from bracket.models import Entrant
+from bracket.rounds import whereabouts
+from bracket.rounds.whereabouts import State, Whereabouts
+from tables.models import Table
+from tournaments.entries import waitlist
+from tournaments.models import Entry, Event
+from tournaments.money import add_ons, prizes
+from tournaments.running import endings, timetable
+
+
+class Situation(NamedTuple):
+    event: Event
+    entry: Entry
+    entrant: Entrant | None = None  # once the field is fixed
+    where: Whereabouts | None = None
+
+    @property
+    def table(self) -> Table | None:
+        """The online table at which they are wanted now."""
+        return self.where.table if self.where and self.where.state is State.SEATED else None
+
+    @property
+    def result_is_coming(self) -> bool:
+        """Their table has ended, and the event has yet to take in its result."""
+        table = self.where.table if self.where and self.where.state is State.LEFT_TABLE else None
+        return table is not None and not table.is_open
+
+    @property
+    def next_at(self) -> datetime | None:
+        """When they must next be somewhere."""
+        if self.entry.status == Entry.Status.OFFERED:
+            return self.entry.offer_expires_at
+        if self.where is None or self.where.round is None or not self.event.has_begun:
+            return self.event.starts_at
+        return None if self.event.paused_at else self.where.round.starts_at
+
+    @property
+    def start_is_overdue(self) -> bool:
+        """Most often in a room, where the director gives the start."""
+        return timetable.has_come(self.event.starts_at)
+
+    @property
+    def place_in_line(self) -> int:
+        return waitlist.place_in_line(self.entry)
+
+    @property
+    def add_on(self) -> add_ons.Offer | None:
+        return add_ons.offer(self.event, self.entry)
+
+    @property
+    def prize(self) -> int:
+        """What they have won, or are sure to be paid when the event ends."""
+        if self.event.has_ended:
+            return int(self.entry.prize)
+        if not (self.entrant and 0 < (self.entrant.place or 0) <= prizes.MAX_PAID_PLACES):
+            return 0
+        return endings.prizes_due(self.event).get(self.entry.user_id, 0)
+
+
+def of_entry(event: Event, entry: Entry) -> Situation:
+    entrant = event.bracket.entrants.filter(user=entry.user_id).first()
+    where = whereabouts.locate(entrant) if entrant and not event.has_ended else None
+    return Situation(event, entry, entrant, where)
+
+
+def of_user(event: Event, user: User | AnonymousUser) -> Situation | None:
+    entry = event.entries.filter(user=user).first() if isinstance(user, User) else None
+    return of_entry(event, entry) if entry else None
+
+
+def current(user: User | AnonymousUser) -> list[Situation]:
+    """Their events that have not ended, the most pressing first."""
+    if not isinstance(user, User):
+        return []
+    entries = user.entries.filter(status__in=Entry.ACTIVE, event__ended_at=None)
+    found = [of_entry(one.event, one) for one in entries.select_related("event__bracket")]
+    return sorted(found, key=_urgency)
+
+
+def _urgency(one: Situation) -> tuple[bool, bool, float]:
+    out = one.where is not None and not one.where.still_in
+    return one.table is None, out, one.next_at.timestamp() if one.next_at else 0

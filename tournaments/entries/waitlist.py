@@ -1,0 +1,48 @@
+"""Offering seats that come free, in order. The caller holds the event's lock."""
+
+from datetime import timedelta
+
+from core import clock
+from core.database import scalar
+from tournaments.events import terms
+from tournaments.models import Entry, Event
+from tournaments.outbox import mail
+from tournaments.running import timetable
+
+Status = Entry.Status
+
+
+def holds_an_offer(entry: Entry) -> bool:
+    return entry.status == Status.OFFERED and not timetable.has_come(entry.offer_expires_at)
+
+
+def free_seats(event: Event) -> int:
+    """A seat on offer is held, so nobody can jump the waitlist."""
+    taken: int = scalar(
+        "SELECT count(*) FROM tournaments_entry WHERE event_id = %s AND status IN (%s, %s)",
+        *(event.pk, Status.ENTERED.value, Status.OFFERED.value),
+    )
+    return max(0, terms.capacity(event) - taken)
+
+
+def place_in_line(entry: Entry) -> int:
+    return entry.event.entries.filter(status=Status.WAITING, position__lte=entry.position).count()
+
+
+def make_offers(event: Event) -> None:
+    closes_at, now = terms.closes_at(event), clock.now()
+    if event.status != Event.Status.OPEN or closes_at is None or closes_at <= now:
+        return
+    offers = event.entries.filter(status=Status.OFFERED)
+    offers.filter(offer_expires_at__lte=now).update(status=Status.LAPSED)
+    waiting = event.entries.filter(status=Status.WAITING).select_related("user")
+    chosen = list(waiting.order_by("position")[: free_seats(event)])
+    for entry in chosen:
+        entry.status = Status.OFFERED
+        entry.offer_expires_at = min(closes_at, now + timedelta(minutes=event.offer_minutes))
+        entry.save()
+    mail.queue(mail.OFFERED, chosen)
+
+
+def dissolve(event: Event) -> None:
+    event.entries.filter(status__in=[Status.WAITING, Status.OFFERED]).update(status=Status.LAPSED)

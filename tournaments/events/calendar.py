@@ -1,0 +1,54 @@
+"""An event as an iCalendar file (RFC 5545)."""
+
+import re
+from datetime import UTC, datetime
+from urllib.parse import urlsplit
+
+from django.conf import settings
+
+from core import clock
+from tournaments.events import terms
+from tournaments.models import Event
+
+_LINE_OCTETS = 75
+
+
+def ics(event: Event) -> str:
+    assert event.starts_at is not None
+    url = settings.CUTCARD_SITE_URL + event.get_absolute_url()
+    lines = [
+        "BEGIN:VCALENDAR",
+        "VERSION:2.0",
+        "PRODID:-//Cutcard//Events//EN",
+        "BEGIN:VEVENT",
+        f"UID:event-{event.pk}@{urlsplit(url).hostname}",
+        f"DTSTAMP:{_moment(clock.now())}",
+        f"DTSTART:{_moment(event.starts_at)}",
+        f"DTEND:{_moment(event.starts_at + terms.running_time(event))}",
+        f"SUMMARY:{_text(event.name)}",
+        f"DESCRIPTION:{_text(event.description or url)}",
+        f"LOCATION:{_text(event.venue or url)}",
+        f"URL:{url}",
+        f"STATUS:{'CANCELLED' if event.status == Event.Status.CANCELLED else 'CONFIRMED'}",
+        "END:VEVENT",
+        "END:VCALENDAR",
+    ]
+    return "".join(_folded(line) + "\r\n" for line in lines)
+
+
+def _moment(moment: datetime) -> str:
+    return f"{moment.astimezone(UTC):%Y%m%dT%H%M%SZ}"
+
+
+def _text(text: str) -> str:
+    return "\\n".join(re.sub(r"([\\;,])", r"\\\1", text).splitlines())
+
+
+def _folded(line: str) -> str:
+    """Long lines go on after a space, and never break inside a character."""
+    parts = [""]
+    for character in line:
+        if len((parts[-1] + character).encode()) > _LINE_OCTETS:
+            parts.append(" ")
+        parts[-1] += character
+    return "\r\n".join(parts)

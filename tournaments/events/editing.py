@@ -1,0 +1,159 @@
+"""Creating, checking, publishing and copying events."""
+
+from collections.abc import Mapping
+from datetime import UTC, datetime, timedelta
+from itertools import count
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.utils.text import slugify
+
+from accounts.zones import known_zones
+from blackjack.rules import RulesError
+from bracket.models import Bracket
+from bracket.planning import planner
+from bracket.planning.plans import PlanError
+from core import clock, entropy
+from core.errors import NotAllowedError
+from tournaments.events import terms
+from tournaments.models import Act, Event
+from tournaments.money import prizes
+from tournaments.running import timetable
+from tournaments.running.locking import changing
+
+# What a copy takes over. Its times are moved, and the rest is its own.
+SETTINGS = (
+    *("name", "description", "format", "sit_and_go", "in_person", "venue", "director", "private"),
+    *("time_zone", "break_seconds", "repeats_weekly", "capacity", "min_entrants", "min_age"),
+    *("offer_minutes", "bots", "chat", "buy_in", "fee", "guarantee", "shares"),
+    *("rules", "final_rules", "stages"),
+)
+TIMES = ("opens_at", "closes_at", "starts_at")
+YEARS = range(2000, 2201)
+WEEK = timedelta(weeks=1)
+
+
+def year_problems(times: Mapping[str, Any]) -> dict[str, str]:
+    """By field. Ask before doing sums with a time: near year 1 or 9999 they overflow."""
+    return {
+        name: f"The year must be {YEARS[0]} to {YEARS[-1]}."
+        for name in TIMES
+        if times.get(name) and times[name].year not in YEARS
+    }
+
+
+def check_settings(event: Event) -> None:
+    """Raises ValidationError, by field, for settings that cannot work together."""
+    problems = _time_problems(event) | _field_problems(event)
+    if event.time_zone not in known_zones():
+        problems["time_zone"] = "This is not a time zone. Use a name such as Europe/London."
+    try:
+        prizes.check_shares(event.shares or [])
+    except ValueError as error:
+        problems["shares"] = str(error)
+    if event.bots and (event.in_person or terms.is_for_real_money(event)):
+        problems["bots"] = "Bots never play in person, or in an event played for real money."
+    if problems:
+        raise ValidationError(problems)
+
+
+def _time_problems(event: Event) -> dict[str, str]:
+    if event.sit_and_go:
+        if event.in_person or event.repeats_weekly:
+            return {"sit_and_go": "A Sit & Go is played online, and opens again by itself."}
+        if event.closes_at or (event.starts_at and not event.has_begun):
+            return {"starts_at": "A Sit & Go starts when it is full. Leave its times empty."}
+        return {}
+    closes_at = terms.closes_at(event)
+    if event.starts_at is None or closes_at is None:
+        return {"starts_at": "Say when the event starts, or make it a Sit & Go."}
+    if closes_at > event.starts_at:
+        return {"closes_at": "Registration must close by the start."}
+    if event.opens_at and event.opens_at >= closes_at:
+        return {"opens_at": "Registration must open before it closes."}
+    return {}
+
+
+def _field_problems(event: Event) -> dict[str, str]:
+    try:
+        rules = terms.rules(event)
+        terms.final_rules(event)
+    except RulesError as error:
+        return {"format": f"These settings cannot work: {error}."}
+    try:
+        planner.check_field(event.format, terms.capacity(event), rules, sit_and_go=event.sit_and_go)
+        terms.plan(event, terms.least_field(event))
+    except PlanError as error:
+        return {"capacity": str(error)}
+    for name in ("min_entrants", "bots"):
+        if (getattr(event, name) or 0) > terms.capacity(event):
+            return {name: "This cannot be above the capacity."}
+    return {}
+
+
+def free_slug(text: str) -> str:
+    base = slugify(text)[:60].strip("-") or "event"
+    taken = set(Event.objects.filter(slug__startswith=base).values_list("slug", flat=True))
+    candidates = (base if number == 1 else f"{base}-{number}" for number in count(1))
+    return next(slug for slug in candidates if slug not in taken)
+
+
+@transaction.atomic
+def save_new(event: Event) -> Event:
+    """Store a draft. The hash of its first seating's seed is fixed from here on."""
+    check_settings(event)
+    event.slug = event.slug or free_slug(event.name)
+    event.bracket = Bracket.objects.create()
+    event.save()
+    return event
+
+
+def create(**settings: Any) -> Event:
+    return save_new(Event(**settings))
+
+
+def publish(event_id: int) -> Event:
+    with changing(event_id) as event:
+        if event.status == Event.Status.DRAFT:
+            if timetable.has_come(terms.closes_at(event)):
+                raise NotAllowedError("Its registration would already be closed. Move the start.")
+            later = event.opens_at is not None and event.opens_at > clock.now()
+            event.status = Event.Status.ANNOUNCED if later else Event.Status.OPEN
+    return event
+
+
+def copy(event: Event, **changes: Any) -> Event:
+    """A draft like this one, in the first week whose registration has not closed."""
+    settings = {name: getattr(event, name) for name in SETTINGS}
+    starts_at, closes_at = event.starts_at, terms.closes_at(event)
+    if starts_at is None or closes_at is None:
+        label = entropy.new_token()[:5]
+    else:
+        # The other times keep their distance from the start, so no clock change can reorder them.
+        shifts = (_weeks_later(starts_at, weeks, event.zone) - starts_at for weeks in count(1))
+        shift = next(one for one in shifts if closes_at + one > clock.now())
+        for name in TIMES:
+            moment = getattr(event, name)
+            settings[name] = moment and moment.astimezone(UTC) + shift
+        label = str(settings["starts_at"].astimezone(event.zone).date())
+    return create(**settings | {"slug": free_slug(f"{event.name[:48]} {label}")} | changes)
+
+
+def _weeks_later(moment: datetime, weeks: int, zone: ZoneInfo) -> datetime:
+    """The same time on the wall, whether or not the clocks change in between."""
+    return (moment.astimezone(zone) + weeks * WEEK).astimezone(UTC)
+
+
+def open_successor(event: Event) -> None:
+    """B5, and weekly events. Those who were invited to this one are invited to the next."""
+    repeats = event.sit_and_go or event.repeats_weekly
+    if not repeats or Event.objects.filter(previous=event).exists():
+        return
+    try:
+        publish(copy(event, previous=event, invitation=event.invitation).pk)
+    except ValidationError as error:
+        # Those who have paid for this one still get to play.
+        detail = " ".join(error.messages)
+        Act.objects.create(event=event, action="Could not open the next event", detail=detail)

@@ -1,0 +1,1 @@
+"""Lists of entrants, in and out: reading files, matching people, entering and exporting them."""

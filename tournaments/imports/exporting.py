@@ -1,0 +1,71 @@
+"""The list of entrants as a spreadsheet that imports again."""
+
+import io
+from collections.abc import Iterator, Sequence
+
+from django.http import HttpResponse
+from django.utils.http import content_disposition_header
+from openpyxl import Workbook
+from openpyxl.cell import Cell, WriteOnlyCell
+from openpyxl.styles import Font
+from openpyxl.utils import get_column_letter
+
+from accounts.models import User
+from core.spreadsheets import csv_response
+from tournaments.events import terms
+from tournaments.models import Event
+from wallet.money import as_decimal
+
+XLSX_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+_WIDTHS = {
+    "Name": 30,
+    "Email": 36,
+    "Date of birth": 14,
+    "Checked in": 12,
+    "Place": 8,
+    "Prize": 12,
+    "Paid in cash": 13,
+}
+
+
+def _rows(event: Event) -> Iterator[Sequence[object]]:
+    for entry in terms.entered(event).select_related("user").order_by("position").iterator():
+        user = entry.user
+        yield (
+            user.name,
+            user.email,
+            # A player gave theirs to the site, not to the desk.
+            user.born if user.kind == User.Kind.WALK_IN else None,
+            "yes" if entry.checked_in else "no",
+            entry.place,
+            as_decimal(entry.prize) if entry.prize else None,
+            "yes" if entry.cash_payout_id else None,
+        )
+
+
+def as_csv(event: Event) -> HttpResponse:
+    return csv_response(f"{event.slug}-entrants.csv", [list(_WIDTHS), *_rows(event)])
+
+
+def as_xlsx(event: Event) -> HttpResponse:
+    book = Workbook(write_only=True)
+    sheet = book.create_sheet("Entrants")
+    sheet.freeze_panes = "A2"
+    for number, width in enumerate(_WIDTHS.values(), start=1):
+        sheet.column_dimensions[get_column_letter(number)].width = width
+
+    def text(value: str, *, bold: bool = False) -> Cell:
+        cell = WriteOnlyCell(sheet, value)
+        cell.data_type = "s"  # openpyxl takes a leading = for a formula.
+        if bold:
+            cell.font = Font(bold=True)
+        elif not value[0].isalnum():
+            cell.quotePrefix = True  # Still text after somebody edits it.
+        return cell
+
+    sheet.append([text(title, bold=True) for title in _WIDTHS])
+    for row in _rows(event):
+        sheet.append([text(value) if isinstance(value, str) else value for value in row])
+    book.save(content := io.BytesIO())
+    disposition = content_disposition_header(True, f"{event.slug}-entrants.xlsx") or ""
+    return HttpResponse(content.getvalue(), XLSX_TYPE, headers={"Content-Disposition": disposition})

@@ -1,0 +1,1 @@
+"""An event's money: payments, add-ons, prizes, payouts and cash."""

@@ -1,0 +1,96 @@
+"""M5: extra chips, offered once before each round. The fee goes to the dealers."""
+
+from typing import NamedTuple
+
+from django.db.models import F
+
+from accounts.eligibility import check_good_standing
+from accounts.models import User
+from bracket.models import Berth, Round
+from bracket.rounds import whereabouts
+from core.errors import NotAllowedError
+from tournaments.events import terms
+from tournaments.models import AddOn, Entry, Event
+from tournaments.money import payments
+from tournaments.running.locking import changing
+from wallet import ledger
+from wallet.models import Transaction
+from wallet.money import to_minor
+
+
+class Offer(NamedTuple):
+    round_number: int
+    round_title: str
+    chips: int
+    fee: int
+
+
+def offer_for_round(event: Event, number: int) -> Offer | None:
+    planned = terms.current_plan(event)[number - 1]
+    chips, fee = planned.rules.add_on_chips, to_minor(planned.rules.add_on_fee)
+    return Offer(number, planned.title, chips, fee) if chips else None
+
+
+def _coming_round(event: Event, entry: Entry) -> int | None:
+    if event.has_ended or entry.status != Entry.Status.ENTERED:
+        return None
+    entrant = event.bracket.entrants.filter(user=entry.user_id).first()
+    if entrant is None:
+        return None if event.has_begun else 1
+    where = whereabouts.locate(entrant)
+    if where.round is None:
+        return None
+    # A wildcard seat is known only moments before its round, so those who hope for one may buy.
+    # In a room, people also buy it as they sit down.
+    dealt = where.round.status in (Round.Status.PLAYING, Round.Status.FINISHED)
+    return where.round.number if where.still_in and not dealt else None
+
+
+def offer(event: Event, entry: Entry) -> Offer | None:
+    """What this player can buy now."""
+    number = _coming_round(event, entry)
+    if number is None or entry.add_ons.filter(round_number=number).exists():
+        return None
+    return offer_for_round(event, number)
+
+
+def buy(event_id: int, user: User, round_number: int, *, cashier: User | None = None) -> None:
+    """The round is named, so a repeated request can never buy the next round's."""
+    check_good_standing(user)
+    with changing(event_id) as event:
+        entry = terms.entered(event).filter(user=user).first()
+        if entry and entry.add_ons.filter(round_number=round_number).exists():
+            return
+        offered = offer(event, entry) if entry else None
+        if entry is None or offered is None or offered.round_number != round_number:
+            raise NotAllowedError("That add-on is not on offer now.")
+        # Counted, because one that was refunded can be bought again.
+        prefix = f"add-on:{entry.pk}:{round_number}:"
+        earlier = Transaction.objects.filter(reference=event.reference, key__startswith=prefix)
+        payment = payments.charge(
+            entry,
+            f"{prefix}{earlier.count()}",
+            ledger.Kind.ADD_ON,
+            f"Add-on for the {offered.round_title} of {event.name}",
+            [(ledger.dealers_account(), offered.fee)],
+            cashier,
+        )
+        entry.add_ons.create(round_number=round_number, chips=offered.chips, payment=payment)
+        Berth.objects.filter(
+            round__bracket=event.bracket, round__number=round_number, entrant__user=user
+        ).update(chips=F("chips") + offered.chips)
+
+
+def chips_bought(event: Event, round_: Round) -> dict[int, int]:
+    """By user id."""
+    bought = AddOn.objects.filter(entry__event=event, round_number=round_.number)
+    return dict(bought.values_list("entry__user", "chips"))
+
+
+def refund_unused(event: Event) -> None:
+    """Those bought for a round in which the buyer was never seated."""
+    berths = Berth.objects.filter(round__bracket=event.bracket)
+    seated = set(berths.values_list("entrant__user", "round__number"))
+    for add_on in AddOn.objects.filter(entry__event=event).select_related("entry"):
+        if (add_on.entry.user_id, add_on.round_number) not in seated:
+            payments.refund_add_on(add_on, f"Add-on not used in {event.name}")

@@ -1,0 +1,1 @@
+"""What an event sends out once its transaction has committed."""

@@ -1,0 +1,46 @@
+"""Whatever changes an event, its entries or its bracket does so under the event's lock."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from copy import deepcopy
+
+from celery import current_app
+from django.db import transaction
+
+from core.background import nudge
+from core.realtime.pages import refresh_pages
+from tournaments.models import Event
+from tournaments.running import timetable
+
+LOBBY_PAGE = "lobby"
+
+
+def lock(event_id: int) -> Event:
+    return Event.objects.select_for_update(no_key=True).get(pk=event_id)
+
+
+def _values(event: Event) -> dict[str, object]:
+    """Lists and dictionaries are copied, since they may be changed in place."""
+    values = {field.attname: getattr(event, field.attname) for field in Event._meta.concrete_fields}
+    return {
+        name: deepcopy(value) if isinstance(value, list | dict) else value
+        for name, value in values.items()
+    }
+
+
+@contextmanager
+def changing(event_id: int) -> Iterator[Event]:
+    """The event, fresh and locked. It is then saved with its next due time, and pages update."""
+    with transaction.atomic():
+        event = lock(event_id)
+        before = _values(event)
+        yield event
+        event.due_at = timetable.next_due(event)
+        # An entry changes nothing in the row, and a queue of them is waiting for this lock.
+        event.save(update_fields=[name for name in before if getattr(event, name) != before[name]])
+        if timetable.has_come(event.due_at):
+            # By name, because the task's module imports this one.
+            nudge(current_app.tasks["tournaments.tasks.advance_event"], event.pk)
+        refresh_pages(event.page)
+        if not event.private:
+            refresh_pages(LOBBY_PAGE)

@@ -1,0 +1,22 @@
+"""The control room's buttons. Each says what it would do, or why it cannot be done now."""
+
+from collections.abc import Callable
+from functools import partial
+
+from tournaments.running.orders import rulings, stopping, timing
+from tournaments.running.orders.order import Order, Target
+
+ORDERS: dict[str, Callable[[Target], Order]] = {
+    "start": timing.start,
+    "delay": timing.delay,
+    "pause": timing.pause,
+    "resume": timing.resume,
+    "pause-table": partial(timing.switch_table, paused=True),
+    "resume-table": partial(timing.switch_table, paused=False),
+    "announce": rulings.announce,
+    "ruling": rulings.ruling,
+    "refuse": rulings.refuse,
+    "disqualify": rulings.disqualify,
+    "cancel": stopping.cancel,
+    "share": stopping.share,
+}

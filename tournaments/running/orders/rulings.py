@@ -1,0 +1,85 @@
+"""Orders about players, and what they are told."""
+
+from django import forms
+
+from bracket.rounds import whereabouts
+from core.errors import NotAllowedError
+from tournaments.events import terms
+from tournaments.models import Entry, Event
+from tournaments.running import directing, previews
+from tournaments.running.orders.order import Answers, Order, Target, plainly, require
+
+Status = Event.Status
+RULINGS = ("Signal or call", "Chips or conduct", "Misdeal", "Skipped player", "Count", "Other")
+
+
+def announce(target: Target) -> Order:
+    event = target.event
+    require(not event.has_ended, "The event has ended.")
+    require(event.status != Status.DRAFT, "Publish the event first.")
+    text = forms.CharField(
+        label="Announcement",
+        max_length=500,
+        required=False,
+        initial=event.announcement,
+        widget=forms.Textarea({"rows": 3}),
+        help_text="Leave it empty to take the present one down.",
+    )
+    effect = ["It is shown at every table, on the event’s pages and on the big screen."]
+
+    def carry_out(answers: Answers) -> None:
+        directing.announce(event, " ".join(answers["text"].split()))
+
+    return Order("Announce", "Announced", effect, carry_out, False, {"text": text})
+
+
+def ruling(target: Target) -> Order:
+    require(target.event.has_begun, "Play has not begun.")
+    kind = forms.ChoiceField(choices=[(one, one) for one in RULINGS])
+    effect = ["It is kept in the audit log. It changes no stack or result by itself."]
+    where = f" at {target.match}" if target.match else ""
+    return Order(
+        f"Record a ruling{where}", "Ruled", effect, lambda answers: None, True, {"kind": kind}
+    )
+
+
+def _entry(target: Target, statuses: tuple[Entry.Status, ...]) -> Entry:
+    if target.entry is None or target.entry.status not in statuses:
+        raise NotAllowedError("That player is not entered.")
+    return target.entry
+
+
+def refuse(target: Target) -> Order:
+    event, entry = target.event, _entry(target, Entry.ACTIVE)
+    require(event.status != Status.CANCELLED, "The event was cancelled.")
+    require(not event.has_begun, "Play has begun. Disqualify the player instead.")
+    effect = [f"{entry.user} is taken off the list, and cannot enter this event again."]
+    if entry.payment_id:
+        effect.append("What they paid is refunded, the way that it came.")
+    if event.status == Status.CLOSED and not event.in_person:
+        too_few = terms.entered(event).count() <= terms.least_field(event)
+        effect.append(
+            "Too few are left: the event is cancelled." if too_few else "The plan is made again."
+        )
+    work = plainly(directing.refuse, event, entry, target.by)
+    return Order(f"Refuse {entry.user}", "Refused an entry", effect, work)
+
+
+def disqualify(target: Target) -> Order:
+    event, entry = target.event, _entry(target, (Entry.Status.ENTERED,))
+    require(event.status != Status.CANCELLED, "The event was cancelled.")
+    require(event.has_begun, "Play has not begun. Refuse the entry instead.")
+    entrant = event.bracket.entrants.get(user=entry.user_id)
+    require(not entrant.disqualified, f"{entry.user} is already disqualified.")
+    effect = [f"{entry.user} ranks last, wins nothing and is not refunded. This cannot be undone."]
+    if event.has_ended:
+        with previews.trial(event) as copy, previews.prize_changes(copy, effect):
+            directing.disqualify(copy, entry, target.by)
+    elif (where := whereabouts.locate(entrant)).state is whereabouts.State.SEATED:
+        effect.append("They leave their table when this hand is settled.")
+        if where.round and where.round.is_final and where.round.berths.count() == 1:
+            effect.append("They are the only finalist: the event may end cancelled and refunded.")
+    elif where.state is whereabouts.State.WAITING and where.berth:
+        effect.append("The next-placed player moves up, unless a later round is already seated.")
+    work = plainly(directing.disqualify, event, entry, target.by)
+    return Order(f"Disqualify {entry.user}", "Disqualified", effect, work)

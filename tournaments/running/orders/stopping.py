@@ -1,0 +1,48 @@
+"""Orders that end an event early (M6)."""
+
+from django.template.defaultfilters import pluralize
+
+from tournaments.events import editing, terms
+from tournaments.models import Event
+from tournaments.running import endings, previews
+from tournaments.running.orders.order import Answers, Order, Target, require
+from wallet.money import format_money
+
+Status = Event.Status
+
+
+def cancel(target: Target) -> Order:
+    event = target.event
+    require(not event.has_ended, "The event has ended.")
+    require(event.status != Status.DRAFT, "Delete the draft instead.")
+    count = terms.entered(event).count()
+    effect = [
+        f"{count:,} {pluralize(count, 'entry,entries')} of {format_money(event.cost)} "
+        f"{pluralize(count, 'is,are')} refunded, with every add-on.",
+        "Play stops, nobody wins, and everybody is told your reason. This cannot be undone.",
+    ]
+    if event.in_person:
+        effect.append("Hand back what was paid in cash: the Money page lists it.")
+    if event.sit_and_go and event.status == Status.OPEN:
+        effect.append("No new Sit & Go opens in its place.")
+    if event.repeats_weekly:
+        effect.append("Only this week is cancelled: next week’s event is published as usual.")
+
+    def carry_out(answers: Answers) -> None:
+        if event.repeats_weekly:
+            editing.open_successor(event)
+        endings.cancel(event, answers["reason"], target.by)
+
+    return Order("Cancel and refund", "Cancelled the event", effect, carry_out)
+
+
+def share(target: Target) -> Order:
+    event = target.event
+    effect = ["Play stops, and all who are still in share first place. This cannot be undone."]
+    with previews.trial(event) as copy, previews.prize_changes(copy, effect):
+        endings.share_pool(copy, "Preview", target.by)
+
+    def carry_out(answers: Answers) -> None:
+        endings.share_pool(event, answers["reason"], target.by)
+
+    return Order("Stop and share the pool", "Shared the pool", effect, carry_out)

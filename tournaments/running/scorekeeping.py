@@ -1,0 +1,178 @@
+"""Entering and correcting the counts and results of in-person tables."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import NamedTuple
+
+from django.contrib.humanize.templatetags.humanize import ordinal
+
+from accounts.models import User
+from blackjack.chips import as_text
+from blackjack.table.state import Exit
+from bracket.in_person import corrections, sheets
+from bracket.in_person.scoring import SeatScore
+from bracket.models import Berth, Match
+from bracket.rounds import results, standings
+from core.errors import NotAllowedError
+from tournaments.models import Event
+from tournaments.money import add_ons
+from tournaments.running import directing, previews
+from tournaments.running.locking import changing
+from tournaments.staff import log
+
+
+class Correction(NamedTuple):
+    effect: list[str]
+    reopens: bool
+
+
+def find_match(event: Event, match_id: int) -> Match:
+    match = (
+        Match.objects.filter(round__bracket=event.bracket, pk=match_id)
+        .select_related("round__bracket")
+        .first()
+    )
+    if match is None:
+        raise NotAllowedError("That table is no longer part of this event.")
+    return match
+
+
+def _describe(match: Match) -> str:
+    seats = (
+        f"seat {berth.seat}: {as_text(berth.half_chips or 0)}"
+        + (f" ({berth.out})" if berth.out else "")
+        + (f", place {berth.place}" if berth.place else "")
+        for berth in match.berths.order_by("seat")
+    )
+    return f"{match}. {'; '.join(seats)}"
+
+
+def enter(
+    event_id: int,
+    match_id: int,
+    version: int,
+    lines: Sequence[SeatScore],
+    by: User,
+    *,
+    after_hand: int | None = None,
+) -> None:
+    """A count after that hand; or, without one, the final stacks."""
+    with changing(event_id) as event:
+        match = find_match(event, match_id)
+        if match.finished:
+            raise sheets.OvertakenError(
+                "This table’s result is already in. A director can correct it."
+            )
+        if event.status != Event.Status.RUNNING:
+            raise NotAllowedError("This event is not being played.")
+        if match.round.is_final and all(line.out == Exit.NO_SHOW for line in lines):
+            # It would refund the whole event at once, which no correction can undo.
+            raise NotAllowedError("If no finalist has come, the director cancels the event.")
+        if after_hand is None:
+            sheets.record_result(match, version, lines)
+        else:
+            sheets.record_count(match, version, lines, after_hand)
+        action = (
+            "Entered a result"
+            if after_hand is None
+            else f"Entered the count after hand {after_hand}"
+        )
+        log.record(event, by, action, detail=_describe(match))
+
+
+def preview_correction(
+    event: Event, match_id: int, version: int, lines: Sequence[SeatScore], by: User
+) -> Correction:
+    with previews.trial(event) as copy:
+        return _correct(copy, find_match(copy, match_id), version, lines, "Preview", by)
+
+
+def correct(
+    event_id: int,
+    match_id: int,
+    version: int,
+    lines: Sequence[SeatScore],
+    by: User,
+    *,
+    reason: str,
+    agreed: Correction,
+) -> None:
+    """`agreed` is the preview that the director confirmed."""
+    with changing(event_id) as event:
+        match = find_match(event, match_id)
+        was = _describe(match)
+        done = _correct(event, match, version, lines, reason, by)
+        if done != agreed:
+            raise NotAllowedError("The event has moved on. Look at the changes again.")
+        action = "Corrected a result and reopened play" if done.reopens else "Corrected a result"
+        log.record(event, by, action, detail=f"Was: {was}. Now: {_describe(match)}", reason=reason)
+
+
+def _correct(
+    event: Event, match: Match, version: int, lines: Sequence[SeatScore], reason: str, by: User
+) -> Correction:
+    if event.status == Event.Status.CANCELLED or not match.finished:
+        raise NotAllowedError("That table has no result to correct.")
+    old_results, old_seats = results.berths_of(match), _later_seats(match)
+    chips_bought = partial(add_ons.chips_bought, event)
+    voided, reopened = corrections.correct(match, version, lines, reason, chips_bought)
+    effect = _result_changes(old_results, results.berths_of(match))
+    if not effect:
+        raise NotAllowedError("That is the result as it stands.")
+    effect += _seat_changes(old_seats, _later_seats(match))
+    effect += [
+        f"The draw for the {one} is voided. It stays public with your reason, and is held anew."
+        for one in voided
+    ]
+    if reopened:
+        effect.append(
+            f"The {reopened[0]} is reopened: each table whose players change is played again."
+        )
+        effect += [
+            f"The {one} is wiped, and will be seated and played again." for one in reopened[1:]
+        ]
+    with previews.prize_changes(event, effect):
+        if event.has_ended and (reopened or voided):
+            directing.reopen(event, f"Corrected result of {event.name}", by)
+        if event.has_ended:
+            directing.settle_again(event, by)
+        else:
+            standings.store(event.bracket, final=False)
+    return Correction(effect, bool(reopened))
+
+
+def _standing(berth: Berth) -> str:
+    out = f", {berth.out.replace('_', ' ')}" if berth.out else ""
+    goes = (
+        f" ({berth.get_goes_display().lower()})" if berth.goes and not berth.round.is_final else ""
+    )
+    return f"{ordinal(berth.place)} with {as_text(berth.half_chips or 0)}{out}{goes}"
+
+
+def _result_changes(old: list[Berth], new: list[Berth]) -> list[str]:
+    return [
+        f"{was.entrant.user}: was {_standing(was)}, now {_standing(now)}."
+        for was, now in zip(old, new, strict=True)
+        if _standing(was) != _standing(now)
+    ]
+
+
+def _later_seats(match: Match) -> dict[int, tuple[int, str, str]]:
+    """Each berth's round, player and seat."""
+    later = Berth.objects.filter(
+        round__bracket=match.round.bracket_id, round__number__gt=match.round.number
+    )
+    return {
+        one.pk: (one.round_id, one.entrant.user.name, f"seat {one.seat} at {one.match}")
+        for one in later.select_related("entrant__user", "match__round").order_by("pk")
+    }
+
+
+def _seat_changes(
+    old: dict[int, tuple[int, str, str]], new: dict[int, tuple[int, str, str]]
+) -> list[str]:
+    kept_rounds = {round_id for round_id, _, _ in new.values()}
+    left = [old[pk] for pk in old if pk not in new and old[pk][0] in kept_rounds]
+    return [f"{name} leaves {seat}." for _, name, seat in left] + [
+        f"{name} takes {seat}." for pk, (_, name, seat) in new.items() if pk not in old
+    ]

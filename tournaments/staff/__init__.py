@@ -1,0 +1,1 @@
+"""Who may run an event, and the log of what they did."""

@@ -1,0 +1,116 @@
+"""Proofs to download, and the pages on which a visitor's own browser checks them."""
+
+from collections.abc import Callable
+from typing import Any
+
+import orjson
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404, render
+from django.urls import reverse
+from django.utils.http import content_disposition_header
+from django.views.decorators.http import require_safe
+
+from bracket.rounds import proofs
+from core.errors import NotAllowedError
+from tables.models import Table
+from tables.proofs import table_proof
+from tournaments.events.access import visible_event
+from tournaments.views.spectating import downloads
+from tournaments.views.spectating.views import find_draw
+
+
+@require_safe
+def any_file(request: HttpRequest) -> HttpResponse:
+    return render(request, "spectating/check_file.html")
+
+
+@require_safe
+def table_check(request: HttpRequest, code: str) -> HttpResponse:
+    table = get_object_or_404(Table.objects.defer("snapshot"), code=code)
+    finished = table.status == Table.Status.FINISHED
+    context = {
+        "subject": table.title,
+        "commitment": table.commitment,
+        "proof_url": reverse("spectating:table_proof", args=[code]) if finished else "",
+        "back_url": table.get_absolute_url(),
+        "back": "Back to the table",
+        "live": table.page,
+        "wait": "The seed stays secret until this table has finished."
+        if table.is_open
+        else "This table was stopped without a result, so it has no proof.",
+    }
+    return render(request, "spectating/check.html", context)
+
+
+@require_safe
+def draw_check(request: HttpRequest, slug: str, draw_id: int) -> HttpResponse:
+    event = visible_event(request, slug)
+    draw = find_draw(event, draw_id)
+    called_off = draw.held_at is None and (draw.void_reason or event.has_ended)
+    url = reverse("spectating:draw_proof", args=[slug, draw_id])
+    context = {
+        "subject": f"{event.name}: Second Chance draw for the {draw.round.title} round",
+        "commitment": draw.commitment,
+        "proof_url": url if proofs.draw_is_over(draw) else "",
+        "back_url": reverse("spectating:draw", args=[slug, draw_id]),
+        "back": "Back to the draw",
+        "live": event.page,
+        "beforehand": draw.held_at is None,
+        "changes_at": proofs.next_ticket_at(draw),
+        "wait": "This draw was never held, so it has no proof."
+        if called_off
+        else "The seed stays secret until the last ticket has come up.",
+    }
+    return render(request, "spectating/check.html", context)
+
+
+@require_safe
+def seating_check(request: HttpRequest, slug: str, number: int) -> HttpResponse:
+    event = visible_event(request, slug)
+    rounds = event.bracket.rounds.defer("arrivals")
+    # The first round's seed is the bracket's own, and is there before any plan is.
+    round_ = rounds.first() if number == 1 else get_object_or_404(rounds, number=number)
+    seated = rounds.filter(number=number, arrivals__isnull=False).exists()
+    context = {
+        "subject": f"{event.name}: seating for the {round_.title if round_ else 'first'} round",
+        "commitment": (round_ or event.bracket).commitment,
+        "proof_url": reverse("spectating:seating_proof", args=[slug, number]) if seated else "",
+        "back_url": reverse("spectating:bracket", args=[slug]),
+        "back": "Back to the bracket",
+        "live": event.page,
+        "beforehand": not seated,
+        "wait": "This round was never seated, so it has no proof."
+        if event.has_ended
+        else "The seed stays secret until this round is seated.",
+    }
+    return render(request, "spectating/check.html", context)
+
+
+@require_safe
+@downloads.limited
+def table_download(request: HttpRequest, code: str) -> HttpResponse:
+    table = get_object_or_404(Table, code=code)
+    return _download(f"table-{code}", lambda: table_proof(table))
+
+
+@require_safe
+@downloads.limited
+def draw_download(request: HttpRequest, slug: str, draw_id: int) -> HttpResponse:
+    draw = find_draw(visible_event(request, slug), draw_id)
+    return _download(f"{slug}-draw-{draw_id}", lambda: proofs.draw_proof(draw))
+
+
+@require_safe
+@downloads.limited
+def seating_download(request: HttpRequest, slug: str, number: int) -> HttpResponse:
+    round_ = get_object_or_404(visible_event(request, slug).bracket.rounds, number=number)
+    return _download(f"{slug}-seating-{number}", lambda: proofs.seating_proof(round_))
+
+
+def _download(name: str, prove: Callable[[], dict[str, Any]]) -> HttpResponse:
+    try:
+        content = orjson.dumps(prove(), option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE)
+    except NotAllowedError as refusal:
+        return JsonResponse({"detail": str(refusal)}, status=409)
+    disposition = content_disposition_header(True, f"{name}-proof.json") or ""
+    return HttpResponse(content, "application/json", headers={"Content-Disposition": disposition})

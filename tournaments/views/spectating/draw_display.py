@@ -1,0 +1,110 @@
+"""A Second Chance draw as it is shown: who holds which tickets, and those drawn so far."""
+
+from collections import Counter
+from collections.abc import Iterable
+from functools import lru_cache
+from itertools import accumulate
+from typing import NamedTuple
+
+from django.core.paginator import Page, Paginator
+from django.db.models import QuerySet
+
+from accounts.models import User
+from bracket.models import Draw, Entrant, Round
+from bracket.rounds import chances, draws, proofs
+from tournaments.views.spectating import following
+
+HOLDERS_A_PAGE = 100
+TICKETS_A_PAGE = 20
+
+
+class TicketHolder(NamedTuple):
+    entrant: int
+    tickets: int
+    first: int
+    last: int
+    chance: str
+    drawn: bool
+    user: User | None = None
+
+
+class Slot(NamedTuple):
+    """One of the seats to be won."""
+
+    order: int
+    ticket: int | None = None
+    user: User | None = None
+
+
+class DrawDisplay:
+    def __init__(self, draw: Draw) -> None:
+        self.draw = draw
+        # Asked once, so that the whole page shows one moment.
+        self.shown = proofs.tickets_shown(draw)
+        self.over = self.shown == draw.seats
+        self.next_ticket_at = None if self.over else proofs.next_ticket_at(draw)
+        never_held = draw.void_reason and draw.held_at is None
+        self.holders = [] if never_held else draws.holders(draw)
+        self.winners = draws.winners(draw)[: self.shown]
+        self.tickets = sum(holder.tickets for holder in self.holders)
+        # Until the round before has ended, more holders will come and chances mean nothing.
+        self.settled = draw.held_at is not None or draw.round.status == Round.Status.NEXT
+
+    @property
+    def spinning(self) -> bool:
+        return self.draw.held_at is not None and not self.over
+
+    def slots(self, number: int | None = None) -> tuple[Page[int], list[Slot]]:
+        """By default the first page, or while tickets come up the page with the latest."""
+        latest = max(0, self.shown - 1) // TICKETS_A_PAGE + 1 if self.spinning else 1
+        page = Paginator(range(self.draw.seats), TICKETS_A_PAGE).get_page(number or latest)
+        drawn = {index: self.winners[index] for index in page if index < len(self.winners)}
+        users = self._users(ticket.id for ticket in drawn.values())
+        return page, [
+            Slot(index + 1, drawn[index].ticket, users.get(drawn[index].id))
+            if index in drawn
+            else Slot(index + 1)
+            for index in page
+        ]
+
+    def holdings(self) -> list[TicketHolder]:
+        counts = tuple(sorted(Counter(holder.tickets for holder in self.holders).items()))
+        texts = _chance_texts(counts, self.draw.seats) if self.settled else {}
+        won = {ticket.id for ticket in self.winners}
+        lasts = accumulate(holder.tickets for holder in self.holders)
+        return [
+            TicketHolder(
+                number, tickets, last - tickets + 1, last, texts.get(tickets, ""), number in won
+            )
+            for (number, _, tickets), last in zip(self.holders, lasts, strict=True)
+        ]
+
+    def page_of(
+        self, holdings: list[TicketHolder], text: str, number: int | None
+    ) -> tuple[Page[TicketHolder], list[TicketHolder]]:
+        if text:
+            found = set(
+                following.named(self._entrants.all(), text).values_list("number", flat=True)
+            )
+            holdings = [one for one in holdings if one.entrant in found]
+        page = Paginator(holdings, HOLDERS_A_PAGE).get_page(number)
+        users = self._users(one.entrant for one in page)
+        return page, [one._replace(user=users.get(one.entrant)) for one in page]
+
+    def _users(self, numbers: Iterable[int]) -> dict[int, User]:
+        entrants = self._entrants.filter(number__in=list(numbers)).select_related("user")
+        return {entrant.number: entrant.user for entrant in entrants}
+
+    @property
+    def _entrants(self) -> QuerySet[Entrant]:
+        return Entrant.objects.filter(bracket=self.draw.bracket_id)
+
+
+@lru_cache(maxsize=32)
+def _chance_texts(holders_by_tickets: tuple[tuple[int, int], ...], seats: int) -> dict[int, str]:
+    found = chances.chances(Counter(dict(holders_by_tickets)).elements(), seats)
+    about = "" if found.exact else "about "
+    return {
+        tickets: f"{about}{chance:.2%}" if chance >= 0.0001 else "under 0.01%"
+        for tickets, chance in found.by_tickets.items()
+    }

@@ -1,0 +1,73 @@
+"""Finding a player, and the tables that they have played at."""
+
+from typing import NamedTuple
+
+from django.db.models import Q, QuerySet
+from django.http import QueryDict
+
+from accounts import names
+from bracket.models import Berth, Entrant
+from tournaments.views.spectating import cards
+from tournaments.views.spectating.overview import Overview
+
+MOST_FOUND = 12
+
+
+class Stop(NamedTuple):
+    round: int
+    table: int
+    name: str
+    place: int | None
+    in_a_wildcard_seat: bool
+
+
+class Search(NamedTuple):
+    text: str = ""
+    found: tuple[Entrant, ...] = ()  # to choose from, when the text fits several
+    more: bool = False
+    followed: Entrant | None = None
+    path: tuple[Stop, ...] = ()
+
+
+def number_in(query: QueryDict, name: str) -> int | None:
+    text = query.get(name, "")
+    return int(text) if text.isascii() and text.isdigit() and len(text) < 8 else None
+
+
+def text_in(query: QueryDict) -> str:
+    return " ".join("".join(filter(str.isprintable, query.get("q", "")[:200])).split())
+
+
+def named(entrants: QuerySet[Entrant], text: str) -> QuerySet[Entrant]:
+    fits = Q(user__name__icontains=text)
+    if key := names.name_key(text):  # SQLite ignores the case of ASCII letters only.
+        fits |= Q(user__name_key__contains=key)
+    return entrants.filter(fits)
+
+
+def search(overview: Overview, query: QueryDict) -> Search:
+    """`player` names an entrant by number; `q` is all or part of a name."""
+    entrants = overview.event.bracket.entrants.select_related("user").order_by("number")
+    text, number = text_in(query), number_in(query, "player")
+    if number is not None:
+        found = list(entrants.filter(number=number))
+    elif text:
+        exact = entrants.filter(user__name_key=names.name_key(text))
+        found = list(exact[: MOST_FOUND + 1]) or list(named(entrants, text)[: MOST_FOUND + 1])
+    else:
+        return Search()
+    if len(found) == 1:
+        return Search(text, followed=found[0], path=_path(overview, found[0]))
+    return Search(text, tuple(found[:MOST_FOUND]), more=len(found) > MOST_FOUND)
+
+
+def _path(overview: Overview, entrant: Entrant) -> tuple[Stop, ...]:
+    berths = entrant.berths.filter(round__in=list(overview.by_id))
+    stops = []
+    for round_id, table, place, route in berths.values_list(
+        "round", "match__number", "place", "route"
+    ):
+        round_ = overview.by_id[round_id]
+        name = cards.table_name(round_, table)
+        stops.append(Stop(round_.number, table, name, place, route == Berth.Route.WILDCARD_SEAT))
+    return tuple(sorted(stops))

@@ -1,0 +1,89 @@
+"""Overall standings, with prizes."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+from django.db.models import Case, F, OuterRef, QuerySet, Subquery, When
+from django.db.models.functions import Coalesce
+
+from accounts.models import User
+from bracket.models import Berth, Entrant
+from tournaments.models import Event
+from tournaments.running import endings
+from tournaments.views.spectating.cards import EXITS
+from wallet import money
+
+_FIELDS = ("pk", "number", "place", "disqualified", "user", "user__name", "user__kind")
+
+
+class StandingRow(NamedTuple):
+    place: int | None
+    entrant: int
+    user_id: int
+    name: str
+    is_bot: bool
+    round: str  # the last one reached
+    table_place: int | None
+    note: str
+    prize: int
+
+
+def in_order(event: Event) -> QuerySet[Entrant]:
+    """Those without a place yet come first: who is still playing, then who got furthest."""
+    entrants = event.bracket.entrants.all()
+    if event.status == Event.Status.FINISHED:
+        return entrants.order_by("place", "number")
+    beaten = Case(When(place__isnull=False, goes="", then=10_000), default=0)
+    latest = Berth.objects.filter(entrant=OuterRef("pk")).order_by("-round__number")
+    merit = latest.annotate(merit=beaten - 10 * F("round__number") + Coalesce("place", 0))
+    progress = Case(When(place=None, then=Subquery(merit.values("merit")[:1])), default=0)
+    return entrants.order_by(
+        F("place").asc(nulls_first=True), progress.asc(nulls_last=True), "number"
+    )
+
+
+def rows(entrants: QuerySet[Entrant]) -> QuerySet[Entrant, Any]:
+    return entrants.values_list(*_FIELDS)
+
+
+def lines(
+    event: Event, listed: Iterable[Sequence[Any]], *, everybody: bool = False
+) -> list[StandingRow]:
+    listed = list(listed)
+    berths = Berth.objects.filter(round__bracket=event.bracket_id)
+    if not everybody:
+        berths = Berth.objects.filter(entrant__in=[row[0] for row in listed])
+    results = berths.order_by("round__number").values_list(
+        "entrant", "round__title", "place", "out", "goes"
+    )
+    latest = {result[0]: result[1:] for result in results}
+    prizes = _prizes(event) if any(row[2] for row in listed) else {}
+    found = []
+    for pk, number, place, disqualified, user, name, kind in listed:
+        title, table_place, out, goes = latest.get(pk, ("", None, "", ""))
+        note = "disqualified" if disqualified else EXITS.get(out, "")
+        if not note and place is None and title and not event.has_ended:
+            note = "goes on" if goes else "" if table_place else "playing"
+        prize = prizes.get(user, 0) if place else 0
+        is_bot = kind == User.Kind.BOT
+        found.append(
+            StandingRow(place, number, user, name, is_bot, title, table_place, note, prize)
+        )
+    return found
+
+
+def _prizes(event: Event) -> dict[int, int]:
+    if event.status == Event.Status.FINISHED:
+        return dict(event.entries.filter(prize__gt=0).values_list("user", "prize"))
+    return endings.prizes_due(event) if event.status == Event.Status.RUNNING else {}
+
+
+def spreadsheet(event: Event) -> Iterator[Sequence[object]]:
+    yield ["Place", "Player", "Bot", "Last round", "Place at table", "Note", "Prize", "Currency"]
+    currency = money.currency_code()
+    for line in lines(event, rows(in_order(event)), everybody=True):
+        bot, prize = "yes" if line.is_bot else "no", money.as_decimal(line.prize)
+        yield [
+            *(line.place, line.name, bot, line.round, line.table_place, line.note),
+            *((prize, currency) if line.place else ("", "")),
+        ]

@@ -1,0 +1,24 @@
+from django.urls import include, path
+
+from tournaments.views.spectating import checking, views
+
+of_an_event = [
+    path("bracket/", views.bracket, name="bracket"),
+    path("embed/", views.embed, name="embed"),
+    path("screen/", views.screen, name="screen"),
+    path("standings/", views.standings, name="standings"),
+    path("standings.csv", views.standings_csv, name="standings_csv"),
+    path("draws/<int:draw_id>/", views.draw, name="draw"),
+    path("draws/<int:draw_id>/check/", checking.draw_check, name="draw_check"),
+    path("draws/<int:draw_id>/proof.json", checking.draw_download, name="draw_proof"),
+    path("rounds/<int:number>/check/", checking.seating_check, name="seating_check"),
+    path("rounds/<int:number>/proof.json", checking.seating_download, name="seating_proof"),
+]
+
+app_name = "spectating"
+urlpatterns = [
+    path("events/<slug:slug>/", include(of_an_event)),
+    path("tables/<slug:code>/check/", checking.table_check, name="table_check"),
+    path("tables/<slug:code>/proof.json", checking.table_download, name="table_proof"),
+    path("check/", checking.any_file, name="check"),
+]
