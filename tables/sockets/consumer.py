@@ -30,7 +30,9 @@ class TableSocket(Socket):
     room: Room | None = None
 
     async def connect(self) -> None:
-        self.table_id = await host().readers.run(_find, self.scope["url_route"]["kwargs"]["code"])
+        self.table_id = await host().node.readers.run(
+            _find, self.scope["url_route"]["kwargs"]["code"]
+        )
         if self.table_id is None:
             self.hang_up(NOT_FOUND)
         else:
@@ -52,7 +54,7 @@ class TableSocket(Socket):
         except Table.DoesNotExist:  # A practice table, just cleared away.
             self.hang_up(NOT_FOUND)
         except AWAY:
-            host().hiccup = True
+            host().node.hiccup = True
             reason = "The server could not save that. Try again; your clock will start afresh."
             self.refuse("unavailable", reason)
 
@@ -65,7 +67,7 @@ class TableSocket(Socket):
         elif self.user_id is None or room.place_of(self.user_id) is None:
             raise RefusedError("not_seated", "You have no seat at this table.")
         elif kind == "ready":
-            await host().writer.thread.run(
+            await host().node.writer.thread.run(
                 opening.get_ready, room.table_id, self.user_id, request["value"]
             )
         elif kind == "move":

@@ -6,7 +6,7 @@ then catches up from the log.
 
 import asyncio
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from blackjack import engine
 from blackjack.commands import RefusedError
@@ -19,9 +19,7 @@ from tables.live.orders import TableOrder
 from tables.live.state import Live, Step
 from tables.models import Table
 from tables.sockets.audience import Audience
-
-if TYPE_CHECKING:
-    from tables.sockets.host import Host
+from tables.sockets.node import LocalNode
 
 RETRY_SECONDS = 0.5
 WRITE_ATTEMPTS = 5
@@ -61,12 +59,12 @@ def _load(table_id: int) -> tuple[Roster, Live | None]:
 
 
 class Room:
-    def __init__(self, host: "Host", table_id: int) -> None:
-        self.host = host
+    def __init__(self, node: LocalNode, table_id: int) -> None:
+        self.node = node
         self.table_id = table_id
         self.roster = Roster(0, "", 0, [], {})
         self.live: Live | None = None
-        self.audience = Audience(host.spawn)
+        self.audience = Audience(node.spawn)
         self._wrote_last = False
         self._lock = asyncio.Lock()
         self._timer: asyncio.TimerHandle | None = None
@@ -117,7 +115,7 @@ class Room:
                 if order is None:
                     return False
                 step = steps.advance(self.live, order, now)
-                if await self.host.writer.write(step):
+                if await self.node.writer.write(step):
                     self._show(step, ours=True)
                     return True
                 await self._catch_up()
@@ -128,14 +126,14 @@ class Room:
         if "relay" in message:
             self.audience.broadcast(lambda _: message["relay"])
         else:
-            self.host.spawn(self.catch_up())
+            self.node.spawn(self.catch_up())
 
     def follow(self, log: list[loading.Logged]) -> None:
         """Steps that somebody else has stored."""
         if self.live and log[0].seq == self.seq + 1 and not self._lock.locked():
             self._apply(self.live, log)
         else:
-            self.host.spawn(self._follow(log))
+            self.node.spawn(self._follow(log))
 
     async def _follow(self, log: list[loading.Logged]) -> None:
         async with self._lock:
@@ -152,11 +150,11 @@ class Room:
         if self.live is None:
             await self._reload()
         else:
-            log = await self.host.readers.run(loading.log_after, self.table_id, self.seq)
+            log = await self.node.readers.run(loading.log_after, self.table_id, self.seq)
             self._apply(self.live, log)
 
     async def _reload(self) -> None:
-        self.roster, self.live = await self.host.readers.run(_load, self.table_id)
+        self.roster, self.live = await self.node.readers.run(_load, self.table_id)
         self.audience.broadcast(self._snapshot)
         self.set_timer()
 
@@ -177,21 +175,21 @@ class Room:
         due = timing.due(self.live) if self.live and self.audience.users else None
         if self.live is None or due is None:
             return
-        restart = dealer.needs_restart(self.live, self.host.outage_at)
+        restart = dealer.needs_restart(self.live, self.node.outage_at)
         wait = 0 if restart else max(0, due - clock.milliseconds()) / 1000
-        if self.host.seats_elsewhere and not self._wrote_last:
+        if self.node.seats_elsewhere and not self._wrote_last:
             wait += GIVE_WAY_SECONDS
         self._timer = asyncio.get_running_loop().call_later(max(wait, at_least), self._ring)
 
     def _ring(self) -> None:
-        self.host.spawn(self._act())
+        self.node.spawn(self._act())
 
     async def _act(self) -> None:
         assert self.live is not None
         planned, acted = self.live, False
 
         def choose(live: Live, now: int) -> TableOrder | None:
-            if live is not planned or self.host.in_doubt:
+            if live is not planned or self.node.in_doubt:
                 return None
             return dealer.due_order(live, now, attendance)
 
@@ -213,17 +211,17 @@ class Room:
 
     async def _attendance(self, live: Live) -> dealer.Attendance:
         """The database is asked only before anybody is timed out or marked absent."""
-        host, now = self.host, clock.milliseconds()
+        node, now = self.node, clock.milliseconds()
         seats = {
             place.number: place.seat_id for place in self.roster.places.values() if place.number
         }
-        here = {number: now for number, seat_id in seats.items() if host.holds(seat_id)}
+        here = {number: now for number, seat_id in seats.items() if node.holds(seat_id)}
         if turn := engine.decision(live.table):
             if turn.seat not in live.setup.humans:
-                return dealer.Attendance({}, host.outage_at)
+                return dealer.Attendance({}, node.outage_at)
         else:
             others = dealer.humans_in(live) - here.keys()
-            if all(seats[number] in host.seats_elsewhere for number in others):
-                return dealer.Attendance(dict.fromkeys(seats, now), host.outage_at)
-        stored = await host.readers.run(presence.attendance, self.table_id, host.node_id)
-        return dealer.Attendance(here | stored.heard_at, max(stored.outage_at, host.outage_at))
+            if all(seats[number] in node.seats_elsewhere for number in others):
+                return dealer.Attendance(dict.fromkeys(seats, now), node.outage_at)
+        stored = await node.readers.run(presence.attendance, self.table_id, node.id)
+        return dealer.Attendance(here | stored.heard_at, max(stored.outage_at, node.outage_at))
