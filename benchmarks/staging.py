@@ -7,6 +7,7 @@ from typing import Any
 from django.db.models import F
 
 from accounts.models import User
+from bracket.models import Entrant
 from core.clock import ManualClock
 from tables.models import Seat, Table
 from tournaments.events import editing, terms
@@ -14,15 +15,21 @@ from tournaments.models import Entry, Event
 from tournaments.running import lifecycle
 
 
+def put_in(event: Event, users: Sequence[User], first_position: int = 1) -> None:
+    """Enter them all at once, with no checks and no payment."""
+    entrants = Entrant.objects.bulk_create(Entrant(user=user) for user in users)
+    Entry.objects.bulk_create(
+        Entry(event=event, user=one.user, entrant=one, status=Entry.Status.ENTERED, position=at)
+        for at, one in enumerate(entrants, start=first_position)
+    )
+
+
 def open_event(users: Sequence[User], clock: ManualClock, **settings: Any) -> Event:
     """A free event with a guaranteed pool, which these users have entered."""
     defaults = {"name": "Winter Series", "format": "series", "guarantee": 1000_00}
     starts_at = clock.now + timedelta(minutes=10)
     event = editing.publish(editing.create(starts_at=starts_at, **defaults | settings).pk)
-    Entry.objects.bulk_create(
-        Entry(event=event, user=user, status=Entry.Status.ENTERED, position=position)
-        for position, user in enumerate(users, start=1)
-    )
+    put_in(event, users)
     Event.objects.filter(pk=event.pk).update(reminded=True, due_at=terms.closes_at(event))
     event.refresh_from_db()
     return event

@@ -81,7 +81,7 @@ def is_playing(table: Table, seat: int) -> bool:
 
 
 def _forfeit(table: Table, seat: int, log: Log) -> Table:
-    """T12. Whoever runs the table sends the timeouts that finish the hand for the seat."""
+    """Whoever runs the table sends the timeouts that finish the hand for the seat (T12)."""
     if not is_playing(table, seat) or table.main.players[seat - 1].forfeiting:
         raise RefusedError("already_out", "That seat has already left the table.")
     log.note("forfeit", seat)

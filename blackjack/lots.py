@@ -58,7 +58,7 @@ def draw_button(key: bytes, rules: Rules, seats: int) -> int:
 
 
 def draw_tickets(key: bytes, seats: int, holders: Sequence[Holder]) -> list[DrawnTicket]:
-    """B7. Skipping a winner's other tickets is the same as taking them out of the drum."""
+    """Skipping a winner's other tickets is the same as taking them out of the drum (B7)."""
     owners = [holder.id for holder in holders for _ in range(holder.tickets)]
     winners: dict[int, DrawnTicket] = {}
     for index in Stream(key, "tickets").shuffled(range(len(owners))):
@@ -69,7 +69,7 @@ def draw_tickets(key: bytes, seats: int, holders: Sequence[Holder]) -> list[Draw
 
 
 def draw_tables(key: bytes, tables: int, arrivals: Sequence[Arrival]) -> list[list[int]]:
-    """B2, B3, B6: even tables, each route spread evenly, and old table-mates kept apart."""
+    """Even tables, each route spread evenly, and old table-mates kept apart (B2, B3, B6)."""
     order = Stream(key, "tables").shuffled(arrivals)
     first_seen: dict[int, int] = {}
     for arrival in order:

@@ -1,4 +1,4 @@
-"""X5: the only place that decides what a viewer may see.
+"""The only place that decides what a viewer may see (X5).
 
 Everything here lists what is shown. A field or an event that is not listed reaches nobody.
 A viewer is a seat number, or None for spectators and staff.

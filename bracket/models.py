@@ -1,10 +1,12 @@
+from functools import cached_property
+
 from django.conf import settings
 from django.db import models
 
 from blackjack.chips import as_number
+from blackjack.rules import Rules, rules_from
 from blackjack.table.state import FORFEITS
 from bracket.planning import plans
-from bracket.rounds import advancing
 from core.values import MAX_VALUE_LENGTH
 from tables.models import Seeded, Table
 
@@ -26,16 +28,21 @@ class Bracket(Seeded):
 
 
 class Entrant(models.Model):
-    bracket = models.ForeignKey(Bracket, models.CASCADE, related_name="entrants")
-    number = models.PositiveIntegerField(help_text="In order of entry; the player's id in proofs.")
+    """A player as seatings and draws know them.
+
+    One is made with each entry. It joins the bracket, and gets its number, as the field is fixed.
+    """
+
+    bracket = models.ForeignKey(Bracket, models.CASCADE, null=True, related_name="entrants")
+    number = models.PositiveIntegerField(
+        default=0, help_text="In order of entry; the player's id in proofs."
+    )
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
     value = models.CharField(max_length=MAX_VALUE_LENGTH, blank=True)
-    checked_in = models.BooleanField(default=True, help_text="If not, they are never seated.")
+    checked_in = models.BooleanField(default=False, help_text="At the desk, if there is one.")
     withdrawn = models.BooleanField(default=False)
     disqualified = models.BooleanField(default=False)
     shares_first = models.BooleanField(default=False, help_text="Still in when play was stopped.")
-    place = models.PositiveIntegerField(null=True, help_text="Overall; empty while still open.")
-    may_win = models.BooleanField(default=True)
 
     class Meta:
         constraints = [
@@ -70,6 +77,7 @@ class Round(Seeded):
     drawn = models.PositiveIntegerField()
     fill = models.CharField(max_length=4, choices=Fill)
     wildcard_games = models.BooleanField()
+    is_final = models.BooleanField(default=False)
     rules = models.JSONField()
     status = models.CharField(max_length=8, choices=Status, default=Status.WAITING)
     starts_at = models.DateTimeField(null=True)
@@ -92,9 +100,10 @@ class Round(Seeded):
     def is_seated(self) -> bool:
         return self.arrivals is not None
 
-    @property
-    def is_final(self) -> bool:
-        return self.name == "Final"
+    @cached_property
+    def table_rules(self) -> Rules:
+        """Read `rules` through this: a round from an earlier release lacks the later settings."""
+        return rules_from(self.rules)
 
 
 class Match(models.Model):
@@ -127,8 +136,8 @@ class Berth(models.Model):
         WILDCARD_SEAT = 2
 
     class Goes(models.TextChoices):
-        ON = advancing.ON, "Goes on"
-        WILDCARD_GAME = advancing.WILDCARD_GAME, "Goes to a wildcard game"
+        ON = plans.ON, "Goes on"
+        WILDCARD_GAME = plans.WILDCARD_GAME, "Goes to a wildcard game"
 
     round = models.ForeignKey(Round, models.CASCADE, related_name="berths")
     match = models.ForeignKey(Match, models.CASCADE, related_name="berths")

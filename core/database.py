@@ -1,7 +1,7 @@
 """The database: in a hurry, from an event loop, and after an outage."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, ParamSpec, TypeVar
 
@@ -24,6 +24,11 @@ def scalar(sql: str, *parameters: int | str) -> Any:
         cursor.execute(sql, parameters)
         row = cursor.fetchone()
     return row[0] if row else None
+
+
+def batched(keys: Sequence[int], size: int = 5_000) -> Iterator[Sequence[int]]:
+    """For `pk__in`, since a statement takes only so many parameters."""
+    return (keys[start : start + size] for start in range(0, len(keys), size))
 
 
 def drop_connections() -> None:

@@ -65,7 +65,7 @@ def abandon(table_id: int) -> None:
 
 @transaction.atomic
 def disqualify(table_id: int, user_id: int) -> None:
-    """T12. At a table that is still gathering, the seat is given up as play begins."""
+    """At a table that is still gathering, the seat is given up as play begins (T12)."""
     table = opening.locked(table_id)
     seat = table.seats.get(user_id=user_id)
     if seat.number:

@@ -4,7 +4,6 @@ from zoneinfo import ZoneInfo
 
 from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied, ValidationError
-from django.db import transaction
 from django.db.models import Case, Q, QuerySet, TextField, When
 from django.forms import Textarea
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
@@ -17,9 +16,8 @@ from accounts.models import User
 from core.templatetags.ui import when
 from tournaments.desk import event_form, records, rule_fields
 from tournaments.desk.urls import PAGES
-from tournaments.events import editing, listing
+from tournaments.events import changes, editing, listing
 from tournaments.models import Act, Entry, Event
-from tournaments.running.locking import lock
 from tournaments.staff import roles
 from wallet.money import format_money
 
@@ -127,8 +125,7 @@ class EventAdmin(records.PlainListAdmin):
         return is_draft and super().has_delete_permission(request, obj)
 
     def delete_model(self, request: HttpRequest, obj: Event) -> None:
-        obj.delete()
-        obj.bracket.delete()
+        editing.delete_draft(obj.pk)
 
     def get_fieldsets(self, request: HttpRequest, obj: Event | None = None) -> Any:
         if obj is None:
@@ -180,16 +177,15 @@ class EventAdmin(records.PlainListAdmin):
             "show_save_and_add_another": False,
             "show_save_and_continue": False,
         }
-        with timezone.override(zone), transaction.atomic() if request.POST else nullcontext():
-            if event and request.POST:
-                lock(event.pk)  # So that nobody enters between the form's checks and its saving.
+        held = changes.held(event.pk) if event and request.POST else nullcontext()
+        with timezone.override(zone), held:
             response = super().changeform_view(request, object_id, form_url, context)
             # Rendered here, while the times are still in the event's zone.
             return response.render() if isinstance(response, TemplateResponse) else response
 
     def save_model(self, request: Any, obj: Event, form: Any, change: bool) -> None:
         if change:
-            event_form.save_changes(obj, request.user)
+            changes.save_changes(obj, request.user)
         else:
             obj.director = request.user
             editing.save_new(obj)

@@ -7,7 +7,8 @@ from django.db.models import Sum
 from bracket.rounds import standings
 from tournaments.events import terms
 from tournaments.models import Event
-from tournaments.running import endings
+from tournaments.money import prize_pool
+from tournaments.running import places
 from wallet import ledger
 from wallet.models import Account, Line
 
@@ -18,6 +19,8 @@ def problems() -> Iterator[str]:
 
 
 def _problems(event: Event) -> Iterator[str]:
+    if (latest := event.status_changes.last()) and latest.new != event.status:
+        yield f"it is {event.status}, but last became {latest.new}"
     if event.status == Event.Status.CANCELLED and event.due_at and not event.error:
         return  # Its refunds are still being made.
     lines = Line.objects.filter(transaction__reference=event.reference)
@@ -42,15 +45,9 @@ def _problems(event: Event) -> Iterator[str]:
 
 
 def _result_problems(event: Event) -> Iterator[str]:
-    worked_out = standings.work_out(event.bracket, final=True)
-    entrants = list(event.bracket.entrants.values_list("pk", "user", "place", "may_win"))
-    places = dict(terms.entered(event).values_list("user", "place"))
-    if any(
-        worked_out[pk] != (place, may_win) or places.get(user) != place
-        for pk, user, place, may_win in entrants
-    ):
+    if standings.work_out(event.bracket, final=True) != places.stored(event):
         yield "its overall places do not follow from its tables"
-    due = endings.prizes_due(event)
+    due = prize_pool.prizes_due(event)
     paid = Line.objects.filter(
         transaction__reference=event.reference,
         transaction__kind=ledger.Kind.PRIZE,

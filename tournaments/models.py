@@ -7,12 +7,14 @@ from django.urls import reverse
 
 from accounts.eligibility import ADULT_AGE
 from blackjack.formats import FORMATS
-from bracket.models import Bracket
+from bracket.models import Bracket, Entrant
 from bracket.planning.plans import MAX_ENTRANTS
+from bracket.rounds import dealing
 from core import clock, entropy
-from core.values import MAX_VALUE_LENGTH
 from wallet.fields import MoneyField
 from wallet.models import Transaction
+
+MAX_REASON_LENGTH = 500
 
 
 def site_time_zone() -> str:
@@ -125,7 +127,7 @@ class Event(models.Model):
     paused_at = models.DateTimeField(null=True, editable=False)
     reminded = models.BooleanField(default=False, editable=False)
     ended_at = models.DateTimeField(null=True, editable=False)
-    end_reason = models.CharField(max_length=500, blank=True, editable=False)
+    end_reason = models.CharField(max_length=MAX_REASON_LENGTH, blank=True, editable=False)
     announcement = models.CharField(max_length=500, blank=True, editable=False)
     error = models.CharField("stuck", max_length=200, blank=True, editable=False)
 
@@ -154,6 +156,10 @@ class Event(models.Model):
         return f"event.{self.bracket.commitment[:16]}"
 
     @property
+    def dealing(self) -> dealing.Dealing:
+        return dealing.of(self)
+
+    @property
     def zone(self) -> ZoneInfo:
         return ZoneInfo(self.time_zone)
 
@@ -171,7 +177,10 @@ class Event(models.Model):
 
 
 class Entry(models.Model):
-    """One person's standing with one event, from the waitlist to their prize."""
+    """One person's standing with one event, from the waitlist to their prize.
+
+    What seatings and draws need to know of them is in its `entrant`.
+    """
 
     class Status(models.TextChoices):
         ENTERED = "entered"
@@ -188,12 +197,12 @@ class Entry(models.Model):
     status = models.CharField(max_length=10, choices=Status)
     position = models.PositiveIntegerField(help_text="Order of entry, or of joining the waitlist.")
     joined_at = models.DateTimeField(default=clock.now)
-    value = models.CharField(max_length=MAX_VALUE_LENGTH, blank=True)
+    entrant = models.OneToOneField(Entrant, models.PROTECT, related_name="entry")
     offer_expires_at = models.DateTimeField(null=True)
     payment = models.OneToOneField(Transaction, models.PROTECT, null=True, related_name="+")
-    checked_in = models.BooleanField(default=False)
 
-    place = models.PositiveIntegerField(null=True)
+    place = models.PositiveIntegerField(null=True, help_text="Overall; empty while still open.")
+    may_win = models.BooleanField(default=True)
     prize = MoneyField(default=0)
     prize_payment = models.OneToOneField(Transaction, models.PROTECT, null=True, related_name="+")
     cash_payout = models.OneToOneField(Transaction, models.PROTECT, null=True, related_name="+")
@@ -208,6 +217,18 @@ class Entry(models.Model):
 
     def __str__(self) -> str:
         return f"{self.user} in {self.event}"
+
+    @property
+    def value(self) -> str:
+        return self.entrant.value
+
+    @property
+    def checked_in(self) -> bool:
+        return self.entrant.checked_in
+
+    @property
+    def final_place(self) -> int | None:
+        return self.place if self.event.status == Event.Status.FINISHED else None
 
 
 class AddOn(models.Model):
@@ -239,6 +260,22 @@ class Letter(models.Model):
         return self.key
 
 
+class StatusChange(models.Model):
+    """One move of an event's status, as `running.status.transition` made it."""
+
+    event = models.ForeignKey(Event, models.PROTECT, related_name="status_changes")
+    old = models.CharField(max_length=10, choices=Event.Status)
+    new = models.CharField(max_length=10, choices=Event.Status)
+    at = models.DateTimeField(default=clock.now)
+
+    class Meta:
+        ordering = ["pk"]
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"{self.old} to {self.new}"
+
+
 class Act(models.Model):
     """A line of the audit log: something that staff did to an event. Never changed or deleted."""
 
@@ -251,7 +288,7 @@ class Act(models.Model):
         settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+"
     )
     detail = models.TextField(blank=True)
-    reason = models.CharField(max_length=500, blank=True)
+    reason = models.CharField(max_length=MAX_REASON_LENGTH, blank=True)
     token = models.UUIDField(null=True, unique=True, help_text="Of the form, so it acts once.")
 
     class Meta:

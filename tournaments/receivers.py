@@ -57,8 +57,8 @@ def _entries_as_data(user: User) -> object:
             "status": entry.status,
             "joined_at": entry.joined_at.isoformat(),
             "random_value": entry.value,
-            "place": entry.place,
+            "place": entry.final_place,
             "prize": entry.prize,
         }
-        for entry in user.entries.select_related("event").order_by("pk")
+        for entry in user.entries.select_related("event", "entrant").order_by("pk")
     ]

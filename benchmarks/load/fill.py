@@ -24,6 +24,7 @@ from django.db import connection, transaction
 from django.utils.crypto import get_random_string
 
 from accounts.models import User
+from benchmarks import staging
 from blackjack.formats import default_rules
 from blackjack.rules import MAX_HANDS
 from core import clock
@@ -31,7 +32,7 @@ from tables import control, opening
 from tables.models import Seat, Table
 from tournaments.entries import entering
 from tournaments.events import editing, terms
-from tournaments.models import Entry, Event
+from tournaments.models import Event
 from tournaments.running.locking import changing
 from wallet import ledger
 from wallet.play_money import ensure_starting_balance
@@ -97,10 +98,7 @@ def _event(**terms: Any) -> Event:
 
 def field(entrants: int) -> int:
     event = _event()
-    Entry.objects.bulk_create(
-        Entry(event=event, user=user, status=Entry.Status.ENTERED, position=position)
-        for position, user in enumerate(_people(entrants), start=1)
-    )
+    staging.put_in(event, _people(entrants))
     return event.pk
 
 

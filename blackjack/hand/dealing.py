@@ -39,7 +39,7 @@ def deal_to_dealer(hand: Hand, log: Log, lie: Lie = Lie.UP) -> Hand:
 
 
 def deal_opening(hand: Hand, log: Log) -> Hand:
-    """H4."""
+    """Twice round: a card to each player in playing order, then one to the dealer (H4)."""
     second = Lie.HOLE if hand.rules.player_hole_card else Lie.UP
     for players_lie, dealers_lie in ((Lie.UP, Lie.UP), (second, Lie.DOWN)):
         for turn in range(len(hand.boxes)):
@@ -49,14 +49,14 @@ def deal_opening(hand: Hand, log: Log) -> Hand:
 
 
 def double_card_lie(hand: Hand) -> Lie:
-    """X3."""
+    """Whether this hand's double card lies face up or down (X3)."""
     setting = hand.rules.face_down_doubles
     unbustable = sum(VALUE[dealt.card] for dealt in hand.holding.cards) <= 11
     return Lie.DOWN if setting == "always" or (setting == "unbustable" and unbustable) else Lie.UP
 
 
 def show_hole_card_if_decided(hand: Hand, log: Log) -> Hand:
-    """X4: a hand that busts or reaches 21 has nothing left to hide."""
+    """A hand that busts or reaches 21 has nothing left to hide (X4)."""
     if hand.rules.player_hole_card and hand.holding.points >= 21:
         return show_hole_card(hand, log)
     return hand

@@ -41,7 +41,7 @@ def play(hand: Hand, move: Move, log: Log) -> Hand:
 
 
 def _passive_move(hand: Hand) -> Move:
-    """H12."""
+    """What the table does for a player whose clock runs out (H12)."""
     amount = Decimal(hand.rules.min_bet) if hand.phase is Phase.BETTING else None
     return Move(hand.box.seat, _PASSIVE[hand.phase], amount)
 
@@ -156,6 +156,6 @@ def _deal_after_split(hand: Hand, log: Log) -> Hand:
 
 
 def _has_a_choice(hand: Hand) -> bool:
-    """H7."""
+    """Whether the hand is still asked for a move: under 21, or a 21 that may double (H7)."""
     points = hand.holding.points
     return points < 21 or (points == 21 and hand.rules.double_21 and len(hand.holding.cards) == 2)

@@ -1,4 +1,4 @@
-"""X2: swapping a card, or a double whose card is seen first."""
+"""Swapping a card, or a double whose card is seen first (X2)."""
 
 from blackjack.events import Log
 from blackjack.hand import dealing

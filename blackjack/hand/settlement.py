@@ -1,4 +1,4 @@
-"""H6 and H11: the dealer's play, and who wins what."""
+"""The dealer's play, and who wins what (H6 and H11)."""
 
 from blackjack.cards import total
 from blackjack.chips import Halves, as_number

@@ -1,4 +1,4 @@
-"""T10 and T11: absent and late players."""
+"""Absent and late players (T10 and T11)."""
 
 from blackjack.chips import as_number, halves
 from blackjack.events import Log

@@ -1,4 +1,4 @@
-"""T7 and T8: the order of the players, and which ties must be played off."""
+"""The order of the players, and which ties must be played off (T7 and T8)."""
 
 from collections.abc import Callable, Iterable
 from itertools import groupby

@@ -1,4 +1,4 @@
-"""T2 to T4: elimination hands and Knockout Cards take the lowest stack."""
+"""Elimination hands and Knockout Cards take the lowest stack (T2 to T4)."""
 
 from blackjack.events import Log
 from blackjack.table import tiebreak

@@ -52,7 +52,7 @@ class Contest(NamedTuple):
 
     @property
     def finished(self) -> bool:
-        """T5."""
+        """The last hand is played, or no more remain than go on (T5)."""
         return self.hand_number >= self.last_hand or len(self.remaining) <= self.cuts[0]
 
     def player(self, seat: int) -> Player | None:

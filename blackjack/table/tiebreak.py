@@ -1,4 +1,4 @@
-"""T9: a small table of its own for the tied players."""
+"""A small table of its own for the tied players (T9)."""
 
 from blackjack.chips import halves
 from blackjack.events import Log

@@ -9,6 +9,16 @@ from blackjack.table.ranking import Rank, ranking
 from blackjack.table.state import Contest, Exit, Player
 from blackjack.table.tiebreak import FRESH_STACK_BETS
 
+EXITS_ON_A_SHEET = [
+    (Exit.BROKE, "Broke"),
+    (Exit.ELIMINATED, "Eliminated"),
+    (Exit.KNOCKED_OUT, "Knocked out"),
+    (Exit.NO_SHOW, "No-show"),
+    (Exit.DISQUALIFIED, "Disqualified"),
+]
+# For these, the hand after which the player left decides their place.
+RANKED_BY_HAND = (Exit.BROKE, Exit.ELIMINATED, Exit.KNOCKED_OUT)
+
 
 class SeatScore(NamedTuple):
     """One seat on the sheet."""
@@ -34,7 +44,7 @@ class Placing(NamedTuple):
 
 
 def with_broke_marked(lines: Sequence[SeatScore], rules: Rules, hand: int) -> list[SeatScore]:
-    """T1: a stack under the minimum bet is out, whether or not the scorekeeper said so."""
+    """A stack under the minimum bet is out, whether or not the scorekeeper said so (T1)."""
     return [
         line._replace(out=Exit.BROKE, left_after=line.left_after or hand)
         if not line.out and line.half_chips < halves(rules.min_bet)

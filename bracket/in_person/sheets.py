@@ -5,12 +5,11 @@ from collections.abc import Sequence
 from django.db.models import F
 
 from blackjack.chips import halves
-from blackjack.rules import rules_from
 from blackjack.table.state import Exit
 from bracket.in_person import scoring
 from bracket.in_person.scoring import SeatScore, Tie
 from bracket.models import Berth, Match, Round
-from bracket.rounds import results
+from bracket.rounds import dealing, results
 from core.errors import NotAllowedError
 
 
@@ -33,7 +32,7 @@ def lines_of(berths: Sequence[Berth]) -> list[SeatScore]:
 
 
 def placing(match: Match, lines: Sequence[SeatScore]) -> scoring.Placing:
-    rules = rules_from(match.round.rules)
+    rules = match.round.table_rules
     _check_sheet(match, lines, rules.hands)
     return scoring.place(
         scoring.with_broke_marked(lines, rules, rules.hands), rules, match.round.cuts
@@ -46,7 +45,7 @@ def is_barred(match: Match, berth: Berth) -> bool:
 
 
 def is_bye(match: Match, berths: Sequence[Berth]) -> bool:
-    """B8."""
+    """No more players are left at the table than go on from it (B8)."""
     return sum(not berth.forfeited for berth in berths) <= match.round.advance
 
 
@@ -54,13 +53,13 @@ def already_has(match: Match, lines: Sequence[SeatScore], after_hand: int | None
     """Whether just this count, or without a hand just this result, is the one stored."""
     if match.finished != (after_hand is None) or after_hand not in (None, match.counted_after):
         return False
-    rules = rules_from(match.round.rules)
+    rules = match.round.table_rules
     marked = scoring.with_broke_marked(lines, rules, after_hand or rules.hands)
     return marked == lines_of(results.berths_of(match))
 
 
 def _check_sheet(match: Match, lines: Sequence[SeatScore], hand: int) -> None:
-    rules = rules_from(match.round.rules)
+    rules = match.round.table_rules
     if hand > rules.hands:
         raise NotAllowedError(f"This round has only {rules.hands} hands.")
     for line in lines:
@@ -73,7 +72,7 @@ def _check_sheet(match: Match, lines: Sequence[SeatScore], hand: int) -> None:
 
 
 def _fill_in(match: Match, version: int, lines: Sequence[SeatScore], hand: int) -> list[Berth]:
-    if not match.round.bracket.in_person:
+    if not dealing.of(match.round.bracket).uses_score_sheets:
         raise NotAllowedError("An online table's result comes from its own log.")
     if not Match.objects.filter(pk=match.pk, version=version).update(version=F("version") + 1):
         raise OvertakenError("Somebody else has saved this table since you opened it.")
@@ -81,7 +80,7 @@ def _fill_in(match: Match, version: int, lines: Sequence[SeatScore], hand: int) 
         raise NotAllowedError("This round waits for its new draw, which may change the table.")
     _check_sheet(match, lines, hand)
     berths = results.berths_of(match)
-    marked = scoring.with_broke_marked(lines, rules_from(match.round.rules), hand)
+    marked = scoring.with_broke_marked(lines, match.round.table_rules, hand)
     by_seat = {line.seat: line for line in marked}
     if len(lines) != len(berths) or by_seat.keys() != {berth.seat for berth in berths}:
         raise NotAllowedError("The sheet must have one line for each seat of this table.")
@@ -98,7 +97,7 @@ def _fill_in(match: Match, version: int, lines: Sequence[SeatScore], hand: int) 
 
 
 def record_count(match: Match, version: int, lines: Sequence[SeatScore], hand: int) -> None:
-    """T6."""
+    """Store the stacks as counted after this hand, while the table plays on (T6)."""
     if match.finished:
         raise OvertakenError("This table's final result is already in.")
     berths = _fill_in(match, version, lines, hand)
@@ -108,7 +107,7 @@ def record_count(match: Match, version: int, lines: Sequence[SeatScore], hand: i
 
 def record_result(match: Match, version: int, lines: Sequence[SeatScore]) -> None:
     """Raises TieError while a tie across a cut has not been played off."""
-    berths = _fill_in(match, version, lines, match.round.rules["hands"])
+    berths = _fill_in(match, version, lines, match.round.table_rules.hands)
     places, ties = placing(match, lines_of(berths))
     if ties:
         raise TieError(ties)

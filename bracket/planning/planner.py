@@ -1,4 +1,4 @@
-"""B3 to B6: each format's default plan."""
+"""Each format's default plan (B3 to B6)."""
 
 from collections.abc import Iterator
 from functools import cache

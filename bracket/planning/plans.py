@@ -1,4 +1,4 @@
-"""B1 and B2: from a director's choices to rounds and tables that add up."""
+"""From a director's choices to rounds and tables that add up (B1 and B2)."""
 
 from collections.abc import Mapping, Sequence
 from types import MappingProxyType
@@ -8,6 +8,8 @@ from blackjack.rules import Rules, RulesError
 
 MAX_ENTRANTS = 100_000
 DRAW, BEST = "draw", "best"
+# Where a player goes from a table.
+ON, WILDCARD_GAME, OUT = "on", "wildcard", ""
 
 # A guide for the running time, not a measurement: players take very different times.
 _SECONDS_PER_PLAYER_AND_HAND = 7
@@ -36,6 +38,7 @@ class RoundPlan(NamedTuple):
     stage: Stage
     cuts: tuple[int, ...]
     rules: Rules
+    is_final: bool
 
     @property
     def players(self) -> int:
@@ -86,7 +89,7 @@ def build_plan(
             raise PlanError(f"Round {index + 1} ({name}): {error}.") from None
         feeds_wildcards = not last and stages[index + 1].wildcard_games
         cuts = (stage.advance, stage.advance + 1) if feeds_wildcards else (stage.advance,)
-        rounds.append(RoundPlan(name, title, tables, stage, cuts, own_rules))
+        rounds.append(RoundPlan(name, title, tables, stage, cuts, own_rules, last))
     return rounds
 
 

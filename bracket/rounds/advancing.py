@@ -5,10 +5,9 @@ from collections.abc import Hashable, Mapping, Sequence
 from typing import NamedTuple, TypeVar
 
 from blackjack.randomness import Stream
+from bracket.planning.plans import ON, OUT, WILDCARD_GAME
 
 K = TypeVar("K", bound=Hashable)
-
-ON, WILDCARD_GAME, OUT = "on", "wildcard", ""
 
 
 class Finisher(NamedTuple):

@@ -1,4 +1,4 @@
-"""B7: the chance of a seat for each number of tickets."""
+"""The chance of a seat for each number of tickets (B7)."""
 
 import math
 from collections import Counter, defaultdict

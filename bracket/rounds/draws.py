@@ -1,4 +1,4 @@
-"""B7: holding a Second Chance draw."""
+"""Holding a Second Chance draw (B7)."""
 
 from datetime import datetime, timedelta
 

@@ -30,7 +30,7 @@ def qualified(round_: Round) -> QuerySet[Berth]:
 
 
 def hopefuls(round_: Round) -> QuerySet[Berth]:
-    """B7: those who have no further seat, and may take one of this round's wildcard seats."""
+    """Those who have no further seat, and may take one of this round's wildcard seats (B7)."""
     seated_since = Q(led_to__round__number__lt=round_.number)
     return (
         Berth.objects.filter(round__in=feeders(round_), tickets__gt=0)

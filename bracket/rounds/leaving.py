@@ -2,7 +2,7 @@
 
 from blackjack.table.state import Exit
 from bracket.models import Berth, Entrant, Round
-from bracket.rounds import results, standings
+from bracket.rounds import results
 from tables import control
 
 
@@ -29,7 +29,6 @@ def disqualify(entrant: Entrant) -> None:
         Berth.objects.filter(pk=berth.pk).update(out=Exit.DISQUALIFIED)
     elif not berth.out:
         control.disqualify(match.table.pk, entrant.user_id)
-    standings.store(entrant.bracket, final=False)
 
 
 def withdraw(entrant: Entrant) -> None:

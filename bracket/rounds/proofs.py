@@ -7,7 +7,7 @@ from typing import Any
 from blackjack import lots
 from blackjack.proofs import header
 from bracket.models import Draw, Round
-from bracket.rounds import draws, feeders
+from bracket.rounds import dealing, draws, feeders
 from core import clock
 from core.errors import NotAllowedError
 
@@ -55,7 +55,7 @@ def seating_proof(round_: Round) -> dict[str, Any]:
         raise NotAllowedError("A seating's seed is revealed once the round is seated.")
     arrivals, names, bracket = feeders.arrivals_of(round_), _names(round_), round_.bracket
     by_lot, added = defaultdict(list), []
-    order = ["seat", "entrant__number"] if bracket.in_person else ["entrant__number"]
+    order = dealing.of(bracket).proof_order
     berths = round_.berths.order_by(*order).values_list(
         "entrant__number", "match__number", "reseated"
     )

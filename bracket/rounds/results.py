@@ -4,7 +4,7 @@ from django.db.models import Count, Q, QuerySet
 
 from blackjack.table.state import Exit
 from bracket.models import Berth, Entrant, Match, Round
-from bracket.rounds import advancing, feeders
+from bracket.rounds import advancing, dealing, feeders
 from tables.models import Table
 
 RESULT_FIELDS = ["seat", "place", "out", "half_chips", "came", "goes", "tickets"]
@@ -13,7 +13,7 @@ RESULT_FIELDS += ["left_after", "tiebreak_place"]
 
 def unclaimed() -> QuerySet[Match]:
     """Online matches whose table has finished, or that had nobody to seat."""
-    nobody = Q(table=None, round__bracket__in_person=False)
+    nobody = Q(table=None) & dealing.SCORED_BY_THE_SITE
     return Match.objects.filter(Q(table__status=Table.Status.FINISHED) | nobody, finished=False)
 
 

@@ -5,11 +5,8 @@ from typing import NamedTuple
 
 from blackjack import lots
 from blackjack.table.state import Exit
-from bracket.models import Berth, Bracket, Entrant, Match, Round
-from bracket.rounds import advancing, draws, feeders
-from core import clock
-from tables.models import Seat, Table
-from tables.opening import open_tables
+from bracket.models import Berth, Entrant, Match, Round
+from bracket.rounds import advancing, dealing, draws, feeders
 
 
 class Newcomer(NamedTuple):
@@ -26,7 +23,8 @@ class Newcomer(NamedTuple):
 def field_of(round_: Round) -> dict[int, Newcomer]:
     """Who has a seat in this round as things stand, by entrant number."""
     if round_.number == 1:
-        field = [Newcomer(one) for one in round_.bracket.entrants.filter(checked_in=True)]
+        present = dealing.of(round_.bracket).present(round_.bracket.entrants.all())
+        field = [Newcomer(one) for one in present]
     else:
         field = [
             Newcomer(berth.entrant, Berth.Route.WILDCARD_SEAT, berth)
@@ -68,27 +66,16 @@ def drawn_tables(round_: Round) -> list[list[int]]:
 
 def seat_round(round_: Round, add_ons: Mapping[int, int]) -> None:
     """`add_ons` has the extra chips that players bought, by user id."""
-    bracket, field = round_.bracket, field_of(round_)
+    field = field_of(round_)
     round_.arrivals = sorted(newcomer.arrival for newcomer in field.values())
-    round_.status = Round.Status.SEATED if bracket.in_person else Round.Status.PLAYING
-    round_.starts_at = None if bracket.in_person else clock.now()
-    round_.save()
-    matches, berths, tables = [], [], []
+    tables = []
     for number, entrants in enumerate(filter(None, drawn_tables(round_)), start=1):
         match = Match(round=round_, number=number)
-        own = [new_berth(match, field[entrant], add_ons) for entrant in entrants]
-        present = [berth for berth in own if not berth.out]
-        if bracket.in_person:
-            for seat, berth in enumerate(feeders.lot(round_, f"seats-{number}").shuffled(own), 1):
-                berth.seat = seat
-        elif present:
-            match.table = _table(bracket, round_, number)
-            tables.append((match.table, [_seat(berth) for berth in present]))
-        matches.append(match)
-        berths += own
-    open_tables(tables)
-    Match.objects.bulk_create(matches)
-    Berth.objects.bulk_create(berths)
+        tables.append((match, [new_berth(match, field[entrant], add_ons) for entrant in entrants]))
+    dealing.of(round_.bracket).take_seats(round_, tables)
+    round_.save()
+    Match.objects.bulk_create(match for match, _ in tables)
+    Berth.objects.bulk_create(berth for _, berths in tables for berth in berths)
 
 
 def new_berth(match: Match, newcomer: Newcomer, add_ons: Mapping[int, int]) -> Berth:
@@ -99,27 +86,6 @@ def new_berth(match: Match, newcomer: Newcomer, add_ons: Mapping[int, int]) -> B
         entrant=entrant,
         route=newcomer.route,
         came_from=newcomer.came_from,
-        chips=match.round.rules["chips"] + add_ons.get(entrant.user_id, 0),
+        chips=match.round.table_rules.chips + add_ons.get(entrant.user_id, 0),
         out=Exit.NO_SHOW if entrant.withdrawn else "",  # B8
-    )
-
-
-def _table(bracket: Bracket, round_: Round, number: int) -> Table:
-    where = round_.title if len(round_.tables) == 1 else f"{round_.title}, table {number}"
-    return Table(
-        title=f"{bracket.title}: {where}",
-        page=bracket.page,
-        home_url=bracket.home_url,
-        listed=bracket.listed,
-        chat=bracket.chat,
-        format=bracket.format,
-        rules=round_.rules,
-        cuts=round_.cuts,
-    )
-
-
-def _seat(berth: Berth) -> Seat:
-    entrant = berth.entrant
-    return Seat(
-        user_id=entrant.user_id, entrant=entrant.number, value=entrant.value, chips=berth.chips
     )

@@ -1,15 +1,21 @@
-"""B1: fixing the field and the plan. The caller holds the event's lock, here and in this app."""
+"""Fixing the field and the plan (B1). The caller holds the event's lock, here and in this app."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from datetime import datetime
 
 from bracket.models import Bracket, Draw, Entrant, Round
 from bracket.planning.plans import RoundPlan
 
 
-def fix_field(bracket: Bracket, entrants: Iterable[Entrant]) -> None:
-    bracket.entrants.all().delete()
-    Entrant.objects.bulk_create(entrants)
+def fix_field(bracket: Bracket, entrants: Sequence[Entrant]) -> None:
+    """Make these the bracket's entrants, and no others, numbered in this order."""
+    bracket.entrants.update(bracket=None, number=0)
+    for number, entrant in enumerate(entrants, start=1):
+        entrant.bracket, entrant.number = bracket, number
+    # An upsert, because `bulk_update` takes many times as long over a large field.
+    Entrant.objects.bulk_create(
+        entrants, update_conflicts=True, unique_fields=["id"], update_fields=["bracket", "number"]
+    )
 
 
 def fix_plan(bracket: Bracket, plan: Sequence[RoundPlan], starts_at: datetime | None) -> None:
@@ -27,6 +33,7 @@ def fix_plan(bracket: Bracket, plan: Sequence[RoundPlan], starts_at: datetime | 
             drawn=planned.stage.drawn,
             fill=planned.stage.fill,
             wildcard_games=planned.stage.wildcard_games,
+            is_final=planned.is_final,
             rules=planned.rules.as_json(),
         )
         for number, planned in enumerate(plan, start=1)

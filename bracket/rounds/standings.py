@@ -1,6 +1,6 @@
-"""B9: overall places."""
+"""Overall places (B9)."""
 
-from collections import defaultdict
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from django.db.models import Q
@@ -8,11 +8,11 @@ from django.db.models import Q
 from blackjack.table.state import Exit
 from bracket.models import Berth, Bracket, Entrant, Match, Round
 from bracket.rounds import advancing, feeders, seating
+from core.database import batched
 from tables import loading
 
 _STILL_IN, _OUT, _LAST = range(3)
 _UNPLACED = 99  # below every place at a table
-_UPDATE_BATCH = 5_000
 
 
 class Standing(NamedTuple):
@@ -59,32 +59,21 @@ def work_out(bracket: Bracket, *, final: bool) -> dict[int, Standing]:
     }
 
 
-def store(bracket: Bracket, *, final: bool) -> None:
-    standings = work_out(bracket, final=final)
-    changed = defaultdict(list)
-    for pk, place, may_win in bracket.entrants.values_list("pk", "place", "may_win"):
-        if standings[pk] != (place, may_win):
-            changed[standings[pk]].append(pk)
-    for standing, entrants in changed.items():
-        _update(entrants, **standing._asdict())
-
-
-def _update(entrants: list[int], **values: object) -> None:
-    for start in range(0, len(entrants), _UPDATE_BATCH):
-        Entrant.objects.filter(pk__in=entrants[start : start + _UPDATE_BATCH]).update(**values)
-
-
-def has_a_winner(bracket: Bracket) -> bool:
-    """B8: some finalist came. One who had the final to themselves needed only to get there."""
-    finalists = Berth.objects.filter(round__bracket=bracket, round__name="Final")
-    seated = finalists.exclude(seat=None)
-    bye = seated.count() == 1 and seated.filter(goes=Berth.Goes.ON, entrant__may_win=True).exists()
+def has_a_winner(bracket: Bracket, standings: Mapping[int, Standing]) -> bool:
+    """Some finalist came (B8). One who had the final to themselves needed only to get there."""
+    finalists = Berth.objects.filter(round__bracket=bracket, round__is_final=True)
+    seated = list(finalists.exclude(seat=None))
+    bye = len(seated) == 1 and seated[0].goes and standings[seated[0].entrant_id].may_win
     came = bye or finalists.filter(came=True).exists()
-    return came and bracket.entrants.filter(may_win=True).exists()
+    return bool(came) and anybody_may_win(standings)
+
+
+def anybody_may_win(standings: Mapping[int, Standing]) -> bool:
+    return any(one.may_win for one in standings.values())
 
 
 def mark_those_still_in(round_: Round) -> None:
-    """M6: play stops during this round, or the break before it."""
+    """Play stops during this round, or the break before it (M6)."""
     if round_.is_seated:
         for match in round_.matches.filter(finished=False).select_related("table"):
             _note_who_has_left(match)
@@ -96,7 +85,8 @@ def mark_those_still_in(round_: Round) -> None:
     if round_.wildcard_games:
         waiting = Berth.objects.filter(round__in=feeders.feeders(round_), goes=Berth.Goes.ON)
         entrants += [berth.entrant for berth in waiting.select_related("entrant")]
-    _update([one.pk for one in entrants if not one.withdrawn], shares_first=True)
+    for batch in batched([one.pk for one in entrants if not one.withdrawn]):
+        Entrant.objects.filter(pk__in=batch).update(shares_first=True)
 
 
 def _note_who_has_left(match: Match) -> None:

@@ -4,7 +4,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from bracket.models import Berth, Draw, Entrant, Round
-from bracket.rounds import draws, feeders, leaving
+from bracket.rounds import dealing, draws, feeders, leaving
 from core import clock
 from tables.models import Table
 
@@ -33,8 +33,10 @@ class Whereabouts(NamedTuple):
 
 
 def locate(entrant: Entrant) -> Whereabouts:
-    rounds, berth = list(entrant.bracket.rounds.all()), leaving.latest_berth(entrant)
-    if entrant.disqualified or entrant.withdrawn or not entrant.checked_in:
+    bracket = entrant.bracket
+    assert bracket is not None, "Only somebody in a fixed field stands anywhere."
+    rounds, berth = list(bracket.rounds.all()), leaving.latest_berth(entrant)
+    if entrant.disqualified or entrant.withdrawn or not dealing.of(bracket).is_present(entrant):
         return Whereabouts(State.OUT, berth)
     if berth is None:
         return Whereabouts(State.WAITING, round=rounds[0])

@@ -61,7 +61,7 @@ def follow_engine(live: Live, command: Command, table: Table, events: list[Event
 
 
 def _note_attention(live: Live, move: Move) -> Live:
-    """T10: two hands in a row with every clock run out puts a player to sitting out."""
+    """Two hands in a row with every clock run out puts a player to sitting out (T10)."""
     if move.seat in live.setup.humans:
         if move.action is Action.TIMEOUT:
             live = live._replace(timed_out=live.timed_out | {move.seat})

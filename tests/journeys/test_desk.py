@@ -14,8 +14,8 @@ from tests.support.desk import desk_url, give_order, match_of, member
 from tests.support.events import enter_all, enter_bots, make_event
 from tests.support.people import make_user
 from tests.support.tables import seat_in_order, state_of
-from tournaments.desk import report
 from tournaments.models import Event
+from tournaments.money import report
 
 pytestmark = pytest.mark.browser
 

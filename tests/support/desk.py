@@ -12,8 +12,11 @@ from bracket.rounds import progress
 from tests.support.events import make_event
 from tests.support.people import make_user
 from tournaments.entries import entering
-from tournaments.running import directing, lifecycle, scorekeeping
+from tournaments.events import terms
+from tournaments.running import lifecycle, scorekeeping
 from tournaments.running.locking import changing
+from tournaments.running.orders import ORDERS
+from tournaments.running.orders.order import Target
 
 
 def member(group, name=None):
@@ -42,6 +45,11 @@ def give_order(client, event, name, query="", **answers):
     return shown
 
 
+def start_now(event):
+    """As the director's order does, but with no line in the audit log. Hold the event's lock."""
+    ORDERS["start"](Target(event, event.director)).carry_out({})
+
+
 def room_event(director, players, *, start=True, **settings):
     """An in-person event whose players have paid cash and checked in."""
     event = make_event(in_person=True, director=director, rules={}, **settings)
@@ -49,9 +57,9 @@ def room_event(director, players, *, start=True, **settings):
         for number in range(1, players + 1):
             user = User.objects.create_user(None, f"Guest {number}", None, kind="walk_in")
             entering.admit(event, user, None, cashier=director)
-        event.entries.update(checked_in=True)
+        terms.entrants(event).update(checked_in=True)
         if start:
-            directing.start(event)
+            start_now(event)
     lifecycle.advance(event.pk)
     event.refresh_from_db()
     return event
@@ -80,7 +88,7 @@ def end_break(event, clock):
     lifecycle.advance(event.pk)
     with changing(event.pk):
         if round_ := progress.current_round(event.bracket):
-            directing.end_break(round_)
+            progress.schedule(round_, clock.now)
     for _ in range(2):
         lifecycle.advance(event.pk)
         clock.advance(120)

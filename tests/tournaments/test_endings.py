@@ -19,9 +19,8 @@ from tests.support.events import (
     round_is,
 )
 from tournaments.entries import entering
-from tournaments.events import terms
 from tournaments.models import Event
-from tournaments.money import add_ons
+from tournaments.money import add_ons, payments
 from tournaments.running import endings
 from tournaments.running.locking import changing
 from wallet import ledger, play_money
@@ -112,11 +111,11 @@ def test_M6_a_large_field_is_refunded_in_batches(clock, monkeypatch):
         endings.cancel(event, "The power is out.")
     with pytest.raises(NotAllowedError, match="You are in"):
         standing.close(users[-1])
-    left = [terms.unrefunded(event).count()]
+    left = [payments.unrefunded(event).count()]
     while event.due_at:
         assert audit_problems() == []
         go_to(event, clock, event.due_at)
-        left.append(terms.unrefunded(event).count())
+        left.append(payments.unrefunded(event).count())
     assert left == [3, 1, 0]
     assert {ledger.wallet_balance(user) for user in users} == {play_money.STARTING_BALANCE}
     assert audit_problems() == []

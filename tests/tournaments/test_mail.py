@@ -10,6 +10,7 @@ from tests.support.events import enter_all, funded_users, go_to, make_event, pla
 from tests.support.people import make_user
 from tournaments import tasks
 from tournaments.entries import entering
+from tournaments.money import payouts
 from tournaments.outbox import mail
 from tournaments.running import endings
 from tournaments.running.locking import changing
@@ -51,7 +52,7 @@ def test_a_prize_is_announced_once(clock, sent, mailoutbox):
     sent()
     User.objects.update(kind=User.Kind.BOT)  # So that they play.
     with changing(play(event, clock).pk) as event:
-        endings.pay_out(event)
+        payouts.pay_out(event)
     winner = event.entries.get(place=1).user
     assert [to for to, subject in sent() if "prize" in subject] == [winner.email]
     assert "won 20.00" in mailoutbox[-1].body

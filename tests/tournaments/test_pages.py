@@ -125,7 +125,7 @@ def test_B7_players_are_told_whether_they_go_on_and_what_they_hold(client, clock
     assert "You have a seat in the Final" in told(client, event, winner)
     assert "You hold 3 tickets" in told(client, event, third)
     play(event, clock, lambda: round_is(3, "playing")(event))
-    out = Berth.objects.filter(entrant__place__isnull=False).first()
+    out = Berth.objects.filter(entrant__entry__place__isnull=False).first()
     assert re.search(r"no tickets.*You finish \d+th overall, without", told(client, event, out))
 
 

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from typing import Any
 
-from django.db import transaction
 from django.db.models import F, Prefetch, QuerySet
 from django.shortcuts import get_object_or_404
 from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema_view
@@ -22,9 +21,9 @@ from tournaments.api.requests import read, signed_in
 from tournaments.entries import entering, situation
 from tournaments.events import access, editing, listing, terms
 from tournaments.models import Event
-from tournaments.money import add_ons
-from tournaments.running import endings, scorekeeping
-from tournaments.staff import log, roles
+from tournaments.money import add_ons, prize_pool
+from tournaments.running import scorekeeping
+from tournaments.staff import roles
 
 REFUSED = {409: outputs.RefusalSerializer}
 OWN_ENTRY = {200: outputs.OwnEntrySerializer} | REFUSED
@@ -82,11 +81,8 @@ class Tournaments(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets.Gen
         if not (director.is_staff and director.has_perm("tournaments.add_event")):
             raise exceptions.PermissionDenied("Only a director can create an event.")
         settings = read(inputs.NewTournamentSerializer, request)
-        publish = settings.pop("publish")
-        with transaction.atomic():
-            event = editing.create(**settings, director=director)
-            if publish:
-                log.record(editing.publish(event.pk), director, "Published")
+        create = editing.create_and_publish if settings.pop("publish") else editing.create
+        event = create(director=director, **settings)
         return Response(outputs.TournamentSerializer(_counted(event)).data, status=201)
 
     @extend_schema(
@@ -97,7 +93,7 @@ class Tournaments(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets.Gen
         event = self.event()
         count, rounds = terms.entered(event).count(), terms.current_plan(event)
         field = count if event.has_begun else terms.planning_field(event, count)
-        plan = {"entrants": field, "rounds": rounds, "prizes": terms.prize_table(event, field)}
+        plan = {"entrants": field, "rounds": rounds, "prizes": prize_pool.prize_table(event, field)}
         return Response(outputs.PlanSerializer(plan).data)
 
     @extend_schema(
@@ -114,9 +110,11 @@ class Tournaments(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets.Gen
     @action(detail=True)
     def standings(self, request: Request, slug: str) -> Response:
         event = self.event()
-        entrants = event.bracket.entrants.select_related("user")
-        prizes = endings.prizes_due(event) if entrants.exclude(place=None).exists() else {}
-        ranked = entrants.order_by(F("place").asc(nulls_first=True), "number")
+        entrants = event.bracket.entrants.select_related("user", "entry")
+        prizes = (
+            prize_pool.prizes_due(event) if entrants.exclude(entry__place=None).exists() else {}
+        )
+        ranked = entrants.order_by(F("entry__place").asc(nulls_first=True), "number")
         return self._page(ranked, outputs.StandingSerializer, prizes=prizes)
 
     @extend_schema(summary="Second Chance draws", responses=outputs.DrawSerializer(many=True))

@@ -7,9 +7,8 @@ from rest_framework import serializers
 
 from blackjack.formats import FORMATS
 from blackjack.rules import MAX_HANDS, MAX_SEATS
-from bracket.in_person.scoring import SeatScore
+from bracket.in_person.scoring import EXITS_ON_A_SHEET, RANKED_BY_HAND, SeatScore
 from core.values import MAX_VALUE_LENGTH
-from tournaments.desk.score_form import RANKED_BY_HAND, STATES
 from tournaments.events import editing
 from tournaments.models import Event
 from tournaments.money import prizes
@@ -73,7 +72,7 @@ class PracticeSerializer(Serializer):
 class SheetLineSerializer(Serializer):
     seat = serializers.IntegerField(min_value=1, max_value=99)
     chips = serializers.DecimalField(13, 1, min_value=Decimal(0), coerce_to_string=False)
-    out = serializers.ChoiceField(choices=STATES[1:], required=False)
+    out = serializers.ChoiceField(choices=EXITS_ON_A_SHEET, required=False)
     left_after = serializers.IntegerField(min_value=1, max_value=MAX_HANDS, required=False)
     tiebreak_place = serializers.IntegerField(min_value=1, max_value=MAX_SEATS, required=False)
 

@@ -13,6 +13,7 @@ from bracket.rounds import draws, proofs
 from tables.models import Seat, Table
 from tournaments.events import terms
 from tournaments.models import Entry, Event
+from tournaments.money import prize_pool
 from wallet.models import Line
 from wallet.money import currency_code
 
@@ -58,7 +59,7 @@ class TournamentSerializer(serializers.ModelSerializer[Event]):
         return currency_code()
 
     def get_pool(self, event: Any) -> int:
-        return terms.pool(event, event.entrants)
+        return prize_pool.pool(event, event.entrants)
 
 
 class RoundPlanSerializer(Serializer):
@@ -122,6 +123,12 @@ class BracketTableSerializer(serializers.ModelSerializer[Match]):
 
 class StandingSerializer(serializers.ModelSerializer[Entrant]):
     player = PlayerSerializer(source="user")
+    place = serializers.IntegerField(
+        source="entry.place",
+        allow_null=True,
+        required=False,
+        help_text="Overall; empty while still open.",
+    )
     prize = serializers.SerializerMethodField()
 
     class Meta:
@@ -129,7 +136,7 @@ class StandingSerializer(serializers.ModelSerializer[Entrant]):
         fields = ("player", "place", "prize")
 
     def get_prize(self, entrant: Entrant) -> int | None:
-        return self.context["prizes"].get(entrant.user_id, 0) if entrant.place else None
+        return self.context["prizes"].get(entrant.user_id, 0) if entrant.entry.place else None
 
 
 class WinnerSerializer(Serializer):
@@ -198,7 +205,7 @@ class OwnEntrySerializer(Serializer):
     offer_expires_at = serializers.DateTimeField(source="entry.offer_expires_at", allow_null=True)
     table = OpenTableSerializer(allow_null=True, help_text="Where you are wanted now.")
     next_at = serializers.DateTimeField(allow_null=True)
-    place = serializers.IntegerField(source="entrant.place", allow_null=True)
+    place = serializers.IntegerField(source="entry.place", allow_null=True)
     prize = serializers.IntegerField(source="entry.prize")
 
 

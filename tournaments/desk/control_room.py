@@ -17,7 +17,7 @@ from tables.models import Table
 from tournaments.desk.pages import StaffRequest, show
 from tournaments.events import access, terms
 from tournaments.models import Event
-from tournaments.running import directing, endings, timetable
+from tournaments.running import endings, lifecycle, timetable
 from tournaments.running.orders import ORDERS
 from tournaments.running.orders.order import Target
 
@@ -58,7 +58,7 @@ def control_room(request: StaffRequest, event: Event) -> HttpResponse:
         event.name,
         round=round_,
         entered=terms.entered(event).count(),
-        checked_in=terms.entered(event).filter(checked_in=True).count(),
+        checked_in=terms.entrants(event).filter(checked_in=True).count(),
         coming=_coming(event, round_),
         warnings=_warnings(event, stuck_tables),
         buttons=_buttons(Target(event, request.user)),
@@ -85,7 +85,7 @@ def _buttons(target: Target) -> list[tuple[str, str]]:
 
 def _coming(event: Event, round_: Round | None) -> list[tuple[str, datetime | None]]:
     """What happens next, and when."""
-    if event.status == Status.FINISHED and event.in_person:
+    if event.status == Status.FINISHED and event.dealing.has_desk:
         owed = event.entries.filter(prize__gt=0, cash_payout=None).count()
         return [(f"Prizes not yet paid in cash, under Players: {owed:,}", None)] if owed else []
     if event.has_ended or event.paused_at or event.status == Status.DRAFT:
@@ -102,7 +102,7 @@ def _coming(event: Event, round_: Round | None) -> list[tuple[str, datetime | No
         ("Registration opens", event.opens_at),
         ("Registration closes", terms.closes_at(event)),
         (
-            "You start the event" if event.in_person else "The first round is seated",
+            "The first round is seated" if timetable.start_at(event) else "You start the event",
             event.starts_at,
         ),
     ]
@@ -137,7 +137,7 @@ def _warnings(event: Event, stuck_tables: int) -> list[str]:
     if stuck_tables:
         warnings.append(f"Stuck or overdue tables: {stuck_tables:,}. They are listed first.")
     if event.status in (Status.OPEN, Status.CLOSED):
-        field = terms.planning_field(event, directing.field_if_started(event))
+        field = terms.planning_field(event, lifecycle.field_if_started(event))
         if misfit := terms.plan_misfit(event, field):
             warnings.append(
                 f"With {field:,} players the default plan would replace yours. {misfit}"

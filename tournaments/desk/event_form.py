@@ -1,22 +1,17 @@
-"""The admin's form for an event, and saving it."""
+"""The admin's form for an event."""
 
 from typing import Any
 
 from django import forms
 
-from accounts.models import User
 from accounts.zones import known_zones
 from blackjack.formats import default_rules
 from blackjack.rules import RulesError
 from tournaments.desk import rule_fields
-from tournaments.entries import waitlist
 from tournaments.events import editing, locks, terms
 from tournaments.models import Event
 from tournaments.money import prizes
-from tournaments.running import directing, lifecycle, timetable
-from tournaments.running.locking import changing
-from tournaments.staff import log
-from wallet.money import format_money
+from tournaments.running import timetable
 
 RULES, FINAL_RULES = "rule_", "final_"
 
@@ -121,42 +116,3 @@ class EventForm(NewEventForm):
         if self.instance.has_begun:
             return locks.broken_promises(self.stored, self.instance)
         return super().problems() | locks.broken_promises(self.stored, self.instance)
-
-
-def _as_logged(event: Event, name: str) -> str:
-    if name == "director":  # By key, since the log must hold no names.
-        return f"user {event.director_id}"
-    value = getattr(event, name)
-    if name in ("buy_in", "fee", "guarantee"):
-        return format_money(value)
-    if name in editing.TIMES and value:
-        return f"{value.astimezone(event.zone):%Y-%m-%d %H:%M %Z}"
-    if name == "shares":
-        return ", ".join(f"{prizes.percent(share)}%" for share in value) or "usual"
-    if name in ("rules", "final_rules"):
-        changes = (f"{rule} {rule_fields.in_words(one)}" for rule, one in value.items())
-        return ", ".join(changes) or "usual"
-    return "none" if value in (None, "", []) else str(value)
-
-
-def save_changes(edited: Event, by: User) -> None:
-    """Store the settings that differ, and bring whatever follows from them into line."""
-    with changing(edited.pk) as event:
-        editable = {*editing.SETTINGS, *editing.TIMES, "slug"} - locks.reasons(event).keys()
-        changed = sorted(name for name in editable if getattr(event, name) != getattr(edited, name))
-        detail = "; ".join(
-            f"{name}: {_as_logged(event, name)} → {_as_logged(edited, name)}" for name in changed
-        )
-        for name in changed:
-            setattr(event, name, getattr(edited, name))
-        if "chat" in changed:
-            directing.switch_chat(event)
-        if (
-            event.status == Event.Status.CLOSED
-            and not event.in_person
-            and {"rules", "final_rules", "stages"} & set(changed)
-        ):
-            lifecycle.fix_plan(event)
-        waitlist.make_offers(event)
-        if changed and event.status != Event.Status.DRAFT:
-            log.record(event, by, "Changed settings", detail=detail)

@@ -5,7 +5,6 @@ from typing import Any
 
 from django import forms
 from django.contrib import messages
-from django.db import transaction
 from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
@@ -14,12 +13,11 @@ from blackjack.rules import MAX_SEATS, Rules
 from bracket.models import Round
 from bracket.planning.plans import MAX_ENTRANTS, PlanError, Stage
 from core.errors import NotAllowedError
-from tournaments.desk import event_form, rule_fields
+from tournaments.desk import rule_fields
 from tournaments.desk.pages import StaffRequest, show
-from tournaments.events import editing, locks, terms
+from tournaments.events import changes, editing, locks, terms
 from tournaments.models import Event
-from tournaments.running.locking import lock
-from tournaments.staff import log
+from tournaments.money import prize_pool
 
 MAX_ROUNDS = 20
 SPARE_ROUNDS = 1
@@ -80,7 +78,7 @@ def _stage_forms(event: Event, field: int, data: Any) -> list[StageForm]:
 
 
 def _field(request: StaffRequest, event: Event) -> int:
-    fixed = event.bracket.entrants.filter(checked_in=True).count()
+    fixed = terms.fixed_field(event)
     asked = FieldForm(request.POST or request.GET)
     if fixed or event.sit_and_go:
         return fixed or terms.capacity(event)
@@ -108,7 +106,7 @@ def plan_page(request: StaffRequest, event: Event) -> HttpResponse:
         event.stages = []
     problem = terms.plan_misfit(event, field)
     if not locked and not problem and (step == "reset" or (valid and step == "save")):
-        _save(event, request)
+        changes.save_plan(event.pk, event.stages, request.user)
         messages.success(
             request, "The plan is saved." if event.stages else "The default plan is back."
         )
@@ -118,7 +116,8 @@ def plan_page(request: StaffRequest, event: Event) -> HttpResponse:
     except PlanError as error:
         plan, problem = [], problem or str(error)
     # Those who paid and never checked in have no seat, but their buy-ins are in the pool.
-    paying = terms.entered(event).count() if event.bracket.entrants.exists() else field
+    paying = terms.entered(event).count() if terms.field_is_fixed(event) else field
+    timed = event.dealing.runs_by_the_clock
     return show(
         request,
         event,
@@ -128,32 +127,23 @@ def plan_page(request: StaffRequest, event: Event) -> HttpResponse:
         field_errors=FieldForm(request.GET).errors.get("players")
         if "players" in request.GET
         else (),
-        field_is_fixed=event.sit_and_go or event.bracket.entrants.exists(),
+        field_is_fixed=event.sit_and_go or terms.field_is_fixed(event),
         plan=plan,
         problem=problem,
         unsaved=editing,
         has_errors=editing and not valid,
         locked=locked,
         stage_forms=stage_forms,
-        running_time=terms.running_time(event, plan) if plan and not event.in_person else None,
-        pool=terms.pool(event, paying),
-        prizes=terms.prize_table(event, paying),
+        running_time=terms.running_time(event, plan) if plan and timed else None,
+        pool=prize_pool.pool(event, paying),
+        prizes=prize_pool.prize_table(event, paying),
     )
-
-
-@transaction.atomic
-def _save(edited: Event, request: StaffRequest) -> None:
-    event = lock(edited.pk)
-    event.stages = edited.stages
-    event_form.save_changes(event, request.user)
 
 
 @require_POST
 def publish(request: StaffRequest, event: Event) -> HttpResponse:
     try:
-        with transaction.atomic():
-            if lock(event.pk).status == Event.Status.DRAFT:
-                log.record(editing.publish(event.pk), request.user, "Published")
+        editing.publish(event.pk, request.user)
     except NotAllowedError as error:
         messages.error(request, str(error))
         return redirect("admin:tournaments_event_change", event.pk)

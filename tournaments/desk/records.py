@@ -46,14 +46,18 @@ class RecordAdmin(PlainListAdmin):
 
 
 class EntryAdmin(RecordAdmin):
-    list_display = fields = ("user", "desk", "state", "place", "joined")
-    list_select_related = ("user", "event")
+    list_display = fields = ("user", "desk", "state", "final_place", "joined")
+    list_select_related = ("user", "event", "entrant")
     list_filter = ("status",)
     search_fields = ("user__name", "event__name")
 
     @admin.display(description="Status", ordering="status")
     def state(self, entry: Entry) -> str:
         return "Checked in" if entry.checked_in else entry.get_status_display()
+
+    @admin.display(description="Place", ordering="place")
+    def final_place(self, entry: Entry) -> int | None:
+        return entry.final_place
 
     @admin.display(ordering="joined_at")
     def joined(self, entry: Entry) -> str:

@@ -7,6 +7,7 @@ from typing import Any, Literal, get_args, get_origin
 from django import forms
 
 from blackjack.rules import RANGES, SETTING_TYPES, Rules
+from tournaments.events.rule_text import in_words
 
 _TEXTS = {
     "table_size": ("Seats at a table", "Two to seven."),
@@ -49,14 +50,6 @@ _TEXTS = {
     "add_on_chips": ("Add-on chips", "Offered once before each round; 0 for no add-on."),
     "add_on_fee": ("Add-on fee", "In whole units of money. It goes to the dealers."),
 }
-
-
-def in_words(value: object) -> str:
-    if isinstance(value, bool):
-        return "yes" if value else "no"
-    if isinstance(value, list | tuple):
-        return ", ".join(map(str, value)) or "none"
-    return str(value).replace("_", " ")
 
 
 class HandsField(forms.CharField):

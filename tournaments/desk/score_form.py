@@ -8,21 +8,11 @@ from django import forms
 
 from blackjack.chips import Halves, as_number
 from blackjack.rules import MAX_SEATS
-from blackjack.table.state import Exit
 from bracket.in_person import sheets
-from bracket.in_person.scoring import SeatScore
+from bracket.in_person.scoring import EXITS_ON_A_SHEET, RANKED_BY_HAND, SeatScore
 from bracket.models import Berth, Match
 from bracket.rounds import results
 
-STATES = [
-    ("", "Still in"),
-    (Exit.BROKE, "Broke"),
-    (Exit.ELIMINATED, "Eliminated"),
-    (Exit.KNOCKED_OUT, "Knocked out"),
-    (Exit.NO_SHOW, "No-show"),
-    (Exit.DISQUALIFIED, "Disqualified"),
-]
-RANKED_BY_HAND = (Exit.BROKE, Exit.ELIMINATED, Exit.KNOCKED_OUT)
 _CHIPS = re.compile(
     r"(?P<whole>[0-9]{1,12}|[0-9]{1,3}(?:[,.' ][0-9]{3}){1,3})(?:[.,](?P<part>50?|0{1,2}))?"
 )
@@ -58,8 +48,8 @@ class ScoreForm(forms.Form):
     def __init__(self, match: Match, data: Any = None) -> None:
         super().__init__(data, initial={"version": match.version})
         self.berths = results.berths_of(match)
-        hands = match.round.rules["hands"]
-        counts = [hand for hand in match.round.rules["count_after"] if hand < hands]
+        hands = match.round.table_rules.hands
+        counts = [hand for hand in match.round.table_rules.count_after if hand < hands]
         self.fields["after_hand"] = forms.IntegerField(
             label="Count after hand",
             required=False,
@@ -77,7 +67,7 @@ class ScoreForm(forms.Form):
                     required=False, initial=as_number(berth.half_chips or 0) if known else untouched
                 ),
                 "out": forms.ChoiceField(
-                    choices=STATES,
+                    choices=[("", "Still in"), *EXITS_ON_A_SHEET],
                     required=False,
                     initial=berth.out,
                     disabled=sheets.is_barred(match, berth),

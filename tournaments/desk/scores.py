@@ -14,21 +14,19 @@ from bracket.in_person import sheets
 from bracket.models import Match
 from bracket.rounds import results
 from core.errors import NotAllowedError
-from tournaments.desk.acting import fingerprint
 from tournaments.desk.pages import StaffRequest, show
 from tournaments.desk.score_form import ScoreForm
 from tournaments.models import Event
 from tournaments.running import scorekeeping
+from tournaments.running.previews import fingerprint
 from tournaments.staff import roles
 
 TABLES_PER_PAGE = 60
-MAX_REASON_LENGTH = 500
 
 
 def _matches(event: Event) -> QuerySet[Match]:
-    return Match.objects.filter(
-        round__bracket=event.bracket, round__bracket__in_person=True
-    ).select_related("round")
+    matches = Match.objects.filter(round__bracket=event.bracket).select_related("round")
+    return matches if event.dealing.uses_score_sheets else matches.none()
 
 
 def scores(request: StaffRequest, event: Event) -> HttpResponse:
@@ -112,8 +110,6 @@ def _correct(
     context |= {"correction": correction, "seen": seen, "reason": reason}
     if request.POST["step"] != "correct" or request.POST.get("seen") != seen:
         return False
-    if not 0 < len(reason) <= MAX_REASON_LENGTH or "\0" in reason:
-        raise NotAllowedError(f"Give a reason, of up to {MAX_REASON_LENGTH} characters.")
     if correction.reopens and "reopen" not in request.POST:
         raise NotAllowedError("Later play depends on this result. Tick the box to reopen it.")
     scorekeeping.correct(event.pk, *sheet, reason=reason, agreed=correction)

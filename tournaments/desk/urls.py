@@ -1,4 +1,4 @@
-from tournaments.desk import acting, control_room, plan_editor, report, scores
+from tournaments.desk import acting, control_room, money_pages, plan_editor, scores
 from tournaments.desk.front import urls as front
 from tournaments.desk.pages import Page
 from tournaments.staff import roles
@@ -10,7 +10,7 @@ PAGES = [
     Page("publish", "publish/", roles.EDIT, plan_editor.publish),
     Page("scores", "scores/", roles.KEEP_SCORE, scores.scores),
     Page("score", "scores/<int:match_id>/", roles.KEEP_SCORE, scores.score),
-    Page("report", "money/", roles.WORK_DESK, report.report),
-    Page("report_csv", "money.csv", roles.WORK_DESK, report.report_csv),
+    Page("report", "money/", roles.WORK_DESK, money_pages.money),
+    Page("report_csv", "money.csv", roles.WORK_DESK, money_pages.money_csv),
     *front.PAGES,
 ]

@@ -31,12 +31,13 @@ def _still_in(event: Event, user: User) -> bool:
 
 
 def find(event: Event, user: User) -> list[Event]:
-    if event.in_person or user.is_bot:
+    if not event.dealing.runs_by_the_clock or user.is_bot:
         return []
     others = Event.objects.filter(
-        entries__user=user, entries__status=Entry.Status.ENTERED, in_person=False, ended_at=None
+        entries__user=user, entries__status=Entry.Status.ENTERED, ended_at=None
     ).exclude(pk=event.pk)
-    spans = [(other, _span(other)) for other in others.select_related("bracket")]
+    timed = [one for one in others.select_related("bracket") if one.dealing.runs_by_the_clock]
+    spans = [(other, _span(other)) for other in timed]
     start, end = _span(event) if spans else (clock.now(), clock.now())
     return [
         other

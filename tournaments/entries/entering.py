@@ -4,6 +4,7 @@ from django.db import transaction
 
 from accounts.eligibility import check_may_play
 from accounts.models import User
+from bracket.models import Entrant
 from bracket.rounds import leaving, whereabouts
 from core import clock
 from core.database import scalar
@@ -12,7 +13,7 @@ from core.values import clean_value
 from tournaments.entries import clashes, waitlist
 from tournaments.events import terms
 from tournaments.models import Entry, Event
-from tournaments.money import payments
+from tournaments.money import add_ons, payments
 from tournaments.outbox import mail
 from tournaments.running import timetable
 from tournaments.running.locking import changing
@@ -62,11 +63,28 @@ def _hold(user: User) -> None:
 
 
 @transaction.atomic
-def enter(event_id: int, user: User, *, value: str = "", despite_clashes: bool = False) -> Entry:
-    """Take a seat, or the one on offer, and pay from the wallet. A repeat changes nothing."""
+def enter(
+    event_id: int,
+    user: User,
+    *,
+    value: str = "",
+    despite_clashes: bool = False,
+    add_on: bool = False,
+) -> Entry:
+    """Take a seat, or the one on offer, and pay from the wallet. A repeat changes nothing.
+
+    The first round's add-on is bought with it, or a full Sit & Go could start in between.
+    """
     value = clean_value(value)
     _hold(user)
     ensure_starting_balance(user)
+    entry = _enter(event_id, user, value, despite_clashes)
+    if add_on:
+        add_ons.buy(event_id, user, 1)
+    return entry
+
+
+def _enter(event_id: int, user: User, value: str, despite_clashes: bool) -> Entry:
     with changing(event_id) as event:
         entry = find(event, user)
         if entry and entry.status == Status.ENTERED:
@@ -95,15 +113,20 @@ def _seat(event: Event, user: User, entry: Entry | None, value: str, cashier: Us
     check_eligible(event, user, entry)
     if not (entry and waitlist.holds_an_offer(entry)) and not waitlist.free_seats(event):
         raise FullError("This event is full.")
-    entry = _put_last(event, user, entry, Status.ENTERED)
-    entry.value, entry.payment = value, payments.charge_entry(event, entry, cashier)
+    entry = _put_last(event, user, entry, Status.ENTERED, value)
+    entry.payment = payments.charge_entry(event, entry, cashier)
     entry.save()
     mail.queue(mail.ENTERED, [entry])
     return entry
 
 
-def _put_last(event: Event, user: User, entry: Entry | None, status: Status) -> Entry:
-    entry = entry or Entry(event=event, user=user)
+def _put_last(
+    event: Event, user: User, entry: Entry | None, status: Status, value: str = ""
+) -> Entry:
+    entrant = entry.entrant if entry else Entrant(user=user)
+    entrant.value = value
+    entrant.save()
+    entry = entry or Entry(event=event, user=user, entrant=entrant)
     last = scalar("SELECT max(position) FROM tournaments_entry WHERE event_id = %s", event.pk)
     entry.position = 1 + (last or 0)
     entry.status, entry.joined_at, entry.offer_expires_at = status, clock.now(), None
@@ -143,14 +166,14 @@ def withdraw(event_id: int, user: User) -> None:
 def release(event: Event, entry: Entry, status: Status, memo: str, by: User | None = None) -> None:
     """Refund an entry and offer its seat on. The caller holds the event's lock."""
     payments.refund(entry, memo, by)
-    entry.status, entry.payment, entry.checked_in = status, None, False
-    entry.offer_expires_at = None
+    entry.status, entry.payment, entry.offer_expires_at = status, None, None
     entry.save()
+    Entrant.objects.filter(entry=entry).update(checked_in=False)
     waitlist.make_offers(event)
 
 
 def retire(event_id: int, user: User) -> None:
-    """B8: give up later rounds, once registration has closed. Nothing is refunded."""
+    """Give up later rounds, once registration has closed. Nothing is refunded (B8)."""
     with changing(event_id) as event:
         entrant = event.bracket.entrants.filter(user=user).first()
         if entrant is None or event.has_ended:
@@ -164,6 +187,5 @@ def set_value(event_id: int, user: User, value: str) -> None:
     """The player's part in the next seating or draw."""
     value = clean_value(value)
     with changing(event_id) as event:
-        if event.has_ended or not terms.entered(event).filter(user=user).update(value=value):
+        if event.has_ended or not terms.entrants(event).filter(user=user).update(value=value):
             raise NotAllowedError("You have no seating or draw to come in this event.")
-        event.bracket.entrants.filter(user=user).update(value=value)

@@ -17,11 +17,11 @@ from wallet.money import format_money
 
 def desk_is_open(event: Event) -> bool:
     """In a room, the desk works on after public registration has closed."""
-    return event.in_person and not event.has_begun
+    return event.dealing.has_desk and not event.has_begun
 
 
 def check_desk_is_open(event: Event) -> None:
-    if not event.in_person:
+    if not event.dealing.has_desk:
         raise NotAllowedError("This event is played online, where players enter by themselves.")
     if event.has_begun:
         state = "is over" if event.has_ended else "has begun"
@@ -58,8 +58,7 @@ def register_walk_in(
         if candidate.objection:
             raise NotAllowedError(candidate.objection)
         entry = admit(event, candidate, by)
-        entry.checked_in = check_in
-        entry.save(update_fields=["checked_in"])
+        terms.entrants(event).filter(entry=entry).update(checked_in=check_in)
         detail = f"Took {format_money(event.cost)} in cash.{' Checked in.' * check_in}"
         log.record(event, by, "Registered a walk-in", player=entry.user, detail=detail, token=token)
 
@@ -69,8 +68,7 @@ def set_checked_in(event_id: int, entry_id: int, present: bool, *, by: User) -> 
         check_desk_is_open(event)
         entry = roster.entered(event, entry_id)
         if entry.checked_in != present:
-            entry.checked_in = present
-            entry.save(update_fields=["checked_in"])
+            terms.entrants(event).filter(entry=entry).update(checked_in=present)
             log.record(
                 event, by, "Checked in" if present else "Undid a check-in", player=entry.user
             )
@@ -79,7 +77,7 @@ def set_checked_in(event_id: int, entry_id: int, present: bool, *, by: User) -> 
 def set_all_checked_in(event_id: int, present: bool, *, by: User) -> None:
     with changing(event_id) as event:
         check_desk_is_open(event)
-        if changed := terms.entered(event).exclude(checked_in=present).update(checked_in=present):
+        if changed := terms.entrants(event).exclude(checked_in=present).update(checked_in=present):
             action = "Checked everybody in" if present else "Undid all check-ins"
             log.record(event, by, action, detail=f"Entries changed: {changed}.")
 
@@ -100,6 +98,6 @@ def remove(event_id: int, entry_id: int, reason: str, *, by: User, token: UUID) 
             player=entry.user,
             detail=f"Refunded {format_money(refund.cash)} in cash "
             f"and {format_money(refund.wallet)} to the wallet.",
-            reason=reason,
+            reason=log.clean_reason(reason),
             token=token,
         )

@@ -17,7 +17,7 @@ Status = Entry.Status
 _ENTERED = Q(status=Status.ENTERED)
 GROUPS = {
     "entered": ("Entered", _ENTERED),
-    "absent": ("Not checked in", _ENTERED & Q(checked_in=False)),
+    "absent": ("Not checked in", _ENTERED & Q(entrant__checked_in=False)),
     "unpaid": ("Prizes not paid in cash", _ENTERED & Q(prize__gt=0, cash_payout=None)),
     "waiting": ("Waitlist", Q(status__in=[Status.WAITING, Status.OFFERED])),
     "left": ("Left", ~Q(status__in=Entry.ACTIVE)),
@@ -44,14 +44,15 @@ def counts(event: Event) -> dict[str, int]:
 
 
 def search(event: Event, group: str, words: str = "") -> QuerySet[Entry]:
-    found = event.entries.filter(GROUPS[group][1]).select_related("user")
+    found = event.entries.filter(GROUPS[group][1]).select_related("user", "entrant")
     for word in name_key(words.replace("\x00", "")[:100]).split():
         found = found.filter(
             Q(user__name_key__regex=_with_any_accents(word)) | Q(user__email__contains=word)
         )
     if group == "waiting":
         return found.order_by("position")
-    return found.order_by(F("place").asc(nulls_last=True), "user__name_key", "position")
+    by_place = [F("place").asc(nulls_last=True)] if event.status == Event.Status.FINISHED else []
+    return found.order_by(*by_place, "user__name_key", "position")
 
 
 def _with_any_accents(word: str) -> str:
@@ -69,10 +70,8 @@ def _accented(letter: str) -> str:
 
 def rows(event: Event, entries: Sequence[Entry]) -> list[Row]:
     """For one page of entries, with their add-ons prefetched."""
-    entrants = event.bracket.entrants.filter(user__in=[entry.user_id for entry in entries])
-    disqualified = set(entrants.filter(disqualified=True).values_list("user", flat=True))
     offers = _offers(event, entries)
-    return [Row(one, offers.get(one.pk), one.user_id in disqualified) for one in entries]
+    return [Row(one, offers.get(one.pk), one.entrant.disqualified) for one in entries]
 
 
 def _offers(event: Event, entries: Sequence[Entry]) -> dict[int, add_ons.Offer | None]:

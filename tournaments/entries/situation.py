@@ -6,21 +6,19 @@ from typing import NamedTuple
 from django.contrib.auth.models import AnonymousUser
 
 from accounts.models import User
-from bracket.models import Entrant
 from bracket.rounds import whereabouts
 from bracket.rounds.whereabouts import State, Whereabouts
 from tables.models import Table
 from tournaments.entries import waitlist
 from tournaments.models import Entry, Event
-from tournaments.money import add_ons, prizes
-from tournaments.running import endings, timetable
+from tournaments.money import add_ons, prize_pool, prizes
+from tournaments.running import timetable
 
 
 class Situation(NamedTuple):
     event: Event
     entry: Entry
-    entrant: Entrant | None = None  # once the field is fixed
-    where: Whereabouts | None = None
+    where: Whereabouts | None = None  # from when the field is fixed until the end
 
     @property
     def table(self) -> Table | None:
@@ -60,15 +58,14 @@ class Situation(NamedTuple):
         """What they have won, or are sure to be paid when the event ends."""
         if self.event.has_ended:
             return int(self.entry.prize)
-        if not (self.entrant and 0 < (self.entrant.place or 0) <= prizes.MAX_PAID_PLACES):
+        if not 0 < (self.entry.place or 0) <= prizes.MAX_PAID_PLACES:
             return 0
-        return endings.prizes_due(self.event).get(self.entry.user_id, 0)
+        return prize_pool.prizes_due(self.event).get(self.entry.user_id, 0)
 
 
 def of_entry(event: Event, entry: Entry) -> Situation:
-    entrant = event.bracket.entrants.filter(user=entry.user_id).first()
-    where = whereabouts.locate(entrant) if entrant and not event.has_ended else None
-    return Situation(event, entry, entrant, where)
+    in_play = entry.entrant.bracket_id and not event.has_ended
+    return Situation(event, entry, whereabouts.locate(entry.entrant) if in_play else None)
 
 
 def of_user(event: Event, user: User | AnonymousUser) -> Situation | None:
@@ -81,7 +78,9 @@ def current(user: User | AnonymousUser) -> list[Situation]:
     if not isinstance(user, User):
         return []
     entries = user.entries.filter(status__in=Entry.ACTIVE, event__ended_at=None)
-    found = [of_entry(one.event, one) for one in entries.select_related("event__bracket")]
+    found = [
+        of_entry(one.event, one) for one in entries.select_related("event__bracket", "entrant")
+    ]
     return sorted(found, key=_urgency)
 
 

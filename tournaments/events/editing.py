@@ -10,6 +10,7 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils.text import slugify
 
+from accounts.models import User
 from accounts.zones import known_zones
 from blackjack.rules import RulesError
 from bracket.models import Bracket
@@ -18,10 +19,12 @@ from bracket.planning.plans import PlanError
 from core import clock, entropy
 from core.errors import NotAllowedError
 from tournaments.events import terms
-from tournaments.models import Act, Event
+from tournaments.models import Event
 from tournaments.money import prizes
 from tournaments.running import timetable
-from tournaments.running.locking import changing
+from tournaments.running.locking import changing, lock
+from tournaments.running.status import transition
+from tournaments.staff import log
 
 # What a copy takes over. Its times are moved, and the rest is its own.
 SETTINGS = (
@@ -53,7 +56,7 @@ def check_settings(event: Event) -> None:
         prizes.check_shares(event.shares or [])
     except ValueError as error:
         problems["shares"] = str(error)
-    if event.bots and (event.in_person or terms.is_for_real_money(event)):
+    if event.bots and (event.dealing.uses_score_sheets or terms.is_for_real_money(event)):
         problems["bots"] = "Bots never play in person, or in an event played for real money."
     if problems:
         raise ValidationError(problems)
@@ -61,7 +64,7 @@ def check_settings(event: Event) -> None:
 
 def _time_problems(event: Event) -> dict[str, str]:
     if event.sit_and_go:
-        if event.in_person or event.repeats_weekly:
+        if not event.dealing.runs_by_the_clock or event.repeats_weekly:
             return {"sit_and_go": "A Sit & Go is played online, and opens again by itself."}
         if event.closes_at or (event.starts_at and not event.has_begun):
             return {"starts_at": "A Sit & Go starts when it is full. Leave its times empty."}
@@ -114,14 +117,32 @@ def create(**settings: Any) -> Event:
     return save_new(Event(**settings))
 
 
-def publish(event_id: int) -> Event:
+def publish(event_id: int, by: User | None = None) -> Event:
+    """A repeat changes nothing. It is logged if somebody did it."""
     with changing(event_id) as event:
         if event.status == Event.Status.DRAFT:
             if timetable.has_come(terms.closes_at(event)):
                 raise NotAllowedError("Its registration would already be closed. Move the start.")
             later = event.opens_at is not None and event.opens_at > clock.now()
-            event.status = Event.Status.ANNOUNCED if later else Event.Status.OPEN
+            transition(event, Event.Status.ANNOUNCED if later else Event.Status.OPEN)
+            if by:
+                log.record(event, by, "Published")
     return event
+
+
+@transaction.atomic
+def create_and_publish(director: User, **settings: Any) -> Event:
+    """Leaves no draft behind if it cannot be published."""
+    return publish(create(director=director, **settings).pk, director)
+
+
+@transaction.atomic
+def delete_draft(event_id: int) -> None:
+    event = lock(event_id)
+    if event.status != Event.Status.DRAFT:
+        raise NotAllowedError("Only a draft can be deleted. Cancel the event instead.")
+    event.delete()
+    event.bracket.delete()
 
 
 def copy(event: Event, **changes: Any) -> Event:
@@ -147,7 +168,7 @@ def _weeks_later(moment: datetime, weeks: int, zone: ZoneInfo) -> datetime:
 
 
 def open_successor(event: Event) -> None:
-    """B5, and weekly events. Those who were invited to this one are invited to the next."""
+    """Publish the next Sit & Go (B5), or next week's event, with the same invitation."""
     repeats = event.sit_and_go or event.repeats_weekly
     if not repeats or Event.objects.filter(previous=event).exists():
         return
@@ -156,4 +177,4 @@ def open_successor(event: Event) -> None:
     except ValidationError as error:
         # Those who have paid for this one still get to play.
         detail = " ".join(error.messages)
-        Act.objects.create(event=event, action="Could not open the next event", detail=detail)
+        log.record(event, None, "Could not open the next event", detail=detail)

@@ -16,10 +16,10 @@ Said = dict[str, str]  # text by heading
 def sheet(event: Event) -> dict[str, Any]:
     """The first round's rules in full, then what is different in each later round."""
     plan = terms.current_plan(event)
-    first = describe(plan[0].rules, online=not event.in_person)
+    first = describe(plan[0].rules, online=not event.dealing.uses_score_sheets)
     later = []
     for planned in plan[1:]:
-        own = describe(planned.rules, online=not event.in_person)
+        own = describe(planned.rules, online=not event.dealing.uses_score_sheets)
         changes = {name: text for name, text in own.items() if first.get(name) != text}
         changes |= {name: "Not used in this round." for name in first if name not in own}
         if changes:
@@ -173,3 +173,11 @@ def _online(rules: Rules, said: Said) -> None:
         "While you are disconnected or sitting out, the table bets the minimum and stands for you. "
         "After five hands in a row, you are out."
     )
+
+
+def in_words(value: object) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, list | tuple):
+        return ", ".join(map(str, value)) or "none"
+    return str(value).replace("_", " ")

@@ -1,36 +1,37 @@
-"""What an event's settings come to: its rules, plan, times and prizes. Nothing here writes."""
+"""What an event's settings come to: its rules, plan and times. Nothing here writes."""
 
 from datetime import date, datetime, timedelta
-from typing import NamedTuple
 
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 
 from blackjack.formats import default_rules
-from blackjack.rules import Rules, rules_from
+from blackjack.rules import Rules
+from bracket.models import Entrant
 from bracket.planning import planner, plans
 from bracket.planning.plans import PlanError, RoundPlan, Stage
 from core import clock
 from tournaments.models import Entry, Event
-from tournaments.money import prizes
 from wallet.money import is_play_money
 
 CLOSES_BEFORE_START = timedelta(minutes=5)
-
-
-class PaidPlace(NamedTuple):
-    place: int
-    percent: str
-    amount: int
 
 
 def entered(event: Event) -> QuerySet[Entry]:
     return event.entries.filter(status=Entry.Status.ENTERED)
 
 
-def unrefunded(event: Event) -> QuerySet[Entry]:
-    """Entries that still have money in the event."""
-    paid = Q(payment__isnull=False, payment__reversal=None) | Q(add_ons__isnull=False)
-    return entered(event).filter(paid).distinct()
+def entrants(event: Event) -> QuerySet[Entrant]:
+    """Of those who have entered, whether or not the field is fixed."""
+    return Entrant.objects.filter(entry__event=event, entry__status=Entry.Status.ENTERED)
+
+
+def field_is_fixed(event: Event) -> bool:
+    return event.bracket.rounds.exists()
+
+
+def fixed_field(event: Event) -> int:
+    """How many get a seat in the first round; none until the field is fixed."""
+    return event.dealing.present(event.bracket.entrants.all()).count()
 
 
 def rules(event: Event) -> Rules:
@@ -51,34 +52,34 @@ def least_field(event: Event) -> int:
     return max(event.min_entrants or 0, planner.PLAN_RULES[event.format].least_entrants)
 
 
-def planning_field(event: Event, entrants: int) -> int:
+def planning_field(event: Event, field: int) -> int:
     """The field to show a plan and prizes for: the present one, or the least that will play."""
-    return max(entrants, least_field(event), event.bots)
+    return max(field, least_field(event), event.bots)
 
 
-def own_plan(event: Event, entrants: int) -> list[RoundPlan]:
+def own_plan(event: Event, field: int) -> list[RoundPlan]:
     """The director's plan. Raises PlanError if it does not add up for this field."""
     stages = [Stage(**stage) for stage in event.stages]
-    return plans.build_plan(entrants, stages, rules(event), final_rules(event))
+    return plans.build_plan(field, stages, rules(event), final_rules(event))
 
 
-def plan_misfit(event: Event, entrants: int) -> str:
+def plan_misfit(event: Event, field: int) -> str:
     """Why the director's plan cannot be used for this field, if it cannot."""
     try:
         if event.stages:
-            own_plan(event, entrants)
+            own_plan(event, field)
     except PlanError as error:
         return str(error)
     return ""
 
 
-def plan(event: Event, entrants: int) -> list[RoundPlan]:
+def plan(event: Event, field: int) -> list[RoundPlan]:
     """The director's plan if it fits this field, and else the format's."""
-    if event.stages and not plan_misfit(event, entrants):
-        return own_plan(event, entrants)
+    if event.stages and not plan_misfit(event, field):
+        return own_plan(event, field)
     return planner.default_plan(
         event.format,
-        entrants,
+        field,
         sit_and_go=event.sit_and_go,
         rules=rules(event),
         final_rules=final_rules(event),
@@ -86,7 +87,7 @@ def plan(event: Event, entrants: int) -> list[RoundPlan]:
 
 
 def current_plan(event: Event) -> list[RoundPlan]:
-    """B1: the fixed plan, or until then the plan for the present field."""
+    """The fixed plan, or until then the plan for the present field (B1)."""
     stored = list(event.bracket.rounds.defer("arrivals"))
     if not stored:
         return plan(event, planning_field(event, entered(event).count()))
@@ -97,7 +98,8 @@ def current_plan(event: Event) -> list[RoundPlan]:
             tuple(one.tables),
             Stage(one.advance, one.drawn, one.fill, one.wildcard_games),
             tuple(one.cuts),
-            rules_from(one.rules),
+            one.table_rules,
+            one.is_final,
         )
         for one in stored
     ]
@@ -122,20 +124,3 @@ def day(event: Event) -> date:
 
 def is_for_real_money(event: Event) -> bool:
     return not is_play_money() and bool(event.cost or event.guarantee)
-
-
-def pool(event: Event, entrants: int) -> int:
-    return prizes.pool(entrants, event.buy_in, event.guarantee)
-
-
-def shares(event: Event, entrants: int) -> list[int]:
-    return list(event.locked_shares or event.shares or prizes.default_shares(entrants))
-
-
-def prize_table(event: Event, entrants: int) -> list[PaidPlace]:
-    paid = shares(event, entrants)[:entrants]
-    amounts = prizes.prizes(pool(event, entrants), paid, range(1, len(paid) + 1))
-    return [
-        PaidPlace(index + 1, prizes.percent(round(share * prizes.WHOLE / sum(paid))), amount)
-        for index, (share, amount) in enumerate(zip(paid, amounts, strict=True))
-    ]

@@ -3,20 +3,17 @@
 import io
 from collections.abc import Iterator, Sequence
 
-from django.http import HttpResponse
-from django.utils.http import content_disposition_header
 from openpyxl import Workbook
 from openpyxl.cell import Cell, WriteOnlyCell
 from openpyxl.styles import Font
 from openpyxl.utils import get_column_letter
 
 from accounts.models import User
-from core.spreadsheets import csv_response
 from tournaments.events import terms
 from tournaments.models import Event
+from tournaments.staff import log
 from wallet.money import as_decimal
 
-XLSX_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 _WIDTHS = {
     "Name": 30,
     "Email": 36,
@@ -29,7 +26,8 @@ _WIDTHS = {
 
 
 def _rows(event: Event) -> Iterator[Sequence[object]]:
-    for entry in terms.entered(event).select_related("user").order_by("position").iterator():
+    entries = terms.entered(event).select_related("user", "entrant").order_by("position")
+    for entry in entries.iterator():
         user = entry.user
         yield (
             user.name,
@@ -37,17 +35,20 @@ def _rows(event: Event) -> Iterator[Sequence[object]]:
             # A player gave theirs to the site, not to the desk.
             user.born if user.kind == User.Kind.WALK_IN else None,
             "yes" if entry.checked_in else "no",
-            entry.place,
+            entry.final_place,
             as_decimal(entry.prize) if entry.prize else None,
             "yes" if entry.cash_payout_id else None,
         )
 
 
-def as_csv(event: Event) -> HttpResponse:
-    return csv_response(f"{event.slug}-entrants.csv", [list(_WIDTHS), *_rows(event)])
+def as_rows(event: Event, by: User) -> list[Sequence[object]]:
+    """For a CSV file. Each export is logged, since it holds addresses."""
+    log.record(event, by, "Exported entrants", detail="As CSV.")
+    return [list(_WIDTHS), *_rows(event)]
 
 
-def as_xlsx(event: Event) -> HttpResponse:
+def as_xlsx(event: Event, by: User) -> bytes:
+    log.record(event, by, "Exported entrants", detail="As xlsx.")
     book = Workbook(write_only=True)
     sheet = book.create_sheet("Entrants")
     sheet.freeze_panes = "A2"
@@ -67,5 +68,4 @@ def as_xlsx(event: Event) -> HttpResponse:
     for row in _rows(event):
         sheet.append([text(value) if isinstance(value, str) else value for value in row])
     book.save(content := io.BytesIO())
-    disposition = content_disposition_header(True, f"{event.slug}-entrants.xlsx") or ""
-    return HttpResponse(content.getvalue(), XLSX_TYPE, headers={"Content-Disposition": disposition})
+    return content.getvalue()

@@ -33,7 +33,7 @@ def closed_because(event: Event) -> str:
     """Why this event takes no import now, if it does not."""
     if event.has_begun:
         return f"This event {'is over' if event.has_ended else 'has begun'}, so nobody can enter."
-    if event.in_person:
+    if event.dealing.has_desk:
         return ""
     if event.cost:
         return "Players pay for an online event from their own wallets, so it takes no import."

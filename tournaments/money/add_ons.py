@@ -1,4 +1,4 @@
-"""M5: extra chips, offered once before each round. The fee goes to the dealers."""
+"""Extra chips, offered once before each round. The fee goes to the dealers (M5)."""
 
 from typing import NamedTuple
 
@@ -34,10 +34,9 @@ def offer_for_round(event: Event, number: int) -> Offer | None:
 def _coming_round(event: Event, entry: Entry) -> int | None:
     if event.has_ended or entry.status != Entry.Status.ENTERED:
         return None
-    entrant = event.bracket.entrants.filter(user=entry.user_id).first()
-    if entrant is None:
+    if entry.entrant.bracket_id is None:
         return None if event.has_begun else 1
-    where = whereabouts.locate(entrant)
+    where = whereabouts.locate(entry.entrant)
     if where.round is None:
         return None
     # A wildcard seat is known only moments before its round, so those who hope for one may buy.
@@ -76,9 +75,9 @@ def buy(event_id: int, user: User, round_number: int, *, cashier: User | None = 
             cashier,
         )
         entry.add_ons.create(round_number=round_number, chips=offered.chips, payment=payment)
-        Berth.objects.filter(
-            round__bracket=event.bracket, round__number=round_number, entrant__user=user
-        ).update(chips=F("chips") + offered.chips)
+        entry.entrant.berths.filter(round__number=round_number).update(
+            chips=F("chips") + offered.chips
+        )
 
 
 def chips_bought(event: Event, round_: Round) -> dict[int, int]:

@@ -1,6 +1,9 @@
 """An entry's money: what is taken, and giving it back."""
 
+from django.db.models import Q, QuerySet
+
 from accounts.models import User
+from tournaments.events import terms
 from tournaments.models import AddOn, Entry, Event
 from wallet import ledger
 from wallet.ledger import Kind, Leg
@@ -22,7 +25,7 @@ def charge(
 
 
 def charge_entry(event: Event, entry: Entry, cashier: User | None) -> Transaction | None:
-    """M2. A new position is taken each time somebody enters, so entering again pays again."""
+    """A new position is taken each time somebody enters, so entering again pays again (M2)."""
     credits = [
         (ledger.pool_account(event.reference), event.buy_in),
         (ledger.house_account(), event.fee),
@@ -38,8 +41,14 @@ def refund_add_on(add_on: AddOn, reason: str, by: User | None = None) -> None:
 
 
 def refund(entry: Entry, reason: str, by: User | None = None) -> None:
-    """M6: the buy-in, the fee and every add-on go back the way that they came."""
+    """The buy-in, the fee and every add-on go back the way that they came (M6)."""
     for add_on in entry.add_ons.all():
         refund_add_on(add_on, reason, by)
     if entry.payment:
         ledger.reverse(entry.payment, reason, by=by)
+
+
+def unrefunded(event: Event) -> QuerySet[Entry]:
+    """Entries that still have money in the event."""
+    paid = Q(payment__isnull=False, payment__reversal=None) | Q(add_ons__isnull=False)
+    return terms.entered(event).filter(paid).distinct()

@@ -10,17 +10,19 @@ from functools import partial
 from django.db import OperationalError
 from django.db.models import Q
 
-from bracket.models import Entrant
+from bracket import steps
 from bracket.rounds import progress, results, setup
 from core import clock
 from tournaments.entries import bots, waitlist
 from tournaments.events import editing, terms
-from tournaments.models import Act, Event
-from tournaments.money import add_ons
+from tournaments.models import Event
+from tournaments.money import add_ons, prize_pool
 from tournaments.outbox import mail
-from tournaments.running import endings, timetable
+from tournaments.running import endings, places, timetable
 from tournaments.running.locking import changing
+from tournaments.running.status import transition
 from tournaments.running.timetable import RETRY_STUCK_SECONDS, has_come
+from tournaments.staff import log
 
 logger = logging.getLogger(__name__)
 
@@ -65,14 +67,14 @@ def _step(event: Event) -> bool:
     if event.status == Status.RUNNING:
         return _play_on(event)
     if event.status == Status.ANNOUNCED and has_come(event.opens_at or clock.now()):
-        event.status = Status.OPEN
+        transition(event, Status.OPEN)
     elif event.status == Status.OPEN and has_come(timetable.closing_at(event)):
         close_registration(event)
     elif event.status == Status.OPEN and has_come(timetable.bots_at(event)):
         bots.fill(event, event.bots)
     elif event.status == Status.OPEN and has_come(timetable.first_offer_expires_at(event)):
         waitlist.make_offers(event)
-    elif event.status == Status.CLOSED and not event.in_person and has_come(event.starts_at):
+    elif event.status == Status.CLOSED and has_come(timetable.start_at(event)):
         start(event)
     elif event.status in (Status.OPEN, Status.CLOSED) and has_come(timetable.reminder_at(event)):
         mail.queue(mail.REMINDER, terms.entered(event).select_related("user"))
@@ -85,11 +87,11 @@ def _step(event: Event) -> bool:
 def close_registration(event: Event) -> None:
     waitlist.dissolve(event)
     bots.fill(event, event.bots)
-    event.status = Status.CLOSED
+    transition(event, Status.CLOSED)
     if event.sit_and_go:
         event.starts_at = clock.now()
     editing.open_successor(event)
-    if event.in_person:
+    if event.dealing.has_desk:
         return  # The desk still takes walk-ins, and the field is whoever has checked in.
     least, field = terms.least_field(event), terms.entered(event).count()
     if field < least:
@@ -98,40 +100,37 @@ def close_registration(event: Event) -> None:
         fix_bracket(event)
 
 
+def field_if_started(event: Event) -> int:
+    present = event.dealing.present(terms.entrants(event)).count()
+    return max(present, event.bots if event.status == Status.OPEN else 0)
+
+
 def fix_bracket(event: Event) -> None:
-    """B1."""
-    rows = terms.entered(event).order_by("position").values_list("user", "value", "checked_in")
-    entrants = [
-        Entrant(
-            bracket=event.bracket,
-            number=number,
-            user_id=user,
-            value=value,
-            checked_in=checked_in or not event.in_person,
-        )
-        for number, (user, value, checked_in) in enumerate(rows, start=1)
-    ]
-    setup.fix_field(event.bracket, entrants)
+    """Number those who have entered, in order, and fix the plan for them (B1)."""
+    setup.fix_field(event.bracket, list(terms.entrants(event).order_by("entry__position")))
     fix_plan(event)
 
 
 def fix_plan(event: Event) -> None:
-    field = event.bracket.entrants.filter(checked_in=True).count()
+    field = terms.fixed_field(event)
     if misfit := terms.plan_misfit(event, field):
         detail = f"The director's plan does not fit {field} players. {misfit}"
-        Act.objects.create(event=event, action="Used the default plan", detail=detail)
+        log.record(event, None, "Used the default plan", detail=detail)
     setup.fix_plan(event.bracket, terms.plan(event, field), event.starts_at)
 
 
 def start(event: Event) -> None:
+    """Lock the prize shares, and make the first round due."""
+    if not terms.field_is_fixed(event):
+        fix_bracket(event)
     bracket = event.bracket
     bracket.title, bracket.format, bracket.in_person = event.name, event.format, event.in_person
     bracket.page, bracket.home_url = event.page, event.get_absolute_url()
     bracket.listed, bracket.chat = not event.private, event.chat
     bracket.save()
     bracket.rounds.filter(number=1).update(starts_at=clock.now())
-    event.locked_shares = terms.shares(event, terms.entered(event).count())  # M3
-    event.status = Status.RUNNING
+    event.locked_shares = prize_pool.shares(event, terms.entered(event).count())
+    transition(event, Status.RUNNING)
 
 
 def _play_on(event: Event) -> bool:
@@ -139,4 +138,8 @@ def _play_on(event: Event) -> bool:
     if round_ is None:
         endings.finish(event)
         return True
-    return progress.step(round_, event.break_seconds, partial(add_ons.chips_bought, event))
+    was_seated = round_.is_seated
+    stepped = steps.step(round_, event.break_seconds, partial(add_ons.chips_bought, event))
+    if round_.is_seated and not was_seated and round_.number > 1:
+        places.store(event, final=False)  # Those left without a seat are now surely out.
+    return stepped

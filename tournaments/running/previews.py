@@ -1,6 +1,7 @@
 """Showing what an action would do by doing it, and rolling it back."""
 
-from collections.abc import Iterator
+import hashlib
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from django.db import transaction
@@ -8,6 +9,11 @@ from django.db import transaction
 from tournaments.models import Event
 from tournaments.running.locking import lock
 from wallet.money import format_money
+
+
+def fingerprint(effect: Iterable[str]) -> str:
+    """Sent back with a confirmation, so that nobody confirms other than what they were shown."""
+    return hashlib.sha256("\n".join(effect).encode()).hexdigest()
 
 
 @contextmanager

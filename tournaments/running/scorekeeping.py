@@ -12,11 +12,11 @@ from blackjack.table.state import Exit
 from bracket.in_person import corrections, sheets
 from bracket.in_person.scoring import SeatScore
 from bracket.models import Berth, Match
-from bracket.rounds import results, standings
+from bracket.rounds import results
 from core.errors import NotAllowedError
 from tournaments.models import Event
 from tournaments.money import add_ons
-from tournaments.running import directing, previews
+from tournaments.running import endings, previews
 from tournaments.running.locking import changing
 from tournaments.staff import log
 
@@ -101,7 +101,7 @@ def correct(
     with changing(event_id) as event:
         match = find_match(event, match_id)
         was = _describe(match)
-        done = _correct(event, match, version, lines, reason, by)
+        done = _correct(event, match, version, lines, log.clean_reason(reason), by)
         if done != agreed:
             raise NotAllowedError("The event has moved on. Look at the changes again.")
         action = "Corrected a result and reopened play" if done.reopens else "Corrected a result"
@@ -133,11 +133,8 @@ def _correct(
         ]
     with previews.prize_changes(event, effect):
         if event.has_ended and (reopened or voided):
-            directing.reopen(event, f"Corrected result of {event.name}", by)
-        if event.has_ended:
-            directing.settle_again(event, by)
-        else:
-            standings.store(event.bracket, final=False)
+            endings.reopen(event, f"Corrected result of {event.name}", by)
+        endings.settle_again(event, by)
     return Correction(effect, bool(reopened))
 
 

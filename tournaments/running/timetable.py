@@ -10,6 +10,7 @@ from core import clock
 from core.database import scalar
 from tournaments.events import terms
 from tournaments.models import Entry, Event
+from tournaments.money import payments
 
 REMIND_BEFORE_START = timedelta(minutes=30)
 # In a Sit & Go with bots, other people have this long to join the first one.
@@ -39,6 +40,11 @@ def closing_at(event: Event) -> datetime | None:
     return terms.closes_at(event)
 
 
+def start_at(event: Event) -> datetime | None:
+    """None if it waits for the director's order."""
+    return event.starts_at if event.dealing.runs_by_the_clock else None
+
+
 def first_offer_expires_at(event: Event) -> datetime | None:
     any_offer = "SELECT 1 FROM tournaments_entry WHERE event_id = %s AND status = %s LIMIT 1"
     if not scalar(any_offer, event.pk, Entry.Status.OFFERED.value):
@@ -57,10 +63,10 @@ def next_due(event: Event) -> datetime | None:
             times = [closing_at(event), bots_at(event), reminder_at(event)]
             times.append(first_offer_expires_at(event))
         case Event.Status.CLOSED:
-            times = [None if event.in_person else event.starts_at, reminder_at(event)]
+            times = [start_at(event), reminder_at(event)]
         case Event.Status.RUNNING:
             times = [_play_due(progress.current_round(event.bracket))]
-        case Event.Status.CANCELLED if terms.unrefunded(event).exists():
+        case Event.Status.CANCELLED if payments.unrefunded(event).exists():
             times = [clock.after(BETWEEN_REFUND_BATCHES_SECONDS)]
     if event.error:  # The sweep finds a stuck event only by its due time.
         times.append(clock.after(RETRY_STUCK_SECONDS))

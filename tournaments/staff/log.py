@@ -3,7 +3,14 @@
 from uuid import UUID
 
 from accounts.models import User
-from tournaments.models import Act, Event
+from core.errors import NotAllowedError
+from tournaments.models import MAX_REASON_LENGTH, Act, Event
+
+
+def clean_reason(text: str) -> str:
+    if not 0 < len(reason := text.strip()) <= MAX_REASON_LENGTH or "\0" in reason:
+        raise NotAllowedError(f"Give a reason, of up to {MAX_REASON_LENGTH} characters.")
+    return reason
 
 
 def record(

@@ -5,7 +5,6 @@ from functools import wraps
 
 from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
-from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.http import url_has_allowed_host_and_scheme
@@ -50,12 +49,13 @@ def player_action(action: Action) -> Callable[[HttpRequest, str], HttpResponse]:
 
 @player_action
 def enter(request: HttpRequest, event: Event, user: User) -> str:
-    # Together, so that a full Sit & Go cannot start between the entry and its add-on.
-    with transaction.atomic():
-        value, confirmed = request.POST.get("value", ""), "despite_clashes" in request.POST
-        entering.enter(event.pk, user, value=value, despite_clashes=confirmed)
-        if "add_on" in request.POST:
-            add_ons.buy(event.pk, user, 1)
+    entering.enter(
+        event.pk,
+        user,
+        value=request.POST.get("value", ""),
+        despite_clashes="despite_clashes" in request.POST,
+        add_on="add_on" in request.POST,
+    )
     return ""  # The page itself now says so.
 
 

@@ -12,7 +12,7 @@ from tables.models import Table
 from tournaments.entries import clashes, entering, situation, waitlist
 from tournaments.events import access, calendar, rule_text, terms
 from tournaments.models import Entry, Event
-from tournaments.money import add_ons
+from tournaments.money import add_ons, prize_pool
 from tournaments.running import timetable
 from wallet import ledger
 
@@ -41,8 +41,8 @@ def event_page(request: HttpRequest, slug: str) -> HttpResponse:
         "running_time": terms.running_time(event, plan),
         "closes_at": terms.closes_at(event),
         "least_field": terms.least_field(event),
-        "pool": terms.pool(event, field),
-        "prizes": terms.prize_table(event, field),
+        "pool": prize_pool.pool(event, field),
+        "prizes": prize_pool.prize_table(event, field),
         "successor": Event.objects.filter(previous=event).first(),
         "winners": entered.filter(place=1) if event.status == Event.Status.FINISHED else [],
         "is_open": entering.registration_is_open(event),

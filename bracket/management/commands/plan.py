@@ -37,4 +37,4 @@ def _describe(plan: RoundPlan) -> str:
     text = f"  {plan.title:<14} {describe_tables(plan.tables)}"
     if plan.stage.drawn:
         text += f", {plan.stage.drawn:,} drawn"
-    return text if plan.name == "Final" else f"{text}; {plan.stage.advance} on from each"
+    return text if plan.is_final else f"{text}; {plan.stage.advance} on from each"

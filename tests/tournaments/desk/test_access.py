@@ -8,10 +8,11 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from accounts.models import User
+from benchmarks import staging
 from tests.support.desk import desk_url, match_of, member, room_event
 from tests.support.people import make_user
 from tournaments.desk.urls import PAGES
-from tournaments.models import Act, Entry
+from tournaments.models import Act
 from tournaments.running.orders import ORDERS
 
 D, C, S = "Director", "Cashier", "Scorekeeper"
@@ -39,7 +40,7 @@ def event(director):
 @pytest.fixture
 def clients(event):
     playing = member(D, "Playing Director")
-    Entry.objects.create(event=event, user=playing, status="entered", position=99)
+    staging.put_in(event, [playing], 99)
     users = {role: member(role, f"A {role}") for role in (D, C, S)}
     users |= {
         "player": make_user(),
@@ -118,10 +119,7 @@ def test_admin_lists_take_no_more_queries_with_10_000_entrants(client, director,
 
     def add_entrants(positions):
         users = User.objects.bulk_create(User(name=f"Extra {n}", kind="walk_in") for n in positions)
-        Entry.objects.bulk_create(
-            Entry(event=event, user=user, status="entered", position=position)
-            for position, user in zip(positions, users, strict=True)
-        )
+        staging.put_in(event, users, positions[0])
 
     add_entrants(range(5, 201))  # Enough to fill a page with the same kind of row.
     few = list(queries())

@@ -14,7 +14,7 @@ from tests.support.desk import (
     play_round,
     room_event,
 )
-from tournaments.desk import report
+from tournaments.money import report
 from tournaments.running import lifecycle, scorekeeping
 from wallet import ledger
 from wallet.models import Transaction

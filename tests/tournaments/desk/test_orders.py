@@ -19,6 +19,7 @@ from tests.support.desk import (
 from tests.support.events import audit_problems, enter_all, enter_bots, make_event
 from tests.support.people import make_user
 from tournaments.entries import entering
+from tournaments.events import terms
 from tournaments.models import Act, Event
 from tournaments.running import lifecycle, scorekeeping
 from wallet import ledger
@@ -87,7 +88,7 @@ def test_too_small_a_field_cannot_be_started(client, director):
 def test_only_those_who_checked_in_are_seated(client, director):
     event = room_event(director, 5, start=False)
     absent = event.entries.first()
-    event.entries.filter(pk=absent.pk).update(checked_in=False)
+    terms.entrants(event).filter(entry=absent).update(checked_in=False)
     assert "1 has not checked in" in client.get(desk_url("act", event, "start")).text
     give_order(client, event, "start")
     lifecycle.advance(event.pk)

@@ -2,11 +2,10 @@ import csv
 import io
 
 from accounts.models import User
-from tests.support.desk import desk_url, play_round, room_event
-from tournaments.desk import report
+from tests.support.desk import desk_url, play_round, room_event, start_now
 from tournaments.entries import entering
-from tournaments.money import add_ons
-from tournaments.running import directing, lifecycle
+from tournaments.money import add_ons, report
+from tournaments.running import lifecycle
 from tournaments.running.locking import changing
 
 
@@ -17,7 +16,7 @@ def test_the_report_and_its_csv_follow_the_ledger(client, director, clock):
     add_ons.buy(event.pk, first.user, 1, cashier=director)
     with changing(event.pk) as event:
         entering.release(event, second, "withdrawn", "Went home")
-        directing.start(event)
+        start_now(event)
     lifecycle.advance(event.pk)
     play_round(event, clock, director)
     assert report.totals(event) == {

@@ -249,7 +249,7 @@ def test_a_draft_can_be_deleted_and_leaves_nothing_behind(client, director):
 
 def test_M2_the_pool_shown_counts_those_who_paid_and_never_came(client, director):
     event = room_event(director, 5, start=False)
-    event.entries.filter(position=1).update(checked_in=False)
+    terms.entrants(event).filter(entry__position=1).update(checked_in=False)
     give_order(client, event, "start")
     assert "Prize pool: 50.00" in client.get(desk_url("plan", event)).text
 

@@ -3,6 +3,7 @@ from datetime import date
 from accounts.bots import bot_users
 from benchmarks import staging
 from tests.support.people import make_user
+from tournaments.events import terms
 from tournaments.running import lifecycle
 from tournaments.running.locking import changing
 
@@ -30,9 +31,9 @@ def staged(clock, entrants, steps=0, people=(), **settings):
 
 def seated_in_person(clock, entrants):
     event = staged(clock, entrants, format="cruise", in_person=True)
-    event.entries.update(checked_in=True)
+    terms.entrants(event).update(checked_in=True)
     with changing(event.pk) as event:
-        lifecycle.fix_bracket(event)
+        lifecycle.close_registration(event)
         lifecycle.start(event)
     lifecycle.advance(event.pk)
     return event

@@ -6,6 +6,7 @@ from django import forms
 from accounts.names import MAX_LENGTH
 from core import clock
 from tournaments.imports.reading import dates, people
+from tournaments.models import MAX_REASON_LENGTH
 
 
 class OnceForm(forms.Form):
@@ -48,7 +49,7 @@ class WalkInForm(OnceForm):
 
 
 class RemovalForm(OnceForm):
-    reason = forms.CharField(max_length=500, help_text="Kept in the audit log.")
+    reason = forms.CharField(max_length=MAX_REASON_LENGTH, help_text="Kept in the audit log.")
 
 
 class UploadForm(forms.Form):

@@ -4,18 +4,20 @@ from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import Http404, HttpResponse, QueryDict
 from django.shortcuts import redirect
+from django.utils.http import content_disposition_header
 
 from core.errors import NotAllowedError
+from core.spreadsheets import csv_response
 from tournaments.desk.front.forms import RemovalForm, WalkInForm
 from tournaments.desk.pages import StaffRequest, show
 from tournaments.entries import registering, roster
 from tournaments.imports import exporting, importing
 from tournaments.models import Event
 from tournaments.money import cash
-from tournaments.staff import log
 from wallet.money import format_money
 
 PAGE_SIZE = 50
+XLSX_TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
 
 def _number(data: QueryDict, name: str) -> int:
@@ -41,7 +43,8 @@ def players(request: StaffRequest, event: Event) -> HttpResponse:
     groups = [
         (name, label, counts[name])
         for name, (label, _) in roster.GROUPS.items()
-        if name in ("entered", group) or (counts[name] and (event.in_person or name != "absent"))
+        if name in ("entered", group)
+        or (counts[name] and (event.dealing.has_desk or name != "absent"))
     ]
     return show(
         request,
@@ -136,8 +139,8 @@ def remove(request: StaffRequest, event: Event) -> HttpResponse:
 
 
 def export(request: StaffRequest, event: Event) -> HttpResponse:
-    as_xlsx = request.GET.get("format") == "xlsx"
-    log.record(
-        event, request.user, "Exported entrants", detail="As xlsx." if as_xlsx else "As CSV."
-    )
-    return exporting.as_xlsx(event) if as_xlsx else exporting.as_csv(event)
+    if request.GET.get("format") != "xlsx":
+        return csv_response(f"{event.slug}-entrants.csv", exporting.as_rows(event, request.user))
+    disposition = content_disposition_header(True, f"{event.slug}-entrants.xlsx") or ""
+    content = exporting.as_xlsx(event, request.user)
+    return HttpResponse(content, XLSX_TYPE, headers={"Content-Disposition": disposition})

@@ -7,12 +7,12 @@ from django.db.models import Prefetch
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
-from blackjack.rules import rules_from
 from bracket.models import Berth, Round
 from core import clock
 from tournaments.desk.pages import StaffRequest, show
 from tournaments.events import rule_text, terms
 from tournaments.models import Event
+from tournaments.money import prize_pool
 
 # More would leave no room to write on upright paper, so they go on in a second grid.
 COUNTS_A_GRID = 4
@@ -34,7 +34,7 @@ class RoundSheet(NamedTuple):
 
 def _seated_rounds(event: Event) -> list[Round]:
     rounds = event.bracket.rounds.filter(arrivals__isnull=False).defer("arrivals")
-    return list(rounds) if event.in_person else []
+    return list(rounds) if event.dealing.uses_score_sheets else []
 
 
 def _by_name(round_: Round) -> dict[str, Any]:
@@ -45,7 +45,7 @@ def _by_name(round_: Round) -> dict[str, Any]:
 def _by_table(round_: Round) -> dict[str, Any]:
     berths = Berth.objects.select_related("entrant__user").order_by("seat")
     matches = round_.matches.prefetch_related(Prefetch("berths", berths))
-    return {"matches": matches, "rules": rules_from(round_.rules)}
+    return {"matches": matches, "rules": round_.table_rules}
 
 
 def _counts(round_: Round) -> dict[str, Any]:
@@ -94,7 +94,7 @@ def prize_sheet(request: StaffRequest, event: Event) -> HttpResponse:
         rows = [(one.place, one.user, one.prize, bool(one.cash_payout_id)) for one in winners]
         total = sum(one.prize for one in winners)
         return _sheet(request, event, "prizes", "Prizes", rows=rows, total=total)
-    posted = terms.prize_table(event, terms.planning_field(event, entered.count()))
+    posted = prize_pool.prize_table(event, terms.planning_field(event, entered.count()))
     blanks = [(one.place, None, one.amount, False) for one in posted]
     total = sum(one.amount for one in posted)
     return _sheet(request, event, "prizes", "Prizes", rows=blanks, total=total)

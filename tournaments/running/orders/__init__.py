@@ -1,4 +1,4 @@
-"""The control room's buttons. Each says what it would do, or why it cannot be done now."""
+"""The director's orders, by name. `giving.give` carries one out."""
 
 from collections.abc import Callable
 from functools import partial

@@ -1,4 +1,8 @@
-"""What every order is made of."""
+"""What every order is made of.
+
+An order is a function from a `Target` to an `Order`. It raises NotAllowedError if it cannot be
+given now, and its work is inside what it returns, so the work cannot be had without the checks.
+"""
 
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -9,6 +13,7 @@ from accounts.models import User
 from bracket.models import Match
 from core.errors import NotAllowedError
 from tournaments.models import Entry, Event
+from tournaments.running import previews
 
 
 class Target(NamedTuple):
@@ -29,13 +34,13 @@ class Order(NamedTuple):
     effect: list[str]
     carry_out: Callable[[Answers], object]
     drastic: bool = True  # asks for a reason
-    fields: dict[str, forms.Field] | None = None
+    fields: dict[str, forms.Field] | None = None  # what else it asks for
+
+    @property
+    def fingerprint(self) -> str:
+        return previews.fingerprint([self.title, *self.effect])
 
 
 def require(condition: object, reason: str) -> None:
     if not condition:
         raise NotAllowedError(reason)
-
-
-def plainly(work: Callable[..., object], *arguments: object) -> Callable[[Answers], object]:
-    return lambda answers: work(*arguments)

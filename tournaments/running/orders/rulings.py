@@ -2,12 +2,16 @@
 
 from django import forms
 
-from bracket.rounds import whereabouts
+from accounts.models import User
+from bracket.models import Entrant
+from bracket.rounds import leaving, whereabouts
 from core.errors import NotAllowedError
+from tables import control
+from tournaments.entries import entering
 from tournaments.events import terms
 from tournaments.models import Entry, Event
-from tournaments.running import directing, previews
-from tournaments.running.orders.order import Answers, Order, Target, plainly, require
+from tournaments.running import endings, lifecycle, previews
+from tournaments.running.orders.order import Answers, Order, Target, require
 
 Status = Event.Status
 RULINGS = ("Signal or call", "Chips or conduct", "Misdeal", "Skipped player", "Count", "Other")
@@ -28,7 +32,9 @@ def announce(target: Target) -> Order:
     effect = ["It is shown at every table, on the event’s pages and on the big screen."]
 
     def carry_out(answers: Answers) -> None:
-        directing.announce(event, " ".join(answers["text"].split()))
+        event.announcement = words = " ".join(answers["text"].split())
+        for table_id in endings.open_tables(event) if words else ():
+            control.relay(table_id, {"type": "announcement", "text": words})
 
     return Order("Announce", "Announced", effect, carry_out, False, {"text": text})
 
@@ -56,30 +62,47 @@ def refuse(target: Target) -> Order:
     effect = [f"{entry.user} is taken off the list, and cannot enter this event again."]
     if entry.payment_id:
         effect.append("What they paid is refunded, the way that it came.")
-    if event.status == Status.CLOSED and not event.in_person:
+    if fixed := terms.field_is_fixed(event):
         too_few = terms.entered(event).count() <= terms.least_field(event)
         effect.append(
             "Too few are left: the event is cancelled." if too_few else "The plan is made again."
         )
-    work = plainly(directing.refuse, event, entry, target.by)
-    return Order(f"Refuse {entry.user}", "Refused an entry", effect, work)
+
+    def carry_out(answers: Answers) -> None:
+        memo = f"Entry to {event.name} refused"
+        entering.release(event, entry, Entry.Status.REFUSED, memo, target.by)
+        if fixed and too_few:
+            endings.cancel(event, "Too few players were left.", target.by)
+        elif fixed:
+            lifecycle.fix_bracket(event)
+
+    return Order(f"Refuse {entry.user}", "Refused an entry", effect, carry_out)
 
 
 def disqualify(target: Target) -> Order:
     event, entry = target.event, _entry(target, (Entry.Status.ENTERED,))
     require(event.status != Status.CANCELLED, "The event was cancelled.")
     require(event.has_begun, "Play has not begun. Refuse the entry instead.")
-    entrant = event.bracket.entrants.get(user=entry.user_id)
-    require(not entrant.disqualified, f"{entry.user} is already disqualified.")
+    require(not entry.entrant.disqualified, f"{entry.user} is already disqualified.")
     effect = [f"{entry.user} ranks last, wins nothing and is not refunded. This cannot be undone."]
     if event.has_ended:
         with previews.trial(event) as copy, previews.prize_changes(copy, effect):
-            directing.disqualify(copy, entry, target.by)
-    elif (where := whereabouts.locate(entrant)).state is whereabouts.State.SEATED:
+            _disqualify(copy, entry, target.by)
+    elif (where := whereabouts.locate(entry.entrant)).state is whereabouts.State.SEATED:
         effect.append("They leave their table when this hand is settled.")
         if where.round and where.round.is_final and where.round.berths.count() == 1:
             effect.append("They are the only finalist: the event may end cancelled and refunded.")
     elif where.state is whereabouts.State.WAITING and where.berth:
         effect.append("The next-placed player moves up, unless a later round is already seated.")
-    work = plainly(directing.disqualify, event, entry, target.by)
-    return Order(f"Disqualify {entry.user}", "Disqualified", effect, work)
+
+    def carry_out(answers: Answers) -> None:
+        _disqualify(event, entry, target.by)
+
+    return Order(f"Disqualify {entry.user}", "Disqualified", effect, carry_out)
+
+
+def _disqualify(event: Event, entry: Entry, by: User) -> None:
+    entrant = Entrant.objects.get(entry=entry)  # Afresh, since a preview must change no object.
+    leaving.disqualify(entrant)
+    if event.has_ended or entrant.berths.exists():
+        endings.settle_again(event, by)

@@ -21,7 +21,7 @@ def cancel(target: Target) -> Order:
         f"{pluralize(count, 'is,are')} refunded, with every add-on.",
         "Play stops, nobody wins, and everybody is told your reason. This cannot be undone.",
     ]
-    if event.in_person:
+    if event.dealing.has_desk:
         effect.append("Hand back what was paid in cash: the Money page lists it.")
     if event.sit_and_go and event.status == Status.OPEN:
         effect.append("No new Sit & Go opens in its place.")

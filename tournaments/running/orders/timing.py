@@ -7,60 +7,92 @@ from django.template.defaultfilters import pluralize
 
 from bracket.models import Round
 from bracket.rounds import progress
+from core import clock
 from core.errors import NotAllowedError
 from tables import control
-from tournaments.events import terms
+from tournaments.events import editing, terms
 from tournaments.models import Event
-from tournaments.running import directing
-from tournaments.running.orders.order import Answers, Order, Target, plainly, require
+from tournaments.running import endings, lifecycle
+from tournaments.running.orders.order import Answers, Order, Target, require
+from tournaments.running.status import transition
 
 Status = Event.Status
 
 
 def start(target: Target) -> Order:
+    """Whatever waits to start: registration, the event, or a round."""
     event = target.event
     require(not event.paused_at, "Resume the event first.")
     if event.status == Status.ANNOUNCED:
-        work = plainly(directing.open_registration, event)
-        return Order(
-            "Open registration now", "Opened registration", ["Players can enter."], work, False
-        )
+        return _open_registration(event)
     if event.status in (Status.OPEN, Status.CLOSED):
         return _start_event(event)
     round_ = progress.current_round(event.bracket) if event.status == Status.RUNNING else None
     if round_ and round_.status == Round.Status.SEATED:
-        effect = ["From here on, correcting an earlier result may reopen this round."]
-        work = plainly(directing.start_dealing, round_)
-        return Order(f"Start dealing the {round_}", f"Started the {round_}", effect, work, False)
-    if round_ is None or round_.status != Round.Status.NEXT:
-        raise NotAllowedError("Nothing is waiting to start.")
-    effect = [f"The {round_} is seated."]
-    if progress.pending_draw(round_):
-        effect.insert(0, "The Second Chance draw is held and shown.")
-    # Online, players who count on the announced time would be late.
-    work = plainly(directing.end_break, round_)
-    return Order("End the break now", "Ended the break", effect, work, not event.in_person)
+        return _start_dealing(round_)
+    if round_ and round_.status == Round.Status.NEXT:
+        return _end_break(event, round_)
+    raise NotAllowedError("Nothing is waiting to start.")
+
+
+def _open_registration(event: Event) -> Order:
+    def carry_out(answers: Answers) -> None:
+        event.opens_at = clock.now()
+        transition(event, Status.OPEN)
+
+    effect = ["Players can enter."]
+    return Order("Open registration now", "Opened registration", effect, carry_out, False)
 
 
 def _start_event(event: Event) -> Order:
-    directing.check_startable(event)
-    field, entered = directing.field_if_started(event), terms.entered(event).count()
+    field, least = lifecycle.field_if_started(event), terms.least_field(event)
+    how = "checked in" if event.dealing.has_desk else "entered"
+    require(field >= least, f"It needs {least} players, and {field} have {how}.")
     effect = [
         f"Registration closes, and {field:,} players are seated.",
         "The plan, the rules and the prize shares are locked.",
     ]
-    if entered > field:
+    if (absent := terms.entered(event).count() - field) > 0:
         effect.append(
-            f"{entered - field:,} {pluralize(entered - field, 'has,have')} not checked in. "
+            f"{absent:,} {pluralize(absent, 'has,have')} not checked in. "
             "They get no seat, and their buy-ins stay in the pool. "
             "Remove them first if they should be refunded."
         )
     if misfit := terms.plan_misfit(event, field):
         effect.append(f"Your plan does not fit, so the default one is used. {misfit}")
-    if not event.in_person:
+    if early := event.dealing.runs_by_the_clock:
         effect.append("Players who expect the announced time may miss hands.")
-    work = plainly(directing.start, event)
-    return Order("Start now", "Started the event", effect, work, not event.in_person)
+
+    def carry_out(answers: Answers) -> None:
+        if event.status == Status.OPEN:
+            lifecycle.close_registration(event)
+        if not event.sit_and_go:
+            event.closes_at = min(terms.closes_at(event) or clock.now(), clock.now())
+        event.starts_at = clock.now()
+        lifecycle.start(event)
+
+    return Order("Start now", "Started the event", effect, carry_out, drastic=early)
+
+
+def _start_dealing(round_: Round) -> Order:
+    def carry_out(answers: Answers) -> None:
+        round_.status = Round.Status.PLAYING
+        round_.save(update_fields=["status"])
+
+    effect = ["From here on, correcting an earlier result may reopen this round."]
+    return Order(f"Start dealing the {round_}", f"Started the {round_}", effect, carry_out, False)
+
+
+def _end_break(event: Event, round_: Round) -> Order:
+    effect = [f"The {round_} is seated."]
+    if progress.pending_draw(round_):
+        effect.insert(0, "The Second Chance draw is held and shown.")
+
+    def carry_out(answers: Answers) -> None:
+        progress.schedule(round_, clock.now())
+
+    early = event.dealing.runs_by_the_clock  # Players who count on the announced time are late.
+    return Order("End the break now", "Ended the break", effect, carry_out, drastic=early)
 
 
 def delay(target: Target) -> Order:
@@ -80,26 +112,55 @@ def delay(target: Target) -> Order:
     minutes = forms.IntegerField(min_value=1, max_value=7 * 24 * 60, initial=10)
 
     def carry_out(answers: Answers) -> None:
-        directing.delay(event, timedelta(minutes=answers["minutes"]))
+        length = timedelta(minutes=answers["minutes"])
+        if event.status == Status.RUNNING and round_:
+            progress.schedule(round_, (progress.next_due(round_) or clock.now()) + length)
+        else:
+            _delay_start(event, length)
 
     return Order("Delay", "Delayed", [effect], carry_out, False, {"minutes": minutes})
+
+
+def _delay_start(event: Event, length: timedelta) -> None:
+    assert event.starts_at is not None
+    editing.open_successor(event)  # Next week's event keeps the usual time.
+    if event.status == Status.CLOSED:
+        event.closes_at = terms.closes_at(event)
+    elif event.closes_at:
+        event.closes_at += length
+    event.starts_at = max(event.starts_at, clock.now()) + length
+    event.bracket.rounds.filter(number=1).update(starts_at=event.starts_at)
 
 
 def pause(target: Target) -> Order:
     event = target.event
     require(event.status == Status.RUNNING, "Only a running event can be paused.")
     require(not event.paused_at, "The event is already paused.")
+
+    def carry_out(answers: Answers) -> None:
+        event.paused_at = clock.now()
+        for table_id in endings.open_tables(event):
+            control.pause(table_id)
+
     effect = ["Every table’s clock freezes, and so does any break, until you resume."]
-    return Order(
-        "Pause the event", "Paused the event", effect, plainly(directing.pause, event), False
-    )
+    return Order("Pause the event", "Paused the event", effect, carry_out, False)
 
 
 def resume(target: Target) -> Order:
-    require(target.event.paused_at, "The event is not paused.")
+    event, paused_at = target.event, target.event.paused_at
+    if paused_at is None:
+        raise NotAllowedError("The event is not paused.")
+
+    def carry_out(answers: Answers) -> None:
+        round_ = progress.current_round(event.bracket)
+        if round_ and (due := progress.next_due(round_)):
+            progress.schedule(round_, due + (clock.now() - paused_at))
+        event.paused_at = None
+        for table_id in endings.open_tables(event):
+            control.resume(table_id)
+
     effect = ["Every table, and any break, goes on with the time that it had left."]
-    work = plainly(directing.resume, target.event)
-    return Order("Resume the event", "Resumed the event", effect, work, False)
+    return Order("Resume the event", "Resumed the event", effect, carry_out, False)
 
 
 def switch_table(target: Target, *, paused: bool) -> Order:
@@ -108,10 +169,12 @@ def switch_table(target: Target, *, paused: bool) -> Order:
         raise NotAllowedError("That table is not playing.")
     require(not target.event.paused_at, "The whole event is paused.")
     require(table.is_paused != paused, f"That table is {'already' if paused else 'not'} paused.")
+
+    def carry_out(answers: Answers) -> None:
+        (control.pause if paused else control.resume)(table.pk)
+
     if paused:
         effect = ["Its clock freezes, and nobody can move until you resume."]
-        work = plainly(control.pause, table.pk)
-        return Order(f"Pause {target.match}", "Paused a table", effect, work, False)
+        return Order(f"Pause {target.match}", "Paused a table", effect, carry_out, False)
     effect = ["Play goes on with the time that was left."]
-    work = plainly(control.resume, table.pk)
-    return Order(f"Resume {target.match}", "Resumed a table", effect, work, False)
+    return Order(f"Resume {target.match}", "Resumed a table", effect, carry_out, False)

@@ -135,7 +135,7 @@ def _page(
 
 
 def _summary(planned: RoundPlan) -> str:
-    if planned.name == "Final":
+    if planned.is_final:
         return f"{planned.players} players, {planned.rules.hands} hands"
     advance = planned.stage.advance
     going = "winner goes on" if advance == 1 else f"top {advance} go on"

@@ -145,7 +145,7 @@ def _hands_played(match: Mapping[str, Any]) -> int:
 
 
 def _progress(match: Mapping[str, Any], round_: Round, players: int) -> tuple[str, str]:
-    hands, status = round_.rules["hands"], match["table__status"]
+    hands, status = round_.table_rules.hands, match["table__status"]
     if match["finished"] or status == Table.Status.FINISHED:
         return "finished", "Bye" if players <= round_.advance else "Finished"
     if status == Table.Status.ABANDONED:

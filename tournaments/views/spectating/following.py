@@ -47,7 +47,7 @@ def named(entrants: QuerySet[Entrant], text: str) -> QuerySet[Entrant]:
 
 def search(overview: Overview, query: QueryDict) -> Search:
     """`player` names an entrant by number; `q` is all or part of a name."""
-    entrants = overview.event.bracket.entrants.select_related("user").order_by("number")
+    entrants = overview.event.bracket.entrants.select_related("user", "entry").order_by("number")
     text, number = text_in(query), number_in(query, "player")
     if number is not None:
         found = list(entrants.filter(number=number))

@@ -10,6 +10,7 @@ from bracket.models import Draw, Match, Round
 from bracket.rounds import proofs
 from tournaments.events import terms
 from tournaments.models import Entry, Event
+from tournaments.money import prize_pool
 
 PODIUM_ROWS = 3
 _SEATED = (Round.Status.SEATED, Round.Status.PLAYING, Round.Status.FINISHED)
@@ -43,7 +44,7 @@ class Overview:
 
     @property
     def pool(self) -> int:
-        return terms.pool(self.event, self.players)
+        return prize_pool.pool(self.event, self.players)
 
     @cached_property
     def tallies(self) -> dict[int, Tally]:

@@ -9,11 +9,11 @@ from django.db.models.functions import Coalesce
 from accounts.models import User
 from bracket.models import Berth, Entrant
 from tournaments.models import Event
-from tournaments.running import endings
+from tournaments.money import prize_pool
 from tournaments.views.spectating.cards import EXITS
 from wallet import money
 
-_FIELDS = ("pk", "number", "place", "disqualified", "user", "user__name", "user__kind")
+_FIELDS = ("pk", "number", "entry__place", "disqualified", "user", "user__name", "user__kind")
 
 
 class StandingRow(NamedTuple):
@@ -32,13 +32,13 @@ def in_order(event: Event) -> QuerySet[Entrant]:
     """Those without a place yet come first: who is still playing, then who got furthest."""
     entrants = event.bracket.entrants.all()
     if event.status == Event.Status.FINISHED:
-        return entrants.order_by("place", "number")
+        return entrants.order_by("entry__place", "number")
     beaten = Case(When(place__isnull=False, goes="", then=10_000), default=0)
     latest = Berth.objects.filter(entrant=OuterRef("pk")).order_by("-round__number")
     merit = latest.annotate(merit=beaten - 10 * F("round__number") + Coalesce("place", 0))
-    progress = Case(When(place=None, then=Subquery(merit.values("merit")[:1])), default=0)
+    progress = Case(When(entry__place=None, then=Subquery(merit.values("merit")[:1])), default=0)
     return entrants.order_by(
-        F("place").asc(nulls_first=True), progress.asc(nulls_last=True), "number"
+        F("entry__place").asc(nulls_first=True), progress.asc(nulls_last=True), "number"
     )
 
 
@@ -75,7 +75,7 @@ def lines(
 def _prizes(event: Event) -> dict[int, int]:
     if event.status == Event.Status.FINISHED:
         return dict(event.entries.filter(prize__gt=0).values_list("user", "prize"))
-    return endings.prizes_due(event) if event.status == Event.Status.RUNNING else {}
+    return prize_pool.prizes_due(event) if event.status == Event.Status.RUNNING else {}
 
 
 def spreadsheet(event: Event) -> Iterator[Sequence[object]]:

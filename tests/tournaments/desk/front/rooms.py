@@ -13,12 +13,12 @@ from tournaments.running.locking import changing
 
 def fill(event, names):
     importing.enter_all(event.pk, [Person(name, None, None) for name in names], {}, by=None)
-    terms.entered(event).update(checked_in=True)
+    terms.entrants(event).update(checked_in=True)
 
 
 def seat(event):
     with changing(event.pk) as locked:
-        lifecycle.fix_bracket(locked)
+        lifecycle.close_registration(locked)
         lifecycle.start(locked)
     lifecycle.advance(event.pk)
     event.refresh_from_db()

@@ -4,13 +4,14 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from accounts.models import User
+from benchmarks import staging
 from bracket.models import Berth
 from tests.support.events import enter_all, go_to, make_event
 from tests.support.people import make_user
 from tests.tournaments.desk.front import rooms
 from tournaments import audit
 from tournaments.models import Entry
-from tournaments.running import endings
+from tournaments.money import payouts
 from tournaments.running.locking import changing
 from wallet import audit as wallet_audit
 from wallet import ledger
@@ -109,8 +110,8 @@ def test_a_prize_is_paid_once_and_again_only_after_a_correction(desk):
     assert cash_in_the_till() == 33_00 - winner.prize
     stale, prize = winner.prize_payment_id, winner.prize
     with changing(desk.event.pk) as event:
-        endings.take_back_prize(event, Entry.objects.get(pk=winner.pk), "Miscounted", None)
-        endings.pay_out(event)
+        payouts.take_back_prize(event, Entry.objects.get(pk=winner.pk), "Miscounted", None)
+        payouts.pay_out(event)
     assert "This prize has changed" in press(desk, "pay_prize", winner, prize=stale).text
     assert cash_in_the_till() == 33_00
     winner.refresh_from_db()
@@ -150,10 +151,7 @@ def test_a_large_field_is_searched_and_paged_in_the_same_few_queries(desk):
     rooms.fill(desk.event, ["Zoë Ray", "Bo"])
     few = queries()
     users = User.objects.bulk_create(User(name=f"Guest {n}", kind="walk_in") for n in range(500))
-    Entry.objects.bulk_create(
-        Entry(event=desk.event, user=user, status="entered", position=3 + n)
-        for n, user in enumerate(users)
-    )
+    staging.put_in(desk.event, users, 3)
     assert queries() == few
     assert len(desk.get("players", page=11).context["rows"]) == 2
     for words, names in {" ray ZOË": ["Zoë Ray"], "zoe": ["Zoë Ray"], "z.e (": []}.items():

@@ -4,19 +4,14 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from django.core.paginator import Paginator
 from django.db.models import QuerySet, Sum
 from django.db.models.functions import Coalesce
-from django.http import HttpResponse
 
-from core.spreadsheets import csv_response
-from tournaments.desk.pages import StaffRequest, show
 from tournaments.models import Event
 from wallet.ledger import Kind
 from wallet.models import Account, Line, Transaction
 from wallet.money import as_decimal, currency_code
 
-PER_PAGE = 50
 Holder = Account.Kind
 _COLUMNS = (Holder.PLAYER, Holder.OUTSIDE, Holder.POOL, Holder.HOUSE, Holder.DEALERS)
 HEADINGS = ("Wallet", "Cash in (+) or out (−)", "Pool", "House", "Dealers")
@@ -58,12 +53,12 @@ def totals(event: Event) -> dict[str, int]:
     }
 
 
-def _transactions(event: Event) -> QuerySet[Transaction]:
+def transactions(event: Event) -> QuerySet[Transaction]:
     rows = Transaction.objects.filter(reference=event.reference).select_related("by")
     return rows.prefetch_related("lines__account__user")
 
 
-def _row(transaction: Transaction) -> Row:
+def row(transaction: Transaction) -> Row:
     net: Counter[str] = Counter()
     player = ""
     for line in transaction.lines.all():
@@ -75,32 +70,9 @@ def _row(transaction: Transaction) -> Row:
     return Row(transaction, player, [net[holder] for holder in _COLUMNS])
 
 
-def report(request: StaffRequest, event: Event) -> HttpResponse:
-    page = Paginator(_transactions(event).order_by("-pk"), PER_PAGE).get_page(
-        request.GET.get("page")
-    )
-    rows = [_row(transaction) for transaction in page]
-    return show(
-        request,
-        event,
-        "report",
-        "Money",
-        totals=totals(event),
-        page=page,
-        rows=rows,
-        headings=HEADINGS,
-    )
-
-
-def report_csv(request: StaffRequest, event: Event) -> HttpResponse:
-    return csv_response(f"{event.slug}-money.csv", _csv_rows(event))
-
-
-def _csv_rows(event: Event) -> Iterator[list[object]]:
+def csv_rows(event: Event) -> Iterator[list[object]]:
     yield [f"Time ({event.time_zone})", "Kind", "Player", "Memo", "By", *HEADINGS, "Currency"]
-    for transaction, player, amounts in map(
-        _row, _transactions(event).order_by("pk").iterator(500)
-    ):
+    for transaction, player, amounts in map(row, transactions(event).order_by("pk").iterator(500)):
         yield [
             f"{transaction.created_at.astimezone(event.zone):%Y-%m-%d %H:%M:%S}",
             transaction.get_kind_display(),

@@ -1,0 +1,78 @@
+"""An order's checks hold for any caller, and not only for the page that asks for it."""
+
+from uuid import uuid4
+
+import pytest
+from django.core.exceptions import ObjectDoesNotExist
+
+from core.errors import NotAllowedError
+from tests.support.desk import member, room_event
+from tournaments.running.orders import giving
+from wallet.models import Transaction
+
+pytestmark = pytest.mark.django_db
+
+REASON = {"reason": "Because"}
+
+
+@pytest.fixture
+def director(clock):
+    return member("Director")
+
+
+@pytest.mark.parametrize(
+    ("started", "name", "refusal"),
+    [
+        (True, "refuse", "Play has begun"),
+        (True, "resume", "not paused"),
+        (True, "share", "once a round has ended"),
+        (True, "delay", "Only a break"),
+        (False, "disqualify", "Play has not begun"),
+        (False, "pause", "Only a running event"),
+    ],
+)
+def test_an_order_at_the_wrong_time_changes_nothing(director, started, name, refusal):
+    event = room_event(director, 4, start=started)
+    entry, before = event.entries.first(), (Transaction.objects.count(), event.acts.count())
+    with pytest.raises(NotAllowedError, match=refusal):
+        giving.give(name, event.pk, director, REASON | {"minutes": 5}, entry_id=entry.pk)
+    entry.refresh_from_db()
+    assert entry.status == "entered"
+    assert (Transaction.objects.count(), event.acts.count()) == before
+
+
+@pytest.mark.parametrize(
+    ("name", "answers", "seen"),
+    [
+        ("cancel", {}, None),
+        ("cancel", {"reason": "x" * 501}, None),
+        ("cancel", REASON, "what it did earlier"),
+        ("delay", {"minutes": -5}, None),
+    ],
+)
+def test_an_order_needs_its_answers_and_does_only_what_was_shown(director, name, answers, seen):
+    event = room_event(director, 4, start=False)
+    starts_at = event.starts_at
+    with pytest.raises(giving.UnconfirmedError):
+        giving.give(name, event.pk, director, answers, seen=seen)
+    event.refresh_from_db()
+    assert (event.status, event.starts_at, event.acts.count()) == ("open", starts_at, 0)
+
+
+def test_an_order_is_carried_out_and_logged_once(director):
+    event, token = room_event(director, 4, start=False), uuid4()
+    entry = event.entries.first()
+    given = [
+        giving.give("refuse", event.pk, director, REASON, entry_id=entry.pk, token=token)
+        for _ in range(2)
+    ]
+    assert [order and order.logged_as for order in given] == ["Refused an entry", None]
+    assert list(event.acts.values_list("by", "player", "reason")) == [
+        (director.pk, entry.user_id, "Because")
+    ]
+
+
+def test_an_order_cannot_reach_another_events_entry(director):
+    event, other = room_event(director, 2, start=False), room_event(director, 2, start=False)
+    with pytest.raises(ObjectDoesNotExist):
+        giving.give("refuse", event.pk, director, REASON, entry_id=other.entries.first().pk)

@@ -1,0 +1,77 @@
+"""Changing the settings of an event that exists."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from django.db import transaction
+
+from accounts.models import User
+from tables import control
+from tables.models import Table
+from tournaments.entries import waitlist
+from tournaments.events import editing, locks, rule_text, terms
+from tournaments.models import Event
+from tournaments.money import prizes
+from tournaments.running import endings, lifecycle
+from tournaments.running.locking import changing, lock
+from tournaments.staff import log
+from wallet.money import format_money
+
+
+@contextmanager
+def held(event_id: int) -> Iterator[Event]:
+    """Locked, so that nobody enters between the checking of changes and their saving."""
+    with transaction.atomic():
+        yield lock(event_id)
+
+
+def save_changes(edited: Event, by: User) -> None:
+    """Store the settings that differ, and bring whatever follows from them into line."""
+    with changing(edited.pk) as event:
+        editable = {*editing.SETTINGS, *editing.TIMES, "slug"} - locks.reasons(event).keys()
+        changed = sorted(name for name in editable if getattr(event, name) != getattr(edited, name))
+        detail = "; ".join(
+            f"{name}: {_as_logged(event, name)} → {_as_logged(edited, name)}" for name in changed
+        )
+        for name in changed:
+            setattr(event, name, getattr(edited, name))
+        if "chat" in changed:
+            _switch_chat(event)
+        if {"rules", "final_rules", "stages"} & set(changed) and terms.field_is_fixed(event):
+            lifecycle.fix_plan(event)
+        waitlist.make_offers(event)
+        if changed and event.status != Event.Status.DRAFT:
+            log.record(event, by, "Changed settings", detail=detail)
+
+
+def _as_logged(event: Event, name: str) -> str:
+    if name == "director":  # By key, since the log must hold no names.
+        return f"user {event.director_id}"
+    value = getattr(event, name)
+    if name in ("buy_in", "fee", "guarantee"):
+        return format_money(value)
+    if name in editing.TIMES and value:
+        return f"{value.astimezone(event.zone):%Y-%m-%d %H:%M %Z}"
+    if name == "shares":
+        return ", ".join(f"{prizes.percent(share)}%" for share in value) or "usual"
+    if name in ("rules", "final_rules"):
+        changes = (f"{rule} {rule_text.in_words(one)}" for rule, one in value.items())
+        return ", ".join(changes) or "usual"
+    return "none" if value in (None, "", []) else str(value)
+
+
+def save_plan(event_id: int, stages: list[dict[str, Any]], by: User) -> None:
+    """No stages bring the format's own plan back."""
+    with held(event_id) as event:
+        event.stages = stages
+        save_changes(event, by)
+
+
+def _switch_chat(event: Event) -> None:
+    event.bracket.chat = event.chat
+    event.bracket.save(update_fields=["chat"])
+    open_tables = endings.open_tables(event)
+    Table.objects.filter(pk__in=open_tables).update(chat=event.chat)
+    for table_id in open_tables:
+        control.relay(table_id, {"type": "chat_switch", "on": event.chat})
