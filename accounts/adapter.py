@@ -6,7 +6,6 @@ from django.contrib import messages
 from django.http import HttpRequest
 
 from accounts.models import User
-from accounts.standing import inherited_exclusion
 
 logger = logging.getLogger(__name__)
 
@@ -16,7 +15,6 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         details = form.cleaned_data
         user.name, user.born = details["name"], details["born"]
         user.time_zone = details["time_zone"]
-        user.excluded_until = inherited_exclusion(details["email"])
         super().save_user(request, user, form, commit)
         return user
 

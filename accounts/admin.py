@@ -108,6 +108,8 @@ class UserAdmin(admin.ModelAdmin[User]):
             "Their money stays theirs: a cashier can pay it out."
         )
         facts = {"Email": user.email or "none", "Status": self.status(user)}
+        if not lift:
+            facts["Their events"] = " ".join(standing.what_barring_does(user))
         return staff_form(
             request, self, f"{verb}: {user}", facts=facts, note=note, form=form, button=verb
         )

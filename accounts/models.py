@@ -59,8 +59,8 @@ class User(AbstractBaseUser, PermissionsMixin):
     banned_at = models.DateTimeField("banned", null=True, blank=True)
     ban_reason = models.CharField(max_length=200, blank=True)
     closed_at = models.DateTimeField("closed", null=True, blank=True)
-    # Kept only if the account closed while self-excluded, to recognise the address at sign-up.
-    email_digest = models.CharField(max_length=64, blank=True, editable=False, default="")
+
+    has_a_new_address = False  # only while it is being saved
 
     objects: ClassVar[UserManager] = UserManager()
 
@@ -93,3 +93,19 @@ class User(AbstractBaseUser, PermissionsMixin):
     @property
     def is_bot(self) -> bool:
         return self.kind == self.Kind.BOT
+
+
+class FormerAddress(models.Model):
+    """A keyed hash of an address that an account has given up. See `accounts/addresses.py`."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="former_addresses")
+    digest = models.CharField(max_length=64, db_index=True)
+
+    class Meta:
+        default_permissions = []
+        constraints = [
+            models.UniqueConstraint(fields=["user", "digest"], name="accounts_one_former")
+        ]
+
+    def __str__(self) -> str:
+        return f"Former address of user {self.user_id}"

@@ -6,11 +6,9 @@ from allauth.account.models import EmailAddress
 from allauth.mfa.models import Authenticator
 from django.contrib.admin.models import LogEntry
 from django.contrib.contenttypes.models import ContentType
-from django.db.models import Max
 from django.db.transaction import atomic
-from django.utils.crypto import salted_hmac
 
-from accounts import hooks
+from accounts import addresses, hooks
 from accounts.eligibility import is_excluded
 from accounts.models import User
 from accounts.names import anonymous_name
@@ -42,18 +40,41 @@ def lift_ban(user: User, *, by: User) -> None:
 @atomic
 def exclude(user: User, days: int) -> None:
     """Bar somebody from play at their own wish. Nothing shortens it."""
+    _exclude_until(user, clock.now() + timedelta(days=days))
+
+
+def _exclude_until(user: User, until: datetime) -> None:
     _lock(user)
-    until = clock.now() + timedelta(days=days)
     user.excluded_until = max(until, user.excluded_until or until)
-    user.save()
+    user.save(update_fields=["excluded_until"])
     hooks.barred.send(User, user=user)
 
 
-def inherited_exclusion(email: str) -> datetime | None:
-    """Closing an account and signing up again does not end a self-exclusion."""
-    closed = User.objects.filter(email_digest=_digest(email), excluded_until__gt=clock.now())
-    until: datetime | None = closed.aggregate(until=Max("excluded_until"))["until"]
-    return until
+def what_barring_does(user: User) -> list[str]:
+    """What a ban or a self-exclusion would withdraw or forfeit now."""
+    return [line for effects in hooks.barring_effects for line in effects(user)]
+
+
+def before_saving(instance: User, update_fields: object, raw: bool, **signal: object) -> None:
+    """However an address comes or goes: by sign-up, a change, the desk or closing."""
+    if raw or (isinstance(update_fields, frozenset) and "email" not in update_fields):
+        return
+    stored = User.objects.filter(pk=instance.pk).values_list("email", flat=True)
+    old = stored.first() if instance.pk else None
+    if old and old != instance.email:
+        addresses.remember(instance, old)
+    instance.has_a_new_address = bool(instance.email) and old != instance.email
+
+
+def after_saving(instance: User, **signal: object) -> None:
+    if not instance.has_a_new_address or not instance.email:
+        return
+    instance.has_a_new_address = False
+    if owners := list(addresses.former_owners(instance.email).exclude(pk=instance.pk)):
+        with atomic():
+            hooks.succeeded.send(User, user=instance, owners=owners)
+            if until := addresses.excluded_until(owners):
+                _exclude_until(instance, until)
 
 
 def check_may_close(user: User) -> None:
@@ -70,13 +91,13 @@ def close(user: User) -> None:
     if user.closed_at:
         return
     check_may_close(user)
-    if user.email and is_excluded(user):
-        user.email_digest = _digest(user.email)
     user.name, user.time_zone = anonymous_name(user.pk), ""
     user.email = user.born = user.last_login = None
     user.closed_at, user.is_active = clock.now(), False
     user.set_unusable_password()
     user.save()
+    if not (is_excluded(user) or any(holds(user) for holds in hooks.safeguards)):
+        user.former_addresses.all().delete()
     EmailAddress.objects.filter(user=user).delete()
     Authenticator.objects.filter(user=user).delete()
     LogEntry.objects.filter(
@@ -96,7 +117,3 @@ def _check_may_judge(user: User, by: User) -> None:
         raise NotAllowedError("You cannot ban yourself.")
     if user.is_staff and not by.is_superuser:
         raise NotAllowedError("Only a superuser can ban staff or let them back in.")
-
-
-def _digest(email: str) -> str:
-    return salted_hmac("accounts.closed", email.lower(), algorithm="sha256").hexdigest()

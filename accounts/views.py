@@ -70,9 +70,14 @@ def settings_page(request: HttpRequest) -> HttpResponse:
 @login_required
 def exclude(request: HttpRequest) -> HttpResponse:
     user, form = signed_in(request), ExclusionForm(posted(request))
+    effects = standing.what_barring_does(user)
+    # Never held up by a page that is out of date, so what was done is said again afterwards.
     if submit(form, lambda days, understood: standing.exclude(user, days)):
+        if effects:
+            messages.info(request, " ".join(effects))
         return redirect("accounts:settings")
-    return render(request, "accounts/exclude.html", {"form": form, "excluded": is_excluded(user)})
+    context = {"form": form, "excluded": is_excluded(user), "effects": effects}
+    return render(request, "accounts/exclude.html", context)
 
 
 @never_cache

@@ -2,14 +2,13 @@
 
 from collections.abc import Iterator
 
-from django.db.models import Sum
-
 from bracket.rounds import standings
 from tournaments.events import terms
 from tournaments.models import Event
-from tournaments.money import prize_pool
+from tournaments.money import owing, prize_pool
 from tournaments.running import places
 from wallet import ledger
+from wallet.ledger import Kind
 from wallet.models import Account, Line
 
 
@@ -28,13 +27,16 @@ def _problems(event: Event) -> Iterator[str]:
     if event.has_ended and pool:
         yield f"its pool holds {pool} after the end"
     if event.status == Event.Status.CANCELLED:
-        if lines.values("account").annotate(net=Sum("amount")).exclude(net=0).exists():
+        # A refund of cash counts once it is owed: the desk lists it until it is handed over.
+        kinds = (Kind.ENTRY, Kind.ADD_ON, Kind.GUARANTEE, Kind.PRIZE)
+        kept = lines.filter(transaction__kind__in=kinds, transaction__reversal=None)
+        if kept.exists():
             yield "not everything was refunded"
         return
     taken = ledger.total(
         lines.filter(
             account__kind=Account.Kind.POOL,
-            transaction__kind=ledger.Kind.ENTRY,
+            transaction__kind=Kind.ENTRY,
             transaction__reversal=None,
         )
     )
@@ -50,7 +52,7 @@ def _result_problems(event: Event) -> Iterator[str]:
     due = prize_pool.prizes_due(event)
     paid = Line.objects.filter(
         transaction__reference=event.reference,
-        transaction__kind=ledger.Kind.PRIZE,
+        transaction__kind=Kind.PRIZE,
         transaction__reversal=None,
         account__kind=Account.Kind.PLAYER,
     )
@@ -58,3 +60,7 @@ def _result_problems(event: Event) -> Iterator[str]:
         yield "its stored prizes do not follow from its places"
     if sorted(due.items()) != sorted(paid.values_list("account__user", "amount")):
         yield "the prizes in the ledger do not follow from its places"
+    open_prizes = {user for user, one in owing.by_user(event).items() if one.prize}
+    unpaid = event.entries.filter(prize__gt=0, cash_payout=None).values_list("user", flat=True)
+    if open_prizes != set(unpaid):
+        yield "the prizes marked as paid in cash are not those that the ledger has as paid"

@@ -6,19 +6,22 @@ from django.db.models import Q
 
 from accounts import hooks
 from accounts.models import User
-from bracket.rounds import leaving
 from core.background import nudge
 from core.errors import NotAllowedError
 from tables.signals import table_finished
 from tournaments import tasks
-from tournaments.entries import entering
 from tournaments.models import Entry, Event
-from tournaments.running.locking import changing
+from tournaments.money import cash
+from tournaments.running import dropping
+from wallet import cashier
+from wallet.money import as_decimal
 
 
 def connect() -> None:
     table_finished.connect(_take_in_result)
     hooks.barred.connect(_leave_events)
+    hooks.barring_effects.append(dropping.what_is_dropped)
+    cashier.payout_claims.append(cash.claim_payout)
     hooks.closing_checks.append(_check_no_open_entries)
     hooks.data_sections["entries"] = _entries_as_data
 
@@ -30,16 +33,7 @@ def _take_in_result(table_id: int, **signal: Any) -> None:
 
 
 def _leave_events(user: User, **signal: Any) -> None:
-    """Somebody banned or self-excluded is refunded if the field is still open, else a no-show."""
-    active = user.entries.filter(status__in=Entry.ACTIVE, event__ended_at=None)
-    for entry_id, event_id in active.order_by("event").values_list("pk", "event"):
-        with changing(event_id) as event:
-            if entrant := event.bracket.entrants.filter(user=user).first():
-                leaving.withdraw(entrant)
-            elif entry := active.filter(pk=entry_id).first():  # Unless it has just ended.
-                entering.release(
-                    event, entry, Entry.Status.WITHDRAWN, f"Withdrawn from {event.name}"
-                )
+    dropping.drop_from_all(user)
 
 
 def _check_no_open_entries(user: User) -> None:
@@ -58,7 +52,7 @@ def _entries_as_data(user: User) -> object:
             "joined_at": entry.joined_at.isoformat(),
             "random_value": entry.value,
             "place": entry.final_place,
-            "prize": entry.prize,
+            "prize": str(as_decimal(entry.prize)),
         }
         for entry in user.entries.select_related("event", "entrant").order_by("pk")
     ]

@@ -5,17 +5,16 @@ from typing import Any, TypeVar
 
 from django.contrib import admin
 from django.core.exceptions import PermissionDenied
-from django.db.models import Model, OuterRef, QuerySet, Subquery, Sum
+from django.db.models import Model, OuterRef, Q, QuerySet, Subquery, Sum
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.html import format_html
 
-from accounts.forms import ReasonForm
 from accounts.models import User
 from accounts.pages import posted, signed_in, staff_form, submit
 from wallet import cashier, ledger, withdrawals
-from wallet.forms import CashForm, DecisionForm
+from wallet.forms import CashForm, DecisionForm, ReversalForm
 from wallet.models import Account, Customer, Line, Transaction, Withdrawal
 from wallet.money import format_money, is_play_money
 from wallet.rules import CASHIER
@@ -67,7 +66,8 @@ def link(transaction: Transaction) -> str:
 
 
 def shown(lines: QuerySet[Line]) -> QuerySet[Line]:
-    return lines.select_related("transaction", "account__user").order_by("-pk")
+    lines = lines.select_related("transaction__note", "account__user").order_by("-pk")
+    return lines.prefetch_related("transaction__lines__account__user")
 
 
 def total_of(lines: QuerySet[Line]) -> Subquery:
@@ -76,12 +76,27 @@ def total_of(lines: QuerySet[Line]) -> Subquery:
 
 @admin.register(Transaction)
 class TransactionAdmin(BookAdmin[Transaction]):
-    list_display = ["__str__", "created_at", "amount", "player", "memo"]
+    list_display = ["__str__", "created_at", "amount", "player", "details"]
     list_filter = ["kind", "created_at"]
-    search_fields = ["=key", "=reference", "memo", "lines__account__user__name"]
+    search_fields = ["=key", "=reference", "memo", "note__text", "lines__account__user__name"]
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Transaction]:
-        return super().get_queryset(request).prefetch_related("lines__account__user")
+        rows = super().get_queryset(request).select_related("note")
+        return rows.prefetch_related("lines__account__user")
+
+    def get_search_results(
+        self, request: HttpRequest, queryset: QuerySet[Transaction], search_term: str
+    ) -> tuple[QuerySet[Transaction], bool]:
+        """A memo that is not shown must not be found either."""
+        for word in search_term.split():
+            closed = Line.objects.filter(account__user__closed_at__isnull=False)
+            hidden = cashier.TYPED_MEMOS & Q(key__in=closed.values("transaction"))
+            queryset = queryset.exclude(hidden & Q(memo__icontains=word.strip("\"'")))
+        return super().get_search_results(request, queryset, search_term)
+
+    @admin.display
+    def details(self, transaction: Transaction) -> str:
+        return cashier.details(transaction)
 
     @admin.display
     def amount(self, transaction: Transaction) -> str:
@@ -93,14 +108,14 @@ class TransactionAdmin(BookAdmin[Transaction]):
         return f"{len(users)} players" if len(users) > 1 else "".join(map(str, users))
 
     def detail(self, request: HttpRequest, row: Transaction) -> HttpResponse:
-        form = ReasonForm(posted(request))
+        form = ReversalForm(posted(request), closed=cashier.is_of_a_closed_account(row))
         if submit(form, partial(cashier.correct, row, by=signed_in(request))):
             self.message_user(request, f"{row} is reversed.")
             return redirect(request.path)
         reversal = Transaction.objects.filter(reverses=row).first()
         facts = {
             "Time": row.created_at,
-            "Details": row.memo,
+            "Details": cashier.details(row),
             "Reference": row.reference,
             "Key": row.key,
             "Made by": row.by,
@@ -169,11 +184,18 @@ class CashDeskAdmin(BookAdmin[Customer]):
             amount = format_money(form.cleaned_data["amount"])
             self.message_user(request, f"Recorded: {amount} paid {direction} for {row}.")
             return redirect(request.path)
+        owed = ledger.total(ledger.owed_lines(row))
         return staff_form(
             request,
             self,
             f"Cash desk: {row}",
-            facts={"Email": row.email or "none", "Balance": self.balance(row)},
+            facts={
+                "Email": row.email or "none",
+                "Balance": self.balance(row),
+                "Owed to them at an event’s desk": owed > 0 and format_money(owed),
+                "They owe an event’s desk": owed < 0 and format_money(-owed),
+            },
+            note="Record a payout first, then pay. Cash for a prize is booked to its event’s till.",
             lines=shown(ledger.wallet_lines(row))[:RECENT_LINES],
             form=form,
             button="Record",

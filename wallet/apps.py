@@ -16,7 +16,7 @@ class WalletConfig(AppConfig):
         from allauth.account.signals import user_logged_in, user_signed_up
 
         from accounts import hooks
-        from wallet import personal
+        from wallet import personal, spending
 
         if not is_play_money() and not is_currency(currency_code()):
             raise ImproperlyConfigured(
@@ -24,6 +24,8 @@ class WalletConfig(AppConfig):
             )
         hooks.data_sections["wallet"] = personal.wallet_data
         hooks.closing_checks.append(personal.check_nothing_owed)
+        hooks.safeguards.append(spending.current_limit)
+        hooks.succeeded.connect(spending.inherit_limit)
         hooks.closed.connect(personal.forget)
         user_signed_up.connect(personal.welcome)
         user_logged_in.connect(personal.welcome)  # Staff and walk-ins never sign up.

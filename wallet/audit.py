@@ -45,8 +45,10 @@ def _wrong_reversals() -> Iterator[str]:
         Q(transaction__reverses__isnull=False) | Q(transaction__reversal__isnull=False)
     )
     original = Coalesce("transaction__reverses", "transaction__pk")
-    for pk, account, amount in paired.values_list(original, "account", "amount").iterator():
-        left[pk, account] += amount
+    rows = paired.values_list(original, "account", "account__kind", "amount")
+    for pk, account, kind, amount in rows.iterator():
+        # A reversal may leave cash owed, and not move it.
+        left[pk, 0 if kind in (Account.Kind.OUTSIDE, Account.Kind.OWED) else account] += amount
     for pk in sorted({pk for (pk, _), amount in left.items() if amount}):
         yield f"The reversal of transaction {pk} does not mirror it."
 

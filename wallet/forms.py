@@ -1,7 +1,9 @@
+from typing import Any
 from uuid import uuid4
 
 from django import forms
 
+from accounts.forms import ReasonForm
 from wallet.cashier import METHODS
 from wallet.fields import MoneyFormField
 from wallet.models import SpendingLimit
@@ -40,8 +42,7 @@ class CashForm(OnceForm):
     note = forms.CharField(
         max_length=200,
         required=False,
-        help_text="Such as a receipt number. The player sees it and it is kept for good, "
-        "so leave out names and bank details.",
+        help_text="Such as a receipt number. The player sees it.",
     )
 
 
@@ -52,3 +53,15 @@ class DecisionForm(forms.Form):
     note = forms.CharField(
         max_length=200, required=False, help_text="The player sees this. A refusal needs one."
     )
+
+
+class ReversalForm(ReasonForm):
+    despite_closing = forms.BooleanField(
+        label="Reverse it anyway",
+        help_text="This account is closed. Its owner cannot sign in to see or take out any money.",
+    )
+
+    def __init__(self, data: Any, *, closed: bool) -> None:
+        super().__init__(data)
+        if not closed:
+            del self.fields["despite_closing"]

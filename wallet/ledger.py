@@ -15,7 +15,7 @@ from django.db.transaction import atomic
 from accounts.models import User
 from core.database import scalar
 from core.errors import NotAllowedError
-from wallet.models import Account, Line, Transaction
+from wallet.models import Account, Line, Note, Transaction
 from wallet.money import currency_code, format_money
 
 Kind = Transaction.Kind
@@ -38,6 +38,10 @@ def player_account(user: User) -> Account:
 
 def held_account(user: User) -> Account:
     return _account(Account.Kind.HELD, user=user)
+
+
+def owed_account(user: User) -> Account:
+    return _account(Account.Kind.OWED, user=user)
 
 
 def pool_account(reference: str) -> Account:
@@ -84,6 +88,10 @@ def wallet_balance(user: User) -> int:
     return total(wallet_lines(user))
 
 
+def owed_lines(user: User) -> QuerySet[Line]:
+    return Line.objects.filter(account__user=user, account__kind=Account.Kind.OWED)
+
+
 def lock(accounts: Iterable[Account]) -> None:
     """Until this transaction ends, nobody else can take money out of these accounts."""
     # One order prevents deadlock; `no_key` lets others go on adding lines that credit them.
@@ -99,8 +107,12 @@ def post(
     *,
     reference: str = "",
     by: User | None = None,
+    note: str = "",
 ) -> Transaction | None:
-    """Move money, once per key. Legs add up to zero, and a positive one credits its account."""
+    """Move money, once per key. Legs add up to zero, and a positive one credits its account.
+
+    The memo is kept for good, so whatever a person typed goes in the note.
+    """
     if any(type(amount) is not int for _, amount in legs):
         raise TypeError("Amounts are integers of the minor unit.")
     if sum(amount for _, amount in legs):
@@ -110,11 +122,22 @@ def post(
     legs = [(account, amount) for account, amount in legs if amount]
     if not legs:
         return None
-    return _record(Transaction(key=key, kind=kind, memo=memo, reference=reference, by=by), legs)
+    draft = Transaction(key=key, kind=kind, memo=memo, reference=reference, by=by)
+    return _record(draft, legs, note)
 
 
-def reverse(transaction: Transaction, reason: str, *, by: User | None = None) -> Transaction:
-    """Undo a transaction with its mirror image. Asking again returns the same reversal."""
+def reverse(
+    transaction: Transaction,
+    reason: str,
+    *,
+    by: User | None = None,
+    note: str = "",
+    owing: User | None = None,
+) -> Transaction:
+    """Undo a transaction with its mirror image. Asking again returns the same reversal.
+
+    With `owing`, no cash changes hands: what came in or went out is owed to or by that person.
+    """
     if not reason.strip():
         raise NotAllowedError("A reversal needs a reason.")
     if transaction.reverses_id is not None:
@@ -129,7 +152,13 @@ def reverse(transaction: Transaction, reason: str, *, by: User | None = None) ->
         by=by,
     )
     lines = transaction.lines.select_related("account").order_by("-pk")
-    return _record(reversal, [(line.account, -line.amount) for line in lines])
+    legs = [(line.account, -line.amount) for line in lines]
+    if owing:
+        legs = [
+            (owed_account(owing) if account.kind == Account.Kind.OUTSIDE else account, amount)
+            for account, amount in legs
+        ]
+    return _record(reversal, legs, note)
 
 
 def check_currency() -> None:
@@ -141,7 +170,7 @@ def check_currency() -> None:
         )
 
 
-def _record(draft: Transaction, legs: list[Leg]) -> Transaction:
+def _record(draft: Transaction, legs: list[Leg], note: str) -> Transaction:
     check_currency()
     draft.currency = currency_code()
     debits = _guarded_debits(legs)
@@ -151,12 +180,14 @@ def _record(draft: Transaction, legs: list[Leg]) -> Transaction:
             # Looked up under the lock, or a repeat would be told that the money is gone.
             earlier = _stored(draft.key)
             if earlier is None:
-                _check_funds(debits)
+                check_funds(debits)
                 Line.objects.bulk_create(
                     Line(transaction_id=draft.key, account=account, amount=amount)
                     for account, amount in legs
                 )
                 draft.save()
+                if note:
+                    Note.objects.create(transaction=draft, text=note)
                 return draft
     except IntegrityError:
         # With nothing to lock, two writers can both find the key unused. One of them wins.
@@ -182,7 +213,7 @@ def _guarded_debits(legs: list[Leg]) -> dict[Account, int]:
     return +taken
 
 
-def _check_funds(debits: dict[Account, int]) -> None:
+def check_funds(debits: dict[Account, int]) -> None:
     for account, needed in debits.items():
         if (available := balance(account)) < needed:
             holder = "wallet" if account.user_id else "prize pool"

@@ -13,6 +13,8 @@ class Account(models.Model):
     class Kind(models.TextChoices):
         PLAYER = "player", "Wallet"
         HELD = "held", "Held for withdrawal"
+        # Positive if a desk owes the person cash, and negative if they owe it.
+        OWED = "owed", "Cash owed"
         POOL = "pool", "Prize pool"
         HOUSE = "house", "House"
         DEALERS = "dealers", "Dealers"
@@ -65,6 +67,10 @@ class Transaction(models.Model):
         PRIZE = "prize"
         REVERSAL = "reversal"
         CASH_PAYOUT = "cash_payout", "Cash payout"
+        CASH_TAKEN = "cash_taken", "Cash collected"
+        SET_OFF = "set_off", "Set-off"
+        WRITE_OFF = "write_off", "Write-off"
+        TO_WALLET = "to_wallet", "Moved to the wallet"
         GRANT = "grant", "Play money"
         DEPOSIT = "deposit"
         WITHDRAWAL = "withdrawal"
@@ -88,6 +94,19 @@ class Transaction(models.Model):
 
     def __str__(self) -> str:
         return f"{self.get_kind_display()} {self.pk}"
+
+
+class Note(models.Model):
+    """What staff typed about a transaction. Unlike a memo, it goes when the account closes."""
+
+    transaction = models.OneToOneField(Transaction, models.PROTECT, related_name="note")
+    text = models.CharField(max_length=200)
+
+    class Meta:
+        default_permissions = []
+
+    def __str__(self) -> str:
+        return self.text
 
 
 class SpendingLimit(models.Model):

@@ -1,9 +1,11 @@
 """The wallet's part in signing up, downloading one's data and closing an account."""
 
+from django.db.models import Sum
+
 from accounts.models import User
 from core.errors import NotAllowedError
 from wallet import ledger, play_money, spending, statements
-from wallet.models import SpendingLimit, Withdrawal
+from wallet.models import Note, SpendingLimit, Withdrawal
 from wallet.money import as_decimal, currency_code, format_money, is_play_money
 
 
@@ -17,6 +19,7 @@ def wallet_data(user: User) -> dict[str, object]:
     return {
         "currency": currency_code(),
         "balance": str(as_decimal(ledger.wallet_balance(user))),
+        "cash_owed_to_you": str(as_decimal(ledger.total(ledger.owed_lines(user)))),
         "spending_limit": str(limit) if limit else None,
         "statement": [
             dict(zip(statements.COLUMNS, map(str, row), strict=True))
@@ -40,10 +43,19 @@ def check_nothing_owed(user: User) -> None:
         return
     if Withdrawal.objects.filter(user=user, status=Withdrawal.Status.OPEN).exists():
         raise NotAllowedError("Wait until your withdrawal has been paid.")
+    owed = ledger.owed_lines(user).values("transaction__reference").annotate(net=Sum("amount"))
+    if net := owed.exclude(net=0).values_list("net", flat=True).order_by("net").first():
+        raise NotAllowedError(
+            f"Collect the {format_money(net)} that an event’s desk owes you first."
+            if net > 0
+            else f"Return the {format_money(-net)} that you owe an event’s desk first."
+        )
     if balance := ledger.wallet_balance(user):
         raise NotAllowedError(f"Withdraw the {format_money(balance)} in your wallet first.")
 
 
 def forget(user: User, **signal: object) -> None:
     Withdrawal.objects.filter(user=user).update(instructions="", note="")
-    SpendingLimit.objects.filter(user=user).delete()
+    if spending.current_limit(user) is None:  # One in force passes to any later account of theirs.
+        SpendingLimit.objects.filter(user=user).delete()
+    Note.objects.filter(transaction__lines__account__user=user).delete()

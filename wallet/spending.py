@@ -1,15 +1,18 @@
 """A player's own limit on entries and add-ons, over a rolling period."""
 
 from datetime import timedelta
+from fractions import Fraction
+from math import ceil
 
 from django.db.transaction import atomic
 
+from accounts import addresses
 from accounts.models import User
 from core import clock
 from core.errors import NotAllowedError
 from wallet import ledger
 from wallet.ledger import Kind
-from wallet.models import SpendingLimit
+from wallet.models import Account, Line, SpendingLimit
 from wallet.money import format_money
 
 COOLING_OFF = timedelta(days=7)
@@ -28,9 +31,13 @@ def current_limit(user: User) -> SpendingLimit | None:
 
 
 def spent(user: User, days: int) -> int:
+    """With what their earlier accounts spent, or signing up again would start the count anew."""
+    users = [user.pk, *addresses.earlier_accounts(user).values_list("pk", flat=True)]
     # Debits only: cash paid at the desk passes through the wallet in the same transaction.
     return -ledger.total(
-        ledger.wallet_lines(user).filter(
+        Line.objects.filter(
+            account__user__in=users,
+            account__kind=Account.Kind.PLAYER,
             amount__lt=0,
             transaction__kind__in=[Kind.ENTRY, Kind.ADD_ON],
             transaction__reversal=None,
@@ -44,13 +51,35 @@ def check_spending_limit(user: User, amount: int) -> None:
     limit = current_limit(user) if amount > 0 else None
     if limit is None:
         return
+    limits = [limit]
+    if limit.next_amount is not None:  # What is tighter in a waiting limit holds at once.
+        limits.append(SpendingLimit(amount=limit.next_amount, days=limit.next_days))
     with atomic():
         ledger.lock([ledger.player_account(user)])
-        left = max(0, limit.amount - spent(user, limit.days))
+        left, tightest = min(
+            ((max(0, one.amount - spent(user, one.days)), one) for one in limits),
+            key=lambda pair: pair[0],
+        )
     if amount > left:
         raise NotAllowedError(
-            f"This would pass your spending limit of {limit}. You have {format_money(left)} left."
+            f"This would pass your spending limit of {tightest}. "
+            f"You have {format_money(left)} left."
         )
+
+
+def _is_within(amount: int, days: int, limit: SpendingLimit) -> bool:
+    """Whether all that this amount and period allow is also allowed by the limit."""
+    return bool(amount * ceil(limit.days / days) <= limit.amount)
+
+
+def inherit_limit(user: User, owners: list[User], **signal: object) -> None:
+    """They keep the lowest daily rate of their own limit and those of their earlier accounts."""
+    limits = [limit for one in (user, *owners) if (limit := current_limit(one))]
+    lowest = min(limits, key=lambda one: Fraction(one.amount, one.days), default=None)
+    if lowest and lowest.user_id != user.pk:
+        SpendingLimit.objects.filter(user=user).delete()
+        lowest.pk, lowest.user = None, user
+        lowest.save()
 
 
 @atomic
@@ -58,7 +87,7 @@ def set_limit(user: User, amount: int | None, days: int) -> SpendingLimit | None
     """Tighten at once; loosen, or end with None, after the cooling-off. Gives what now holds."""
     ledger.lock([ledger.player_account(user)])
     limit = current_limit(user)
-    if limit is None or (amount is not None and amount <= limit.amount and days >= limit.days):
+    if limit is None or (amount is not None and _is_within(amount, days, limit)):
         SpendingLimit.objects.filter(user=user).delete()
         if amount is None:
             return None

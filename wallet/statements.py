@@ -8,30 +8,45 @@ from django.utils import timezone
 
 from accounts.models import User
 from wallet import ledger
-from wallet.models import Line
+from wallet.models import Line, Transaction, Withdrawal
 from wallet.money import as_decimal, currency_code
 
 COLUMNS = ("time", "transaction", "kind", "details", "amount", "balance", "currency")
 
 
+def details(transaction: Transaction) -> str:
+    """Its memo and note; or for a withdrawal request, what has become of it."""
+    if transaction.kind == Transaction.Kind.HOLD:
+        request = Withdrawal.objects.get(pk=int(transaction.reference.partition(":")[2]))
+        if request.status == Withdrawal.Status.OPEN:
+            return "Held until a cashier pays it"
+        paid = request.status == Withdrawal.Status.PAID
+        parts = [request.get_status_display(), request.note if paid else ""]
+    else:
+        parts = [transaction.memo, str(getattr(transaction, "note", ""))]
+    return ": ".join(filter(None, parts))
+
+
 def lines(user: User) -> QuerySet[Line]:
     """Newest first, each with the `balance` that it left."""
     running: Any = Window(Sum("amount"), order_by="pk")
-    history = ledger.wallet_lines(user).select_related("transaction")
+    history = ledger.wallet_lines(user).select_related("transaction__note")
     return history.annotate(balance=running).order_by("-pk")
 
 
 def rows(user: User) -> Iterator[tuple[object, ...]]:
     """Oldest first, in the order of COLUMNS."""
     balance = 0
-    for line in ledger.wallet_lines(user).select_related("transaction").order_by("pk").iterator():
+    for line in (
+        ledger.wallet_lines(user).select_related("transaction__note").order_by("pk").iterator()
+    ):
         transaction = line.transaction
         balance += line.amount
         yield (
             timezone.localtime(transaction.created_at).isoformat(" ", "seconds"),
             transaction.pk,
             transaction.get_kind_display(),
-            transaction.memo,
+            details(transaction),
             as_decimal(line.amount),
             as_decimal(balance),
             currency_code(),

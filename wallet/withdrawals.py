@@ -10,7 +10,7 @@ from core.errors import NotAllowedError
 from wallet import ledger
 from wallet.ledger import KeyReusedError, Kind
 from wallet.models import Account, Withdrawal
-from wallet.rules import check_cashier, check_real_money
+from wallet.rules import DO_NOT_PAY, already_done, check_cashier, check_real_money
 
 Status = Withdrawal.Status
 SOURCE = "withdrawal"
@@ -31,8 +31,7 @@ def request(user: User, amount: int, instructions: str, token: UUID) -> Withdraw
     withdrawal = Withdrawal.objects.create(
         user=user, amount=amount, instructions=instructions, token=token
     )
-    memo = "Held until a cashier pays it"
-    _move(withdrawal, Kind.HOLD, memo, wallet, ledger.held_account(user), user)
+    _move(withdrawal, Kind.HOLD, "Requested", wallet, ledger.held_account(user), user)
     return withdrawal
 
 
@@ -41,7 +40,7 @@ def approve(withdrawal: Withdrawal, note: str, *, by: User) -> None:
     check_cashier(by, withdrawal.user_id)
     _decide(withdrawal, Status.PAID, note, by)
     held = ledger.held_account(withdrawal.user)
-    _move(withdrawal, Kind.WITHDRAWAL, note or "Paid", held, ledger.outside_account(), by)
+    _move(withdrawal, Kind.WITHDRAWAL, "Paid", held, ledger.outside_account(), by)
 
 
 @atomic
@@ -50,7 +49,7 @@ def refuse(withdrawal: Withdrawal, reason: str, *, by: User) -> None:
     if not reason.strip():
         raise NotAllowedError("Tell the player why the request is refused.")
     _decide(withdrawal, Status.REFUSED, reason, by)
-    _release(withdrawal, f"Refused: {reason}", by)
+    _release(withdrawal, "Refused", by)
 
 
 @atomic
@@ -63,7 +62,7 @@ def undo_payment(pk: int, reason: str, *, by: User) -> None:
     """A reversal has put the amount back on hold. Pass it on to the wallet."""
     paid = Withdrawal.objects.filter(pk=pk, status=Status.PAID)
     if paid.update(status=Status.REFUSED, note=reason, decided_by=by, decided_at=clock.now()):
-        _release(Withdrawal.objects.get(pk=pk), f"Payment reversed: {reason}", by)
+        _release(Withdrawal.objects.get(pk=pk), "Payment reversed", by)
 
 
 def _decide(withdrawal: Withdrawal, status: Status, note: str, by: User) -> None:
@@ -72,8 +71,14 @@ def _decide(withdrawal: Withdrawal, status: Status, note: str, by: User) -> None
     claimed = still_open.update(status=status, note=note, decided_by=by, decided_at=clock.now())
     withdrawal.refresh_from_db()
     if not claimed:
-        who = "you" if withdrawal.decided_by_id == by.pk else withdrawal.decided_by
-        raise NotAllowedError(f"This request was already {withdrawal.status} by {who}.")
+        assert withdrawal.decided_at is not None
+        advice = DO_NOT_PAY if withdrawal.status == Status.PAID else "Do not pay it."
+        raise already_done(
+            withdrawal.status,
+            withdrawal.decided_by,
+            withdrawal.decided_at,
+            "" if by.pk == withdrawal.user_id else advice,
+        )
 
 
 def _release(withdrawal: Withdrawal, memo: str, by: User) -> None:
@@ -86,6 +91,6 @@ def _release(withdrawal: Withdrawal, memo: str, by: User) -> None:
 def _move(
     withdrawal: Withdrawal, kind: Kind, memo: str, source: Account, target: Account, by: User
 ) -> None:
-    reference = f"{SOURCE}:{withdrawal.pk}"
+    reference, note = f"{SOURCE}:{withdrawal.pk}", withdrawal.note
     legs = [(source, -withdrawal.amount), (target, withdrawal.amount)]
-    ledger.post(f"{reference}:{kind}", kind, memo, legs, reference=reference, by=by)
+    ledger.post(f"{reference}:{kind}", kind, memo, legs, reference=reference, by=by, note=note)

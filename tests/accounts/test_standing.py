@@ -111,7 +111,8 @@ def test_closing_keeps_the_ledger_under_an_anonymous_name(ada, client):
     assert "not your password" in client.post("/settings/close/", {"password": "wrong"}).text
     client.post("/settings/close/", {"password": PASSWORD})
     ada.refresh_from_db()
-    assert (ada.email, ada.born, ada.email_digest, ada.is_active) == (None, None, "", False)
+    assert (ada.email, ada.born, ada.is_active) == (None, None, False)
+    assert not ada.former_addresses.exists()
     assert not ada.emailaddress_set.exists()
     assert get_user(client).is_anonymous
     assert refusal(ada) == "This account is closed."

@@ -126,10 +126,14 @@ def test_a_23_player_cruise_evening_from_import_to_cash_payout(visit, tmp_path):
     post_result(phone)
 
     expect(public.locator("#event-status")).to_have_text("Finished")
-    desk.goto(desk_url("players", event))
+    desk.goto(desk_url("owed", event))
     for left in (2, 1, 0):
-        desk.get_by_role("button", name="Pay in cash").first.click()
-        expect(desk.get_by_role("button", name="Pay in cash")).to_have_count(left)
+        desk.get_by_role("link", name="Pay in cash").first.click()
+        desk.get_by_role("button", name="Confirm: pay").click()
+        expect(desk.get_by_text("Now hand")).to_be_visible()
+        desk.get_by_role("link", name="All cash owed").click()
+        expect(desk.get_by_role("heading", name="Cash owed")).to_be_visible()
+        expect(desk.get_by_role("link", name="Pay in cash")).to_have_count(left)
     assert event.entries.get(place=1, prize=230_00).user.name == name_at(final, 4)
     assert event.entries.get(user__name=cheat).place == 23
     totals = report.totals(event)

@@ -155,7 +155,8 @@ def test_double_clicks_count_once(cashiers, player):
     desk = f"/admin/wallet/customer/{player.pk}/change/"
     clicks = [(cashiers[0], desk, cash), (player, "/wallet/withdraw/", request)] * 2
     answers = at_once(*(posting(*click) for click in clicks))
-    assert [answer.status_code for answer in answers] == [302] * 4
+    assert sorted(answer.status_code for answer in answers) == [200, 302, 302, 302]
+    assert sum("Already recorded" in answer.text for answer in answers) == 1
     assert ledger.wallet_balance(player) == 170
 
 

@@ -1,3 +1,4 @@
+import re
 from datetime import UTC, date, datetime, timedelta
 
 import pytest
@@ -5,6 +6,7 @@ import pytest
 from accounts import standing
 from accounts.bots import bot_users
 from accounts.models import User
+from accounts.profiles import personal_data
 from core.errors import NotAllowedError
 from tests.support.events import (
     audit_problems,
@@ -16,8 +18,10 @@ from tests.support.events import (
 )
 from tests.support.people import make_staff, make_user
 from tournaments.entries import clashes, entering, waitlist
-from tournaments.models import Entry
+from tournaments.events import changes, locks
+from tournaments.models import Entry, Event
 from tournaments.money import add_ons
+from tournaments.outbox import mail
 from tournaments.running.locking import changing
 from wallet import ledger, spending
 from wallet.models import Transaction
@@ -176,14 +180,6 @@ def test_a_ban_refunds_open_entries_and_offers_the_seat_on(full):
     assert (spent(users[0]), status(event, users[2])) == (0, "offered")
 
 
-def test_an_exclusion_after_registration_has_closed_makes_a_no_show(full, clock):
-    event, users = full
-    go_to(event, clock, event.starts_at - timedelta(minutes=5))
-    standing.exclude(users[0], 30)
-    assert event.bracket.entrants.get(user=users[0]).withdrawn
-    assert spent(users[0]) == 11_00
-
-
 def admit(event_id, user):
     with changing(event_id) as event:
         entering.admit(event, user, None)
@@ -221,3 +217,34 @@ def test_bots_never_play_for_real_money(settings):
     for prize in ({"buy_in": 1_00}, {"buy_in": 0, "fee": 0, "guarantee": 1_00}):
         with pytest.raises(NotAllowedError, match="Bots never"):
             entering.enter(make_event(**prize).pk, bot_users(1)[0])
+
+
+def test_offers_never_take_an_event_past_its_capacity(full):
+    event, users = full
+    event.capacity = 4
+    changes.save_changes(event, make_staff("Dora"))
+    assert [status(event, user) for user in users[2:4]] == ["offered"] * 2
+    stored, event.capacity = Event.objects.get(), 2
+    assert "on offer to the waitlist: 2" in locks.broken_promises(stored, event)["capacity"]
+    Event.objects.update(capacity=2)  # As an earlier release let a director do.
+    with pytest.raises(entering.FullError):
+        entering.enter(event.pk, users[2])
+
+
+def test_an_entry_with_its_add_on_is_refused_by_their_sum():
+    event, [user] = make_event(buy_in=STARTING_BALANCE - 4_00), funded_users(1)
+    with pytest.raises(NotAllowedError, match=r"needs 1,002.00.*holds 1,000.00"):
+        entering.enter(event.pk, user, add_on=True)
+    spending.set_limit(user, 15_00, 7)
+    with pytest.raises(NotAllowedError, match=r"You have 15.00"):
+        entering.enter(make_event().pk, user, add_on=True)
+    assert not Entry.objects.exists()
+
+
+def test_mail_and_the_data_download_give_the_sums_as_they_were_paid(mailoutbox):
+    event, [user] = make_event(), funded_users(1)
+    entering.enter(event.pk, user, add_on=True)
+    mail.send_due()
+    assert re.search(r"You paid 16.00.*, with the add-on", mailoutbox[0].body)
+    Entry.objects.update(prize=12_00)
+    assert personal_data(user)["entries"][0]["prize"] == "12.00"

@@ -6,9 +6,9 @@ from django.urls import reverse
 from accounts import standing
 from core.errors import NotAllowedError
 from tests.support.people import make_staff, make_user
-from wallet import audit, ledger, withdrawals
+from wallet import audit, ledger, statements, withdrawals
 from wallet.ledger import Kind
-from wallet.models import Transaction, Withdrawal
+from wallet.models import Note, Transaction, Withdrawal
 
 
 @pytest.fixture(autouse=True)
@@ -33,10 +33,11 @@ def cash(direction, amount):
 
 def test_cash_sent_twice_is_recorded_once(client, player):
     form = cash("in", "10,50")
-    for _ in range(2):
-        assert "€10.50 paid in" in client.post(page("customer", player), form, follow=True).text
-    changed = client.post(page("customer", player), form | {"amount": "11"})
-    assert "already recorded with other details" in changed.text
+    assert "Recorded: €10.50" in client.post(page("customer", player), form, follow=True).text
+    for repeat in (form, form | {"amount": "11"}):
+        told = client.post(page("customer", player), repeat).text
+        assert "Already recorded as €10.50 paid in by Cashier on" in told
+        assert "Do not take the money again" in told
     assert ledger.wallet_balance(player) == 110_50
 
 
@@ -62,7 +63,7 @@ def test_a_request_holds_its_amount_once_until_cancelled(client, player):
     assert "Not enough money" in client.post("/wallet/withdraw/", form | {"token": uuid4()}).text
     cancel = f"/wallet/withdraw/{Withdrawal.objects.get().pk}/cancel/"
     client.post(cancel)
-    assert "already cancelled by you" in client.post(cancel, follow=True).text
+    assert "Already cancelled by Ada" in client.post(cancel, follow=True).text
     assert ledger.wallet_balance(player) == 100_00
 
 
@@ -80,7 +81,7 @@ def test_open_requests_are_limited(player):
 def test_an_approved_request_leaves_the_site_and_cannot_be_decided_again(client, withdrawal):
     url = page("withdrawal", withdrawal)
     assert "Now pay €30.00" in client.post(url, {"decision": "approve"}, follow=True).text
-    assert "already paid by you" in client.post(url, {"decision": "refuse", "note": "No"}).text
+    assert "Already paid by Cashier" in client.post(url, {"decision": "refuse", "note": "No"}).text
     assert ledger.balance(ledger.outside_account()) == -70_00
 
 
@@ -96,7 +97,7 @@ def test_a_deposit_is_reversed_once_with_a_reason(client, player, cashier):
     assert "is required" in client.post(page("transaction", deposit), {"reason": ""}).text
     for _ in range(2):
         client.post(page("transaction", deposit), {"reason": "Wrong player"})
-    assert (deposit.reversal.memo, deposit.reversal.by) == ("Wrong player", cashier)
+    assert (deposit.reversal.note.text, deposit.reversal.by) == ("Wrong player", cashier)
     assert ledger.wallet_balance(player) == 0
 
 
@@ -150,3 +151,44 @@ def test_an_account_closes_only_when_nothing_is_owed(player, cashier):
     withdrawals.approve(withdrawal, "", by=cashier)
     standing.close(player)
     assert Withdrawal.objects.get().instructions == ""
+
+
+def test_a_request_in_the_statement_says_what_became_of_it(player, cashier, withdrawal):
+    def details():
+        return [row[3] for row in statements.rows(player)][1:]
+
+    assert details() == ["Held until a cashier pays it"]
+    withdrawals.approve(withdrawal, "Slip 7", by=cashier)
+    refused = withdrawals.request(player, 5_00, "Post it", uuid4())
+    withdrawals.refuse(refused, "We post no cash", by=cashier)
+    assert details() == ["Paid: Slip 7", "Refused", "Refused: We post no cash"]
+
+
+@pytest.fixture
+def payout_to_a_closed_account(client, player):
+    client.post(page("customer", player), cash("out", "99") | {"note": "To Ada Lovelace"})
+    payout = Transaction.objects.latest("pk")
+    assert "To Ada Lovelace" in client.get(page("transaction", payout)).text
+    # As release 0.1.0 stored a note.
+    legs = [(ledger.player_account(player), -1_00), (ledger.outside_account(), 1_00)]
+    ledger.post("old", Kind.WITHDRAWAL, "Cash: To Ada Lovelace", legs, reference="cashier")
+    standing.close(player)
+    return payout
+
+
+def test_no_note_names_a_closed_account(client, player, payout_to_a_closed_account):
+    assert not Note.objects.exists()
+    assert payout_to_a_closed_account.memo == "Cash"
+    listing = reverse("admin:wallet_transaction_changelist")
+    pages = [listing, page("customer", player), page("account", ledger.outside_account())]
+    for address in (*pages, *(page("transaction", one) for one in Transaction.objects.all())):
+        assert "Lovelace" not in client.get(address).text
+    assert not client.get(listing, {"q": "lovelace"}).context["cl"].result_list
+
+
+def test_reversing_into_a_closed_account_asks_first(client, player, payout_to_a_closed_account):
+    address, form = page("transaction", payout_to_a_closed_account), {"reason": "Never paid"}
+    assert "This account is closed" in client.post(address, form).text
+    assert ledger.wallet_balance(player) == 0
+    client.post(address, form | {"despite_closing": "on"})
+    assert ledger.wallet_balance(player) == 99_00

@@ -137,3 +137,19 @@ def test_a_looser_limit_can_be_called_off(ada, clock):
         spending.set_limit(ada, amount, 7)
     clock.advance(8 * DAY)
     assert spending.current_limit(ada).amount == 50_00
+
+
+@pytest.mark.parametrize(
+    ("amount", "days", "at_once"),
+    [(0, 1, True), (5_49, 1, True), (5_50, 1, False), (38_49, 30, True), (38_50, 30, False)],
+)
+def test_a_limit_is_tighter_if_it_allows_nothing_new(ada, amount, days, at_once):
+    spending.set_limit(ada, 38_49, 7)
+    assert (spending.set_limit(ada, amount, days).next_at is None) == at_once
+
+
+def test_what_is_tighter_in_a_waiting_limit_holds_at_once(ada):
+    spending.set_limit(ada, 38_49, 7)
+    spending.set_limit(ada, 10_00, 1)
+    with pytest.raises(NotAllowedError, match="in any 24 hours"):
+        spending.check_spending_limit(ada, 10_01)

@@ -14,6 +14,7 @@ from tables.models import Seat, Table
 from tournaments.events import terms
 from tournaments.models import Entry, Event
 from tournaments.money import prize_pool
+from wallet import statements
 from wallet.models import Line
 from wallet.money import currency_code
 
@@ -217,9 +218,12 @@ class WalletSerializer(Serializer):
 class StatementLineSerializer(serializers.ModelSerializer[Line]):
     at = serializers.DateTimeField(source="transaction.created_at")
     kind = serializers.CharField(source="transaction.kind")
-    memo = serializers.CharField(source="transaction.memo")
+    memo = serializers.SerializerMethodField()
     balance = serializers.IntegerField()
 
     class Meta:
         model = Line
         fields = ("at", "kind", "memo", "amount", "balance")
+
+    def get_memo(self, line: Line) -> str:
+        return statements.details(line.transaction)

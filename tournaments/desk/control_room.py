@@ -17,6 +17,7 @@ from tables.models import Table
 from tournaments.desk.pages import StaffRequest, show
 from tournaments.events import access, terms
 from tournaments.models import Event
+from tournaments.money import owing
 from tournaments.running import endings, lifecycle, timetable
 from tournaments.running.orders import ORDERS
 from tournaments.running.orders.order import Target
@@ -85,10 +86,10 @@ def _buttons(target: Target) -> list[tuple[str, str]]:
 
 def _coming(event: Event, round_: Round | None) -> list[tuple[str, datetime | None]]:
     """What happens next, and when."""
-    if event.status == Status.FINISHED and event.dealing.has_desk:
-        owed = event.entries.filter(prize__gt=0, cash_payout=None).count()
-        return [(f"Prizes not yet paid in cash, under Players: {owed:,}", None)] if owed else []
-    if event.has_ended or event.paused_at or event.status == Status.DRAFT:
+    if event.has_ended:
+        owed = len(owing.open_sums(event))
+        return [(f"People to pay or collect from, under Cash owed: {owed:,}", None)] if owed else []
+    if event.paused_at or event.status == Status.DRAFT:
         return []
     if event.status == Status.RUNNING:
         return _coming_in_play(round_)

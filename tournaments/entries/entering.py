@@ -13,7 +13,7 @@ from core.values import clean_value
 from tournaments.entries import clashes, waitlist
 from tournaments.events import terms
 from tournaments.models import Entry, Event
-from tournaments.money import add_ons, payments
+from tournaments.money import add_ons, owing, payments
 from tournaments.outbox import mail
 from tournaments.running import timetable
 from tournaments.running.locking import changing
@@ -78,21 +78,19 @@ def enter(
     value = clean_value(value)
     _hold(user)
     ensure_starting_balance(user)
-    entry = _enter(event_id, user, value, despite_clashes)
-    if add_on:
-        add_ons.buy(event_id, user, 1)
-    return entry
-
-
-def _enter(event_id: int, user: User, value: str, despite_clashes: bool) -> Entry:
     with changing(event_id) as event:
         entry = find(event, user)
-        if entry and entry.status == Status.ENTERED:
-            return entry
-        _check_open(event)
-        if not despite_clashes and _is_in_an_open_event(user):
-            clashes.check(event, user)
-        return _seat(event, user, entry, value, cashier=None)
+        if entry is None or entry.status != Status.ENTERED:
+            _check_open(event)
+            if not despite_clashes and _is_in_an_open_event(user):
+                clashes.check(event, user)
+            _check_seat(event, user, entry)
+            if add_on and (offer := add_ons.offer_for_round(event, 1)):
+                payments.check_affordable(user, event.cost + offer.fee)
+            entry = _seat(event, user, entry, value, cashier=None)
+        if add_on:
+            add_ons.buy(event_id, user, 1)
+    return entry
 
 
 def _is_in_an_open_event(user: User) -> bool:
@@ -106,13 +104,21 @@ def admit(
 ) -> Entry:
     """Seat and charge somebody who is not entered. The caller holds the event's lock."""
     _hold(user)
+    _check_seat(event, user, entry)
     return _seat(event, user, entry, value, cashier)
 
 
-def _seat(event: Event, user: User, entry: Entry | None, value: str, cashier: User | None) -> Entry:
+def _check_seat(event: Event, user: User, entry: Entry | None) -> None:
     check_eligible(event, user, entry)
-    if not (entry and waitlist.holds_an_offer(entry)) and not waitlist.free_seats(event):
+    if entry and waitlist.holds_an_offer(entry):
+        free = terms.capacity(event) - terms.entered(event).count()
+    else:
+        free = waitlist.free_seats(event)
+    if free <= 0:
         raise FullError("This event is full.")
+
+
+def _seat(event: Event, user: User, entry: Entry | None, value: str, cashier: User | None) -> Entry:
     entry = _put_last(event, user, entry, Status.ENTERED, value)
     entry.payment = payments.charge_entry(event, entry, cashier)
     entry.save()
@@ -152,15 +158,17 @@ def join_waitlist(event_id: int, user: User) -> Entry:
     return entry
 
 
-def withdraw(event_id: int, user: User) -> None:
+def withdraw(event_id: int, user: User) -> owing.Paid:
     """Leave the event with a refund, or leave the waitlist, or decline an offer."""
     with changing(event_id) as event:
         entry = find(event, user)
         if entry is None or entry.status not in Entry.ACTIVE:
-            return
+            return owing.Paid(0, 0)
         if entry.status == Status.ENTERED and not registration_is_open(event):
             raise NotAllowedError("Registration has closed, so your entry cannot be refunded.")
+        paid = owing.paid(entry)
         release(event, entry, Status.WITHDRAWN, f"Withdrew from {event.name}")
+    return paid
 
 
 def release(event: Event, entry: Entry, status: Status, memo: str, by: User | None = None) -> None:

@@ -3,16 +3,19 @@
 from uuid import UUID
 
 from accounts.models import User
-from core.errors import NotAllowedError
+from core.errors import AlreadyDoneError, NotAllowedError
 from tournaments.entries import entering, roster
 from tournaments.events import terms
 from tournaments.imports import matching
 from tournaments.imports.reading.people import Person
 from tournaments.models import Entry, Event
-from tournaments.money import cash
+from tournaments.money import cash, owing
 from tournaments.running.locking import changing
 from tournaments.staff import log
 from wallet.money import format_money
+from wallet.rules import DO_NOT_TAKE, already_done
+
+_REMOVED = "Removed an entry"
 
 
 def desk_is_open(event: Event) -> bool:
@@ -46,13 +49,13 @@ def register_walk_in(
     event_id: int, person: Person, *, by: User, token: UUID, check_in: bool = True
 ) -> None:
     with changing(event_id) as event:
-        if log.already_done(token):
-            return
+        log.check_not_done(token, "entered", DO_NOT_TAKE if event.cost else "")
         check_desk_is_open(event)
         [candidate] = matching.match(event, [person], by)
         if candidate.is_entered:
+            assert candidate.entry is not None
             raise NotAllowedError(
-                "This person is already entered, so take no money. If it is somebody else, "
+                f"{_already_entered(candidate.entry)} If it is somebody else, "
                 "tell them apart by an initial, a date of birth or an address of their own."
             )
         if candidate.objection:
@@ -61,6 +64,11 @@ def register_walk_in(
         terms.entrants(event).filter(entry=entry).update(checked_in=check_in)
         detail = f"Took {format_money(event.cost)} in cash.{' Checked in.' * check_in}"
         log.record(event, by, "Registered a walk-in", player=entry.user, detail=detail, token=token)
+
+
+def _already_entered(entry: Entry) -> AlreadyDoneError:
+    cashier = entry.payment.by if entry.payment else None
+    return already_done("entered", cashier, entry.joined_at, "Take no money.")
 
 
 def set_checked_in(event_id: int, entry_id: int, present: bool, *, by: User) -> None:
@@ -82,22 +90,40 @@ def set_all_checked_in(event_id: int, present: bool, *, by: User) -> None:
             log.record(event, by, action, detail=f"Entries changed: {changed}.")
 
 
-def remove(event_id: int, entry_id: int, reason: str, *, by: User, token: UUID) -> None:
-    """Unlike a refused entry, a removed one can be made again."""
+def remove(
+    event_id: int, entry_id: int, reason: str, *, by: User, token: UUID, handed_back: int
+) -> None:
+    """Unlike a refused entry, a removed one can be made again.
+
+    `handed_back` is all the cash that they paid, or none of it, which leaves it owed.
+    """
     with changing(event_id) as event:
-        if log.already_done(token):
-            return
+        log.check_not_done(token, "removed", "Hand nothing back again.")
         check_desk_is_open(event)
-        entry = roster.entered(event, entry_id)
-        refund = cash.refund_of(entry)
+        entry = _still_entered(event, entry_id)
+        refund = owing.paid(entry)
+        if handed_back not in (0, refund.cash):
+            raise NotAllowedError("What they paid has changed. Hand nothing back: look again.")
         entering.release(event, entry, Entry.Status.WITHDRAWN, f"Removed from {event.name}", by)
+        if handed_back:
+            cash.hand_over(entry, cash=handed_back, prize=0, by=by)
         log.record(
             event,
             by,
-            "Removed an entry",
+            _REMOVED,
             player=entry.user,
-            detail=f"Refunded {format_money(refund.cash)} in cash "
+            detail=f"{'Refunded' if handed_back == refund.cash else 'Owed'} "
+            f"{format_money(refund.cash)} in cash "
             f"and {format_money(refund.wallet)} to the wallet.",
             reason=log.clean_reason(reason),
             token=token,
         )
+
+
+def _still_entered(event: Event, entry_id: int) -> Entry:
+    """A second cashier is told who was first."""
+    left = event.entries.filter(pk=entry_id, status=Entry.Status.WITHDRAWN).first()
+    removals = event.acts.filter(action=_REMOVED)
+    if left and (act := removals.filter(player=left.user_id, at__gte=left.joined_at).first()):
+        raise already_done("removed", act.by, act.at, "Hand nothing back.")
+    return roster.entered(event, entry_id)

@@ -11,14 +11,14 @@ from accounts.names import name_key
 from core.errors import NotAllowedError
 from tournaments.events import terms
 from tournaments.models import Entry, Event
-from tournaments.money import add_ons
+from tournaments.money import add_ons, owing
 
 Status = Entry.Status
 _ENTERED = Q(status=Status.ENTERED)
 GROUPS = {
     "entered": ("Entered", _ENTERED),
     "absent": ("Not checked in", _ENTERED & Q(entrant__checked_in=False)),
-    "unpaid": ("Prizes not paid in cash", _ENTERED & Q(prize__gt=0, cash_payout=None)),
+    "winners": ("Prizes", _ENTERED & Q(prize__gt=0)),
     "waiting": ("Waitlist", Q(status__in=[Status.WAITING, Status.OFFERED])),
     "left": ("Left", ~Q(status__in=Entry.ACTIVE)),
 }
@@ -28,6 +28,7 @@ class Row(NamedTuple):
     entry: Entry
     offer: add_ons.Offer | None
     disqualified: bool
+    owed: owing.Owing
 
 
 def entered(event: Event, entry_id: int) -> Entry:
@@ -71,7 +72,11 @@ def _accented(letter: str) -> str:
 def rows(event: Event, entries: Sequence[Entry]) -> list[Row]:
     """For one page of entries, with their add-ons prefetched."""
     offers = _offers(event, entries)
-    return [Row(one, offers.get(one.pk), one.entrant.disqualified) for one in entries]
+    owed = owing.by_user(event, [entry.user_id for entry in entries])
+    return [
+        Row(one, offers.get(one.pk), one.entrant.disqualified, owed.get(one.user_id, owing.Owing()))
+        for one in entries
+    ]
 
 
 def _offers(event: Event, entries: Sequence[Entry]) -> dict[int, add_ons.Offer | None]:

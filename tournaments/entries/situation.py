@@ -11,7 +11,7 @@ from bracket.rounds.whereabouts import State, Whereabouts
 from tables.models import Table
 from tournaments.entries import waitlist
 from tournaments.models import Entry, Event
-from tournaments.money import add_ons, prize_pool, prizes
+from tournaments.money import add_ons, owing, prize_pool, prizes
 from tournaments.running import timetable
 
 
@@ -52,6 +52,15 @@ class Situation(NamedTuple):
     @property
     def add_on(self) -> add_ons.Offer | None:
         return add_ons.offer(self.event, self.entry)
+
+    @property
+    def owed(self) -> owing.Owing:
+        """Before an online event begins nothing can be owed, so its busiest page need not ask."""
+        return (
+            owing.of(self.entry)
+            if self.event.dealing.has_desk or self.event.has_begun
+            else owing.Owing()
+        )
 
     @property
     def prize(self) -> int:

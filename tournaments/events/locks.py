@@ -1,7 +1,8 @@
 """Which of an event's settings can no longer change, and why."""
 
+from core import clock
 from tournaments.events import terms
-from tournaments.models import Event
+from tournaments.models import Entry, Event
 
 Status = Event.Status
 
@@ -43,7 +44,10 @@ def reasons(event: Event) -> dict[str, str]:
 def broken_promises(old: Event, new: Event) -> dict[str, str]:
     """Changes that are allowed in one direction only, once people have entered."""
     entered = terms.entered(old).count()
-    if not entered:
+    offered = old.entries.filter(
+        status=Entry.Status.OFFERED, offer_expires_at__gt=clock.now()
+    ).count()
+    if not (entered or offered):
         return {}
     problems = {}
     if new.guarantee < old.guarantee:
@@ -52,6 +56,11 @@ def broken_promises(old: Event, new: Event) -> dict[str, str]:
         problems["starts_at"] = "People have entered, so the start can only move later."
     if terms.capacity(new) < entered:
         problems["capacity"] = f"{entered:,} people have already entered."
+    elif terms.capacity(new) < min(entered + offered, terms.capacity(old)):
+        problems["capacity"] = (
+            f"Seats taken: {entered:,}. Seats on offer to the waitlist: {offered:,}. "
+            "Wait for the offers to run out, or refuse their holders under Players."
+        )
     if new.director and terms.entered(old).filter(user=new.director).exists():
         problems["director"] = "They play in this event, so they cannot direct it."
     return problems

@@ -14,6 +14,7 @@ from tournaments.models import Event
 from tournaments.running.locking import changing
 from tournaments.staff import log
 from wallet.money import format_money
+from wallet.rules import DO_NOT_TAKE
 
 # An import is one transaction, which in admin must fit in a request.
 MAX_ADDED_IN_ADMIN = 1_000
@@ -73,11 +74,11 @@ def enter_all(
     by: User | None,
     token: UUID | None = None,
     agreed: tuple[int, int] | None = None,
-) -> Preview | None:
-    """None for a repeated form. `agreed` is the count and the cash that its preview showed."""
+) -> Preview:
+    """`agreed` is the count and the cash that its preview showed."""
     with changing(event_id) as event:
-        if token and log.already_done(token):
-            return None
+        if token:
+            log.check_not_done(token, "imported", DO_NOT_TAKE if event.cost else "")
         done = preview(event, people, labels, by)
         if agreed not in (None, (done.added, done.cash)):
             raise NotAllowedError("The event has changed since the preview. Check it again.")

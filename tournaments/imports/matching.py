@@ -7,10 +7,11 @@ from datetime import date
 
 from django.db.models import Q
 
+from accounts import addresses
 from accounts.eligibility import age_on
-from accounts.models import User
+from accounts.models import FormerAddress, User
 from accounts.names import name_key
-from accounts.standing import inherited_exclusion
+from core import clock
 from core.errors import NotAllowedError
 from tournaments.entries import entering, waitlist
 from tournaments.events import terms
@@ -62,13 +63,13 @@ def match(event: Event, people: Sequence[Person], by: User | None) -> list[Candi
     _mark_repeats(candidates)
     distinct = [one for one in candidates if not one.repeats]
     _find_entries(event, distinct)
-    # Rare, and looking for one costs a pass over all accounts for each address.
-    any_closed_excluded = User.objects.exclude(email_digest="").exists()
+    # Rare, so most lists are spared a query for each address.
+    any_excluded = FormerAddress.objects.filter(user__excluded_until__gt=clock.now()).exists()
     for candidate in distinct:
         if candidate.is_new:
             _check(event, candidate, by)
             email = None if candidate.user else candidate.person.email
-            if any_closed_excluded and email and inherited_exclusion(email):
+            if any_excluded and email and addresses.excluded_until(addresses.former_owners(email)):
                 candidate.objection, candidate.objection_field = ACCOUNT_CANNOT_ENTER, "email"
     return candidates
 
@@ -91,12 +92,12 @@ def _mark_repeats(candidates: list[Candidate]) -> None:
 
 
 def _find_entries(event: Event, candidates: list[Candidate]) -> None:
-    addresses = [one.person.email for one in candidates if one.person.email]
-    accounts = User.objects.in_bulk(addresses, field_name="email")
+    emails = [one.person.email for one in candidates if one.person.email]
+    accounts = User.objects.in_bulk(emails, field_name="email")
     known = event.entries.select_related("user")
     if len(candidates) == 1:  # A walk-in must not wait for a large field to load.
         word = max(re.split(r"\W", _identity(candidates[0].person)[0]), key=len)
-        known = known.filter(Q(user__name_key__contains=word) | Q(user__email__in=addresses))
+        known = known.filter(Q(user__name_key__contains=word) | Q(user__email__in=emails))
     # Those who are entered come last, and so win over a namesake who has left.
     ordered = sorted(known, key=lambda entry: entry.status == Entry.Status.ENTERED)
     by_user = {entry.user_id: entry for entry in ordered}

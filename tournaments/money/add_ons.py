@@ -80,6 +80,17 @@ def buy(event_id: int, user: User, round_number: int, *, cashier: User | None = 
         )
 
 
+def is_unplayed(add_on: AddOn) -> bool:
+    return _coming_round(add_on.entry.event, add_on.entry) == add_on.round_number
+
+
+def take_back(add_on: AddOn) -> None:
+    """Its chips leave the stack. The caller holds the event's lock, and returns the fee."""
+    berths = add_on.entry.entrant.berths.filter(round__number=add_on.round_number)
+    berths.update(chips=F("chips") - add_on.chips)
+    add_on.delete()
+
+
 def chips_bought(event: Event, round_: Round) -> dict[int, int]:
     """By user id."""
     bought = AddOn.objects.filter(entry__event=event, round_number=round_.number)

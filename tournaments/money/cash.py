@@ -1,39 +1,149 @@
-"""Cash over the desk: add-ons, refunds and prizes. No message here tells a wallet's balance."""
+"""Cash over the desk. It moves in the ledger only here and at a sale, as staff say that it did.
 
-from typing import NamedTuple
+Each action names `seen`, the person's latest transaction when its page was opened. So it is done
+once, and never on figures that have changed. No message here tells a wallet's balance.
+"""
+
+from django.db.models import QuerySet
 
 from accounts.models import User
 from core.errors import NotAllowedError
-from tournaments.entries import roster
-from tournaments.models import Entry, Event
-from tournaments.money import add_ons
-from tournaments.running.locking import changing
+from tournaments.models import AddOn, Entry, Event
+from tournaments.money import add_ons, owing
+from tournaments.running.locking import changing, lock
 from tournaments.staff import log
 from wallet import ledger
-from wallet.models import Account, Line, Transaction
+from wallet.ledger import Kind, Leg
+from wallet.models import Account, Transaction
 from wallet.money import format_money
+from wallet.rules import DO_NOT_PAY, DO_NOT_TAKE, already_done
+
+_DEEDS = {
+    Kind.CASH_PAYOUT: ("paid", "Do not pay."),
+    Kind.CASH_TAKEN: ("collected", DO_NOT_TAKE),
+    Kind.WRITE_OFF: ("written off", ""),
+    Kind.TO_WALLET: ("moved to their wallet", "Do not pay."),
+}
 
 
-class Refund(NamedTuple):
-    cash: int
-    wallet: int
+def history(entry: Entry) -> QuerySet[Transaction]:
+    """This person's transactions in this event, newest first."""
+    own = owing.lines(entry.event).filter(account__user=entry.user_id)
+    rows = Transaction.objects.filter(key__in=own.values("transaction"))
+    return rows.select_related("by").order_by("-pk")
 
 
-def refund_of(entry: Entry) -> Refund:
-    """Money goes back the way that it came."""
-    payments = [entry.payment_id, *entry.add_ons.values_list("payment", flat=True)]
-    lines = Line.objects.filter(transaction__pk__in=list(filter(None, payments)))
-    return Refund(
-        cash=-ledger.total(lines.filter(account__kind=Account.Kind.OUTSIDE)),
-        wallet=-ledger.total(lines.filter(account__kind=Account.Kind.PLAYER)),
+def latest(entry: Entry) -> int:
+    return history(entry).values_list("pk", flat=True).first() or 0
+
+
+def cash_in(transaction: Transaction) -> int:
+    """What it put into the till; negative if it took cash out."""
+    return -ledger.total(transaction.lines.filter(account__kind=Account.Kind.OUTSIDE))
+
+
+def _entry(event: Event, entry_id: int, by: User) -> Entry:
+    """Of any status, since somebody who has left may still be owed."""
+    entry = event.entries.select_related("user").filter(pk=entry_id).first()
+    if entry is None:
+        raise NotAllowedError("That player is not in this event.")
+    if entry.user_id == by.pk:
+        raise NotAllowedError("Another cashier must handle your own money.")
+    return entry
+
+
+def _check_unchanged(entry: Entry, seen: int, amount: int, now: int, by: User) -> None:
+    last = history(entry).first()
+    if last and last.pk != seen and last.kind in _DEEDS and not owing.of(entry).net:
+        deed, advice = _DEEDS[Kind(last.kind)]
+        # After a double tap, they may well not have handed it over yet.
+        own = last.by == by and last.kind == Kind.CASH_PAYOUT
+        raise already_done(deed, last.by, last.created_at, DO_NOT_PAY if own else advice)
+    if (last.pk if last else 0) != seen or amount != now or not amount:
+        raise NotAllowedError("The sum has changed. Do not pay or take anything: look again.")
+
+
+def _post(
+    entry: Entry, kind: Kind, memo: str, legs: list[Leg], by: User, key: str = "", note: str = ""
+) -> Transaction:
+    key = key or f"cash:{entry.pk}:{latest(entry)}"
+    try:
+        posted = ledger.post(
+            key, kind, memo, legs, reference=entry.event.reference, by=by, note=note
+        )
+    except ledger.InsufficientFundsError:
+        raise NotAllowedError(
+            "Do not pay: this prize has already been spent or withdrawn from the player's wallet."
+        ) from None
+    assert posted is not None
+    return posted
+
+
+def hand_over(
+    entry: Entry, *, cash: int, prize: int, by: User, key: str = "", note: str = ""
+) -> None:
+    """Book that much of each as changing hands. The caller holds the event's lock."""
+    net, user = cash + prize, entry.user
+    legs = [
+        (ledger.owed_account(user), -cash),
+        (ledger.player_account(user), -prize),
+        (ledger.outside_account(), net),
+    ]
+    what = "Refund from" if cash > 0 and not prize else "Prize in"
+    memo = f"{what} {entry.event.name}, {'paid' if net > 0 else 'returned'} in cash"
+    posted = _post(
+        entry, Kind.CASH_PAYOUT if net > 0 else Kind.CASH_TAKEN, memo, legs, by, key, note
     )
+    if prize and not owing.of(entry).prize:
+        entry.cash_payout = posted
+        entry.save(update_fields=["cash_payout"])
 
 
-def sell_add_on(event_id: int, entry_id: int, round_number: int, *, by: User) -> Entry:
+def settle(event_id: int, entry_id: int, amount: int, seen: int, *, by: User) -> None:
+    """Pay the net sum that they are owed; or if `amount` is negative, collect what they owe."""
     with changing(event_id) as event:
-        entry = roster.entered(event, entry_id)
-        if entry.add_ons.filter(round_number=round_number).exists():
-            return entry
+        entry = _entry(event, entry_id, by)
+        owed = owing.of(entry)
+        _check_unchanged(entry, seen, amount, owed.net, by)
+        hand_over(entry, cash=owed.cash, prize=owed.payable_prize, by=by)
+        action = "Paid a prize in cash" if owed.payable_prize else "Paid a refund in cash"
+        action = action if amount > 0 else "Collected cash"
+        place = f" for place {entry.place}" if owed.payable_prize else ""
+        detail = f"{format_money(abs(amount))}{place}."
+        log.record(event, by, action, player=entry.user, detail=detail)
+
+
+def move_to_wallet(event_id: int, entry_id: int, amount: int, seen: int, *, by: User) -> None:
+    """For a refund whose owner will not come back for it."""
+    with changing(event_id) as event:
+        entry = _entry(event, entry_id, by)
+        _check_unchanged(entry, seen, amount, max(0, owing.of(entry).cash), by)
+        user = entry.user
+        legs = [(ledger.owed_account(user), -amount), (ledger.player_account(user), amount)]
+        _post(entry, Kind.TO_WALLET, f"Refund from {event.name}", legs, by)
+        log.record(
+            event, by, "Moved a refund to a wallet", player=user, detail=format_money(amount)
+        )
+
+
+def write_off(
+    event_id: int, entry_id: int, amount: int, seen: int, reason: str, *, by: User
+) -> None:
+    """The house bears a debt that cannot be collected (C2)."""
+    with changing(event_id) as event:
+        entry, reason = _entry(event, entry_id, by), log.clean_reason(reason)
+        _check_unchanged(entry, seen, amount, max(0, -owing.of(entry).cash), by)
+        legs = [(ledger.house_account(), -amount), (ledger.owed_account(entry.user), amount)]
+        _post(entry, Kind.WRITE_OFF, f"Debt to {event.name} written off", legs, by)
+        detail = format_money(amount)
+        log.record(event, by, "Wrote off a debt", player=entry.user, detail=detail, reason=reason)
+
+
+def sell_add_on(event_id: int, entry_id: int, round_number: int, *, by: User) -> None:
+    with changing(event_id) as event:
+        entry = _entry(event, entry_id, by)
+        if bought := entry.add_ons.filter(round_number=round_number).first():
+            raise _already_bought(bought)
         offer = add_ons.offer(event, entry)
         if offer is None or offer.round_number != round_number:
             raise NotAllowedError("That add-on is not on offer now.")
@@ -45,38 +155,60 @@ def sell_add_on(event_id: int, entry_id: int, round_number: int, *, by: User) ->
             ) from None
         detail = f"{offer.round_title}: {offer.chips} chips for {format_money(offer.fee)} in cash."
         log.record(event, by, "Sold an add-on", player=entry.user, detail=detail)
-    return entry
 
 
-def pay_prize(event_id: int, entry_id: int, prize_payment_id: int, *, by: User) -> Entry:
-    """The prize is named, so a page from before a correction cannot pay another amount."""
+def _already_bought(add_on: AddOn) -> NotAllowedError:
+    payment = add_on.payment
+    if payment is None:
+        return NotAllowedError("They already have this add-on.")
+    deed = "sold" if payment.by else "bought from their wallet"
+    return already_done(deed, payment.by, payment.created_at, DO_NOT_TAKE)
+
+
+def undoable(entry: Entry) -> Transaction | None:
+    """Their latest standing transaction, if it is cash that the desk can still take back."""
+    for last in history(entry).filter(reversal=None).select_related("reverses"):
+        if last.reverses is None or not cash_in(last):  # Otherwise it is an earlier undo.
+            break
+    else:
+        return None
+    if last.kind in (Kind.CASH_PAYOUT, Kind.CASH_TAKEN):
+        return last
+    add_on = entry.add_ons.filter(payment=last).first()
+    return last if add_on and cash_in(last) and add_ons.is_unplayed(add_on) else None
+
+
+def undo(event_id: int, entry_id: int, transaction_id: int, reason: str, *, by: User) -> None:
+    """Staff say that the cash never changed hands, or has gone back."""
     with changing(event_id) as event:
-        entry = roster.entered(event, entry_id)
-        if event.status != Event.Status.FINISHED or entry.prize_payment_id != prize_payment_id:
-            raise NotAllowedError("This prize has changed. Check the list before you pay.")
-        if entry.cash_payout_id:
-            return entry
-        entry.cash_payout = _hand_over(event, entry, by)
-        entry.save(update_fields=["cash_payout"])
-        detail = f"{format_money(entry.prize)} for place {entry.place}."
-        log.record(event, by, "Paid a prize in cash", player=entry.user, detail=detail)
-    return entry
+        entry, reason = _entry(event, entry_id, by), log.clean_reason(reason)
+        if earlier := history(entry).filter(reverses=transaction_id).first():
+            raise already_done("undone", earlier.by, earlier.created_at, "Move no cash again.")
+        done = undoable(entry)
+        if done is None or done.pk != transaction_id:
+            raise NotAllowedError("This can no longer be undone, because more has happened since.")
+        ledger.reverse(done, f"Undone: {done.memo}", by=by)
+        if add_on := entry.add_ons.filter(payment=done).first():
+            add_ons.take_back(add_on)
+        if owing.of(entry).prize:
+            event.entries.filter(pk=entry.pk).update(cash_payout=None)
+        detail = f"{done.get_kind_display()} of {format_money(abs(cash_in(done)))}."
+        log.record(event, by, "Undid cash", player=entry.user, detail=detail, reason=reason)
 
 
-def _hand_over(event: Event, entry: Entry, by: User) -> Transaction | None:
-    try:
-        return ledger.post(
-            f"cash-payout:{entry.prize_payment_id}",
-            ledger.Kind.CASH_PAYOUT,
-            f"Prize in {event.name}, paid in cash",
-            [
-                (ledger.player_account(entry.user), -entry.prize),
-                (ledger.outside_account(), entry.prize),
-            ],
-            reference=event.reference,
-            by=by,
-        )
-    except ledger.InsufficientFundsError:
-        raise NotAllowedError(
-            "Do not pay: this prize has already been spent or withdrawn from the player's wallet."
-        ) from None
+def claim_payout(user: User, amount: int, key: str, note: str, by: User) -> int:
+    """Cash paid from a wallet goes first to the prizes that rooms still owe its owner."""
+    won = user.entries.filter(prize__gt=0, cash_payout=None).select_related("event")
+    rooms = [entry.event_id for entry in won.order_by("event") if entry.event.dealing.has_desk]
+    for event_id in rooms:  # All before the wallet, which is always locked after its events.
+        lock(event_id)
+    left = amount
+    for event_id in reversed(rooms):
+        with changing(event_id) as event:
+            entry = event.entries.get(user=user)
+            if part := min(left, owing.of(entry).prize):
+                hand_over(entry, cash=0, prize=part, by=by, key=f"{key}:{event_id}", note=note)
+                detail = f"{format_money(part)} for place {entry.place}, at the cash desk."
+                log.record(event, by, "Paid a prize in cash", player=user, detail=detail)
+                left -= part
+    return amount - left

@@ -34,18 +34,24 @@ def charge_entry(event: Event, entry: Entry, cashier: User | None) -> Transactio
     return charge(entry, key, Kind.ENTRY, f"Entry to {event.name}", credits, cashier)
 
 
+def check_affordable(user: User, amount: int) -> None:
+    """Before several charges, so that a refusal speaks of their sum and not of the last."""
+    check_spending_limit(user, amount)
+    ledger.check_funds({ledger.player_account(user): amount})
+
+
 def refund_add_on(add_on: AddOn, reason: str, by: User | None = None) -> None:
     if add_on.payment:
-        ledger.reverse(add_on.payment, reason, by=by)
+        ledger.reverse(add_on.payment, reason, by=by, owing=add_on.entry.user)
     add_on.delete()
 
 
 def refund(entry: Entry, reason: str, by: User | None = None) -> None:
-    """The buy-in, the fee and every add-on go back the way that they came (M6)."""
+    """The buy-in, the fee and every add-on go back to the wallet; or, if cash, are owed (M6)."""
     for add_on in entry.add_ons.all():
         refund_add_on(add_on, reason, by)
     if entry.payment:
-        ledger.reverse(entry.payment, reason, by=by)
+        ledger.reverse(entry.payment, reason, by=by, owing=entry.user)
 
 
 def unrefunded(event: Event) -> QuerySet[Entry]:

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterable
+from functools import partial
 from urllib.parse import urlsplit
 
 from django.conf import settings
@@ -11,22 +12,19 @@ from django.utils import timezone
 
 from core import clock
 from tournaments.models import Entry, Letter
+from tournaments.money import owing
 
 logger = logging.getLogger(__name__)
 
-ENTERED, OFFERED, REMINDER, CANCELLED, PRIZE = (
-    "entered",
-    "offered",
-    "reminder",
-    "cancelled",
-    "prize",
-)
+ENTERED, OFFERED, REMINDER = "entered", "offered", "reminder"
+CANCELLED, PRIZE, CORRECTED = "cancelled", "prize", "corrected"
 _SUBJECTS = {
     ENTERED: "You are entered in {}",
     OFFERED: "A seat is free in {}",
     REMINDER: "{} starts soon",
     CANCELLED: "{} is cancelled",
     PRIZE: "Your prize in {}",
+    CORRECTED: "Your result in {} has changed",
 }
 # A letter is leased while it is sent, and tried again once the lease has run out.
 LEASE_SECONDS = 300
@@ -52,6 +50,9 @@ def send_due() -> None:
         # Of two workers, only one finds the count unchanged.
         if not row.filter(attempts=letter.attempts).update(attempts=attempts, due_at=retry_at):
             continue
+        if not _still_holds(letter):
+            row.update(due_at=None)
+            continue
         try:
             _message(letter).send()
         except Exception:
@@ -60,10 +61,23 @@ def send_due() -> None:
             row.update(sent_at=clock.now(), due_at=None)
 
 
+def _still_holds(letter: Letter) -> bool:
+    """A letter tells how things stand as it is sent, so it is dropped if its news is gone."""
+    entry = letter.entry
+    if letter.kind == PRIZE:
+        return bool(entry.prize)
+    return letter.kind != ENTERED or entry.status == Entry.Status.ENTERED
+
+
 def _message(letter: Letter) -> EmailMessage:
     entry, site = letter.entry, settings.CUTCARD_SITE_URL
     event, user = entry.event, entry.user
-    context = {"entry": entry, "event": event, "url": site + event.get_absolute_url()}
+    context: dict[str, object] = {
+        "entry": entry,
+        "event": event,
+        "url": site + event.get_absolute_url(),
+    }
+    context |= {"paid": partial(owing.paid, entry), "owed": partial(owing.of, entry)}
     with timezone.override(user.time_zone or event.time_zone):
         body = render_to_string(f"tournaments/mail/{letter.kind}.txt", context)
     return EmailMessage(

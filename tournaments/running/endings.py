@@ -51,7 +51,7 @@ def cancel(event: Event, reason: str, by: User | None = None) -> None:
 
 def refund_a_batch(event: Event, by: User | None = None) -> None:
     """The sweep does the rest, so that a large event's refunds never hold up the whole site."""
-    owed = payments.unrefunded(event).select_related("payment").order_by("position")
+    owed = payments.unrefunded(event).select_related("payment", "user").order_by("position")
     for entry in owed[:REFUNDS_AT_ONCE]:
         payments.refund(entry, f"{event.name} was cancelled", by)
 

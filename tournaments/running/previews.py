@@ -6,7 +6,9 @@ from contextlib import contextmanager
 
 from django.db import transaction
 
+from accounts.models import User
 from tournaments.models import Event
+from tournaments.money import owing
 from tournaments.running.locking import lock
 from wallet.money import format_money
 
@@ -28,24 +30,29 @@ def trial(event: Event) -> Iterator[Event]:
 def prize_changes(event: Event, lines: list[str]) -> Iterator[None]:
     """Adds a line for each prize that the enclosed work changes."""
 
-    def prizes() -> dict[int, tuple[str, int, bool]]:
-        rows = event.entries.filter(prize__gt=0).order_by("place", "position")
-        return {
-            pk: (name, prize, cash is not None)
-            for pk, name, prize, cash in rows.values_list(
-                "pk", "user__name", "prize", "cash_payout"
-            )
-        }
+    def prizes() -> dict[User, int]:
+        winners = event.entries.filter(prize__gt=0).select_related("user")
+        return {entry.user: entry.prize for entry in winners.order_by("place", "position")}
 
     before = prizes()
     yield
     after = prizes()
-    for pk, (name, _, _) in (after | before).items():
-        _, old, in_cash = before.get(pk, (name, 0, False))
-        new = after[pk][1] if pk in after else 0
-        if not old:
-            lines.append(f"{name} is paid {format_money(new)}.")
-        elif old != new:
-            paid = f", and {format_money(new)} is paid instead" if new else ""
-            cash = " It was paid in cash: collect that first." if in_cash else ""
-            lines.append(f"{name}’s prize of {format_money(old)} is reversed{paid}.{cash}")
+    owed = owing.by_user(event)
+    for user in after | before:
+        old, new = before.get(user, 0), after.get(user, 0)
+        if old != new:
+            lines.append(_prize_change(user, old, new, owed.get(user.pk, owing.Owing())))
+
+
+def _prize_change(user: User, old: int, new: int, owed: owing.Owing) -> str:
+    instead = f", and {format_money(new)} is paid instead" if new else ""
+    text = f"{user}’s prize of {format_money(old)} is reversed{instead}."
+    if not old:
+        text = f"{user} is paid {format_money(new)}."
+    if owed.cash < 0:
+        text += f" They were paid in cash, and will owe the desk {format_money(-owed.cash)}."
+    elif owed.prize < new:
+        text += f" They were paid in cash, and will be owed {format_money(owed.net)} more."
+    if new and user.closed_at:
+        text += " Their account is closed, so only a cashier can pay it out."
+    return text

@@ -5,6 +5,7 @@ from uuid import UUID
 from accounts.models import User
 from core.errors import NotAllowedError
 from tournaments.models import MAX_REASON_LENGTH, Act, Event
+from wallet import rules
 
 
 def clean_reason(text: str) -> str:
@@ -31,3 +32,9 @@ def record(
 
 def already_done(token: UUID) -> bool:
     return Act.objects.filter(token=token).exists()
+
+
+def check_not_done(token: UUID, deed: str, advice: str) -> None:
+    """For a form that moves cash, whose repeat must not read as a second success."""
+    if earlier := Act.objects.filter(token=token).first():
+        raise rules.already_done(deed, earlier.by, earlier.at, advice)

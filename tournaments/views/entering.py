@@ -17,6 +17,7 @@ from tournaments.entries import entering
 from tournaments.events import access
 from tournaments.models import Entry, Event
 from tournaments.money import add_ons
+from wallet.money import format_money
 
 ACTIONS_PER_MINUTE = 30
 
@@ -68,11 +69,14 @@ def join_waitlist(request: HttpRequest, event: Event, user: User) -> str:
 @player_action
 def withdraw(request: HttpRequest, event: Event, user: User) -> str:
     entry = entering.find(event, user)
-    entering.withdraw(event.pk, user)
+    paid = entering.withdraw(event.pk, user)
     if entry is None or entry.status not in Entry.ACTIVE:
         return ""  # A second click.
     if entry.status == Entry.Status.ENTERED:
-        return "You have withdrawn" + (", and been refunded in full." if entry.payment_id else ".")
+        if paid.cash:  # The page itself says what is owed.
+            wallet = f" {format_money(paid.wallet)} is back in your wallet." if paid.wallet else ""
+            return f"You have withdrawn.{wallet}"
+        return "You have withdrawn" + (", and been refunded in full." if paid.wallet else ".")
     offered = entry.status == Entry.Status.OFFERED
     return "You have declined the seat." if offered else "You have left the waitlist."
 

@@ -1,7 +1,7 @@
 from django import template
 
 from accounts.models import User
-from wallet import ledger
+from wallet import cashier, ledger, statements
 from wallet.money import format_money, is_play_money
 
 register = template.Library()
@@ -21,3 +21,12 @@ def wallet_balance(user: User) -> int:
 @register.simple_tag
 def play_money() -> bool:
     return is_play_money()
+
+
+register.filter("details", statements.details)
+register.filter("details_for_staff", cashier.details)
+
+
+@register.filter
+def unsigned(minor: int) -> int:
+    return abs(minor)

@@ -210,7 +210,7 @@ def test_the_control_room_ends_with_the_prizes_still_to_hand_over(client, direct
     play_round(event, clock, director)
     page = client.get(desk_url("control", event)).text
     assert "39.00" in page
-    assert "not yet paid in cash, under Players: 2" in page
+    assert "to pay or collect from, under Cash owed: 2" in page
 
 
 def test_cancelling_a_weekly_event_says_that_next_week_goes_ahead(client, director):

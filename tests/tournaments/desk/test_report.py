@@ -27,7 +27,8 @@ def test_the_report_and_its_csv_follow_the_ledger(client, director, clock):
         "Guarantee top-up": 60_00,
         "Prizes paid": 100_00,
         "Left in the pool": 0,
-        "Cash in the till": 49_00,
+        "Cash in the till": 60_00,
+        "Still to pay out": 111_00,  # The prize, and the refund of the one who went home.
     }
     assert "Went home" in client.get(desk_url("report", event)).text
     text = client.get(desk_url("report_csv", event)).content.decode("utf-8-sig")

@@ -50,6 +50,19 @@ class WalkInForm(OnceForm):
 
 class RemovalForm(OnceForm):
     reason = forms.CharField(max_length=MAX_REASON_LENGTH, help_text="Kept in the audit log.")
+    handed_back = forms.IntegerField(required=False, min_value=0, widget=forms.HiddenInput)
+
+
+class CashForm(forms.Form):
+    """What any button of a person's cash page sends."""
+
+    action = forms.ChoiceField(
+        choices=[(one, one) for one in ("settle", "to_wallet", "write_off", "add_on", "undo")]
+    )
+    amount = forms.IntegerField(required=False)
+    seen = forms.IntegerField(required=False, min_value=0, max_value=10**18)
+    round = forms.IntegerField(required=False, min_value=0, max_value=999)
+    reason = forms.CharField(required=False, max_length=MAX_REASON_LENGTH)
 
 
 class UploadForm(forms.Form):

@@ -8,7 +8,7 @@ from django.core import signing
 from django.http import HttpResponse
 
 from core import clock, throttle
-from core.errors import NotAllowedError
+from core.errors import AlreadyDoneError, NotAllowedError
 from tournaments.desk.front.forms import ListingForm, UploadForm
 from tournaments.desk.front.player_pages import back_to_players
 from tournaments.desk.pages import StaffRequest, show
@@ -91,6 +91,8 @@ def _go_on(request: StaffRequest, event: Event) -> HttpResponse:
         )
     except people.AmbiguousDatesError:
         return _preview(request, event, read)
+    except AlreadyDoneError as error:
+        return back_to_players(request, event, error)
     except NotAllowedError as error:
         event.refresh_from_db()
         return _preview(request, event, read, order, warning=str(error))

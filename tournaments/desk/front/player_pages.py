@@ -6,14 +6,14 @@ from django.http import Http404, HttpResponse, QueryDict
 from django.shortcuts import redirect
 from django.utils.http import content_disposition_header
 
-from core.errors import NotAllowedError
+from core.errors import AlreadyDoneError, NotAllowedError
 from core.spreadsheets import csv_response
 from tournaments.desk.front.forms import RemovalForm, WalkInForm
 from tournaments.desk.pages import StaffRequest, show
 from tournaments.entries import registering, roster
 from tournaments.imports import exporting, importing
 from tournaments.models import Event
-from tournaments.money import cash
+from tournaments.money import owing
 from wallet.money import format_money
 
 PAGE_SIZE = 50
@@ -77,15 +77,6 @@ def _act(request: StaffRequest, event: Event) -> str:
         case "undo_all":
             registering.set_all_checked_in(event.pk, False, by=by)
             messages.success(request, "Nobody is checked in.")
-        case "add_on":
-            entry = cash.sell_add_on(
-                event.pk, _number(data, "entry"), _number(data, "round"), by=by
-            )
-            messages.success(request, f"{entry.user.name} has the add-on.")
-        case "pay_prize":
-            entry = cash.pay_prize(event.pk, _number(data, "entry"), _number(data, "prize"), by=by)
-            amount = format_money(entry.prize)
-            messages.success(request, f"{amount} is recorded as paid to {entry.user.name} in cash.")
         case _:
             raise NotAllowedError("Nothing was done. Use one of the page's buttons.")
     return ""
@@ -114,7 +105,7 @@ def walk_in(request: StaffRequest, event: Event) -> HttpResponse:
             messages.success(request, f"{person.name} is entered.")
             return back_to_players(request, event)
     except NotAllowedError as error:
-        if not form.is_bound:
+        if not form.is_bound or isinstance(error, AlreadyDoneError):
             return back_to_players(request, event, error)
         form.add_error(None, str(error))
     return show(request, event, "front/walk_in", "Register a walk-in", form=form)
@@ -127,14 +118,23 @@ def remove(request: StaffRequest, event: Event) -> HttpResponse:
     try:
         if form.is_valid():
             reason, token = form.cleaned_data["reason"], form.cleaned_data["token"]
-            registering.remove(event.pk, entry_id, reason, by=request.user, token=token)
-            messages.success(request, "The entry is removed and refunded.")
+            handed = form.cleaned_data["handed_back"] or 0
+            registering.remove(
+                event.pk, entry_id, reason, by=request.user, token=token, handed_back=handed
+            )
+            owed = owing.of(event.entries.get(pk=entry_id)).cash
+            done = (
+                f"removed. The desk owes {format_money(owed)} in cash"
+                if owed > 0
+                else "removed and refunded"
+            )
+            messages.success(request, f"The entry is {done}.")
             return back_to_players(request, event)
         registering.check_desk_is_open(event)
         entry = roster.entered(event, entry_id)
     except NotAllowedError as error:
         return back_to_players(request, event, error)
-    context = {"form": form, "entry": entry, "refund": cash.refund_of(entry)}
+    context = {"form": form, "entry": entry, "refund": owing.paid(entry)}
     return show(request, event, "front/remove", "Remove an entry", **context)
 
 

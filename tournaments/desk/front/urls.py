@@ -1,4 +1,4 @@
-from tournaments.desk.front import import_pages, player_pages, print_pages
+from tournaments.desk.front import cash_pages, import_pages, player_pages, print_pages
 from tournaments.desk.pages import Page
 from tournaments.staff import roles
 
@@ -6,6 +6,8 @@ PAGES = [
     Page("players", "players/", roles.WORK_DESK, player_pages.players),
     Page("walk_in", "players/walk-in/", roles.WORK_DESK, player_pages.walk_in),
     Page("remove", "players/remove/", roles.WORK_DESK, player_pages.remove),
+    Page("owed", "cash/", roles.WORK_DESK, cash_pages.owed),
+    Page("cash", "cash/<int:entry_id>/", roles.WORK_DESK, cash_pages.person),
     Page("export", "players/export/", roles.WORK_DESK, player_pages.export),
     Page("import", "players/import/", roles.WORK_DESK, import_pages.import_entrants),
     Page("print", "print/", roles.VIEW, print_pages.index),

@@ -7,10 +7,9 @@ from bracket.models import Entrant
 from bracket.rounds import leaving, whereabouts
 from core.errors import NotAllowedError
 from tables import control
-from tournaments.entries import entering
 from tournaments.events import terms
 from tournaments.models import Entry, Event
-from tournaments.running import endings, lifecycle, previews
+from tournaments.running import dropping, endings, previews
 from tournaments.running.orders.order import Answers, Order, Target, require
 
 Status = Event.Status
@@ -61,20 +60,16 @@ def refuse(target: Target) -> Order:
     require(not event.has_begun, "Play has begun. Disqualify the player instead.")
     effect = [f"{entry.user} is taken off the list, and cannot enter this event again."]
     if entry.payment_id:
-        effect.append("What they paid is refunded, the way that it came.")
-    if fixed := terms.field_is_fixed(event):
-        too_few = terms.entered(event).count() <= terms.least_field(event)
+        effect.append("What they paid is refunded. Cash is owed until the desk hands it back.")
+    if terms.field_is_fixed(event):
+        too_few = dropping.would_cancel(event)
         effect.append(
             "Too few are left: the event is cancelled." if too_few else "The plan is made again."
         )
 
     def carry_out(answers: Answers) -> None:
         memo = f"Entry to {event.name} refused"
-        entering.release(event, entry, Entry.Status.REFUSED, memo, target.by)
-        if fixed and too_few:
-            endings.cancel(event, "Too few players were left.", target.by)
-        elif fixed:
-            lifecycle.fix_bracket(event)
+        dropping.drop(event, entry, Entry.Status.REFUSED, memo, target.by)
 
     return Order(f"Refuse {entry.user}", "Refused an entry", effect, carry_out)
 

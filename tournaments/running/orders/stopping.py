@@ -22,7 +22,7 @@ def cancel(target: Target) -> Order:
         "Play stops, nobody wins, and everybody is told your reason. This cannot be undone.",
     ]
     if event.dealing.has_desk:
-        effect.append("Hand back what was paid in cash: the Money page lists it.")
+        effect.append("What was paid in cash is owed until the desk hands it back: see Cash owed.")
     if event.sit_and_go and event.status == Status.OPEN:
         effect.append("No new Sit & Go opens in its place.")
     if event.repeats_weekly:

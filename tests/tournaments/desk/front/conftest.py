@@ -1,3 +1,4 @@
+import re
 from uuid import uuid4
 
 import pytest
@@ -37,6 +38,19 @@ class Desk:
         fields = {name: shown[name] for name in ("listing", "token", "date_order")}
         totals = {"added": shown["preview"].added, "cash": shown["preview"].cash}
         return self.post("import", confirm="", **fields, **totals)
+
+    def cash_page(self, entry):
+        return self.client.get(reverse("admin:desk_cash", args=[self.event.pk, entry.pk]))
+
+    def press(self, page, action, **typed):
+        """Send the form that this button is in, as the page had it."""
+        [form] = [one for one in page.text.split("<form") if f'value="{action}"' in one]
+        hidden = dict(re.findall(r'<input type="hidden" name="(\w+)" value="([^"]*)"', form))
+        sent = hidden | {"action": action} | typed
+        return self.client.post(page.request["PATH_INFO"], sent, follow=True)
+
+    def cash(self, entry, action, **typed):
+        return self.press(self.cash_page(entry), action, **typed)
 
     def entry(self, name):
         return self.event.entries.get(user__name=name)

@@ -36,8 +36,8 @@ def test_a_preview_stores_nothing_and_confirming_twice_enters_once(desk):
     previewed = desk.upload(LIST)
     assert "<strong>33.00</strong> as paid in cash" in previewed.text
     assert desk.names() == []
-    for _ in range(2):
-        assert "Imported 3 entrants." in desk.confirm(previewed).text
+    assert "Imported 3 entrants." in desk.confirm(previewed).text
+    assert "Already imported by Cass" in desk.confirm(previewed).text
     assert desk.names() == NAMES
     assert desk.log() == ["Imported entrants"]
     assert ledger.balance(ledger.outside_account()) == -33_00
@@ -184,7 +184,7 @@ def test_which_events_take_an_import(shell):
 def test_a_phones_apostrophe_does_not_make_another_person(desk):
     desk.confirm(desk.upload("Name\nPat O'Neil-Ray\n"))
     assert desk.upload("Name\nPat O’Neil–Ray\nBo\n").context["preview"].added == 1
-    assert "already entered" in desk.walk_in("Pat O’Neil-Ray").text
+    assert "Already entered" in desk.walk_in("Pat O’Neil-Ray").text
 
 
 def test_admin_sends_a_very_long_list_to_the_shell(desk, shell):

@@ -1,0 +1,77 @@
+"""Bans, self-exclusion and retiring, against an event that moves on."""
+
+from datetime import timedelta
+
+import pytest
+
+from accounts import standing
+from bracket.models import Berth
+from tests.support.desk import member
+from tests.support.events import audit_problems, enter_all, funded_users, go_to, make_event
+from tests.support.people import make_staff
+from tournaments.entries import entering
+from tournaments.running.orders import giving
+from wallet import ledger
+from wallet.play_money import STARTING_BALANCE
+
+pytestmark = pytest.mark.django_db
+
+LEAVE = {
+    "exclude": lambda event, user: standing.exclude(user, 30),
+    "ban": lambda event, user: standing.ban(user, "Collusion", by=make_staff("Judge")),
+    "retire": lambda event, user: entering.retire(event.pk, user),
+}
+
+
+def closed_event(clock, players, **settings):
+    event, users = make_event(**settings), funded_users(players)
+    enter_all(event, users)
+    go_to(event, clock, event.starts_at - timedelta(minutes=5))
+    assert event.status == "closed"
+    return event, users
+
+
+def spent(user):
+    return STARTING_BALANCE - ledger.wallet_balance(user)
+
+
+@pytest.mark.parametrize("way", LEAVE)
+def test_somebody_who_has_left_is_not_seated_when_the_field_is_fixed_again(clock, way):
+    event, (gone, refused, *others) = closed_event(clock, 5)
+    LEAVE[way](event, gone)
+    entry_id = entering.find(event, refused).pk
+    giving.give("refuse", event.pk, member("Director"), {"reason": "No"}, entry_id=entry_id)
+    go_to(event, clock, event.starts_at)
+    seated = Berth.objects.filter(out="").values_list("entrant__user", flat=True)
+    assert set(seated) == {user.pk for user in others}
+    assert spent(gone) == (11_00 if way == "retire" else 0)
+    assert audit_problems() == []
+
+
+def test_an_exclusion_that_leaves_too_few_cancels_and_refunds_the_event(clock):
+    event, users = closed_event(clock, 2)
+    standing.exclude(users[0], 30)
+    event.refresh_from_db()
+    assert (event.status, list(map(spent, users))) == ("cancelled", [0, 0])
+
+
+def test_a_bot_takes_the_seat_in_an_event_that_bots_fill(clock):
+    event, users = closed_event(clock, 2, bots=2)
+    standing.exclude(users[0], 30)
+    go_to(event, clock, event.starts_at)
+    assert (event.status, Berth.objects.filter(entrant__user__kind="bot").count()) == ("running", 1)
+
+
+def test_the_page_says_beforehand_what_is_refunded_and_what_is_lost(client, clock):
+    playing, [user, *_] = closed_event(clock, 3, name="Tonight")
+    go_to(playing, clock, playing.starts_at)
+    enter_all(make_event(name="Tomorrow"), [user])
+    client.force_login(user)
+    told = [
+        "Tonight is being played: the seat is given up, and the 11.00",
+        "Tomorrow: the entry is withdrawn. 11.00",
+    ]
+    before = client.get("/settings/exclude/").text
+    after = client.post("/settings/exclude/", {"days": 7, "understood": "on"}, follow=True).text
+    assert all(line in page for line in told for page in (before, after))
+    assert (spent(user), entering.find(playing, user).entrant.withdrawn) == (11_00, True)

@@ -1,0 +1,91 @@
+"""What an event's desk and each person have paid and owe, read from the ledger (C1, C2)."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from django.db.models import Q, QuerySet, Sum
+from django.db.models.functions import Coalesce
+
+from tournaments.models import Entry, Event
+from wallet import ledger
+from wallet.ledger import Kind
+from wallet.models import Account, Line
+
+Holder = Account.Kind
+# Their wallet lines add up to the part of a prize that has not been handed over.
+_PRIZE_KINDS = (Kind.PRIZE, Kind.CASH_PAYOUT, Kind.SET_OFF)
+
+
+class Owing(NamedTuple):
+    cash: int = 0  # refunds owed to them; or if negative, cash that they must return
+    prize: int = 0  # paid into their wallet, and not yet handed over
+    prize_is_there: bool = True  # or they have since spent or withdrawn some of it
+
+    @property
+    def payable_prize(self) -> int:
+        return self.prize if self.prize_is_there else 0
+
+    @property
+    def net(self) -> int:
+        """What the desk pays them; or if negative, collects."""
+        return self.cash + self.payable_prize
+
+
+def lines(event: Event) -> QuerySet[Any]:
+    """Each has the kind of its transaction, or of the one that it reverses, as `cause`."""
+    cause = Coalesce("transaction__reverses__kind", "transaction__kind")
+    return Line.objects.filter(transaction__reference=event.reference).annotate(cause=cause)
+
+
+def by_user(event: Event, users: Iterable[int] | None = None) -> dict[int, Owing]:
+    """By user id, for those with anything open."""
+    prize = Q(account__kind=Holder.PLAYER, cause__in=_PRIZE_KINDS)
+    rows = lines(event).filter(prize | Q(account__kind=Holder.OWED))
+    if users is not None:
+        rows = rows.filter(account__user__in=list(users))
+    sums = rows.values_list("account__user", "account__kind").annotate(total=Sum("amount"))
+    held: defaultdict[int, dict[str, int]] = defaultdict(dict)
+    for user, kind, total in sums.exclude(total=0):
+        held[user][kind] = int(total)
+    winners = rows.filter(prize).values("account__user")
+    wallets = Line.objects.filter(account__kind=Holder.PLAYER, account__user__in=winners)
+    balances = dict(wallets.values_list("account__user").annotate(total=Sum("amount")))
+    return {
+        user: Owing(
+            amounts.get(Holder.OWED, 0),
+            amounts.get(Holder.PLAYER, 0),
+            balances.get(user, 0) >= amounts.get(Holder.PLAYER, 0),
+        )
+        for user, amounts in held.items()
+    }
+
+
+def of(entry: Entry) -> Owing:
+    return by_user(entry.event, [entry.user_id]).get(entry.user_id, Owing())
+
+
+def open_sums(event: Event) -> dict[int, int]:
+    """The net sum of each who has one. With no desk, a prize is simply theirs in the wallet."""
+    has_desk = event.dealing.has_desk
+    nets = {user: one.net if has_desk else one.cash for user, one in by_user(event).items()}
+    return {user: net for user, net in nets.items() if net}
+
+
+class Paid(NamedTuple):
+    cash: int
+    wallet: int
+
+    @property
+    def total(self) -> int:
+        return self.cash + self.wallet
+
+
+def paid(entry: Entry) -> Paid:
+    """For the entry and its add-ons."""
+    payments = [entry.payment_id, *entry.add_ons.values_list("payment", flat=True)]
+    lines = Line.objects.filter(transaction__pk__in=list(filter(None, payments)))
+    return Paid(
+        cash=-ledger.total(lines.filter(account__kind=Account.Kind.OUTSIDE)),
+        wallet=-ledger.total(lines.filter(account__kind=Account.Kind.PLAYER)),
+    )

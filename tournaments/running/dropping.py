@@ -1,0 +1,70 @@
+"""Taking somebody out of an event other than by their own withdrawal."""
+
+from accounts.models import User
+from bracket.rounds import leaving, whereabouts
+from tournaments.entries import bots, entering
+from tournaments.events import terms
+from tournaments.models import Entry, Event
+from tournaments.money import owing
+from tournaments.running import endings, lifecycle
+from tournaments.running.locking import changing
+from wallet.money import format_money
+
+
+def would_cancel(event: Event) -> bool:
+    """Whether a fixed field would be too small with one player fewer."""
+    return max(terms.entered(event).count() - 1, event.bots) < terms.least_field(event)
+
+
+def drop(
+    event: Event, entry: Entry, status: Entry.Status, memo: str, by: User | None = None
+) -> None:
+    """Refund them before play, and fix any field again. The caller holds the event's lock."""
+    entering.release(event, entry, status, memo, by)
+    if not terms.field_is_fixed(event):
+        return
+    bots.fill(event, event.bots)
+    if terms.entered(event).count() < terms.least_field(event):
+        endings.cancel(event, "Too few players were left.", by)
+    else:
+        lifecycle.fix_bracket(event)
+
+
+def _open_entries(user: User) -> list[Entry]:
+    active = user.entries.filter(status__in=Entry.ACTIVE, event__ended_at=None)
+    return list(active.select_related("event", "entrant").order_by("event"))
+
+
+def drop_from_all(user: User) -> None:
+    """Somebody banned or self-excluded is refunded if play has not begun, and else a no-show."""
+    for found in _open_entries(user):
+        with changing(found.event_id) as event:
+            entry = event.entries.get(pk=found.pk)
+            if event.has_ended or entry.status not in Entry.ACTIVE:  # Only a moment ago.
+                continue
+            if not event.has_begun:
+                drop(event, entry, Entry.Status.WITHDRAWN, f"Withdrawn from {event.name}")
+            else:
+                leaving.withdraw(entry.entrant)
+
+
+def what_is_dropped(user: User) -> list[str]:
+    """What `drop_from_all` would do now, in words that suit the player and staff alike."""
+    return [line for entry in _open_entries(user) if (line := _in_words(entry))]
+
+
+def _in_words(entry: Entry) -> str:
+    event = entry.event
+    if entry.status != Entry.Status.ENTERED:
+        return f"{event}: the place on its waitlist is given up."
+    paid = owing.paid(entry)
+    if event.has_begun:
+        if not whereabouts.locate(entry.entrant).still_in:
+            return ""
+        lost = f", and the {format_money(paid.total)} paid is not refunded" if paid.total else ""
+        return f"{event} is being played: the seat is given up{lost}. Any prize earned is kept."
+    refunds = [
+        f" {format_money(paid.wallet)} goes back to the wallet." * bool(paid.wallet),
+        f" {format_money(paid.cash)} is owed in cash at its desk." * bool(paid.cash),
+    ]
+    return f"{event}: the entry is withdrawn.{''.join(refunds)}"
