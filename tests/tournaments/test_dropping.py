@@ -3,6 +3,7 @@
 from datetime import timedelta
 
 import pytest
+from django.urls import reverse
 
 from accounts import standing
 from bracket.models import Berth
@@ -71,7 +72,9 @@ def test_the_page_says_beforehand_what_is_refunded_and_what_is_lost(client, cloc
         "Tonight is being played: the seat is given up, and the 11.00",
         "Tomorrow: the entry is withdrawn. 11.00",
     ]
-    before = client.get("/settings/exclude/").text
-    after = client.post("/settings/exclude/", {"days": 7, "understood": "on"}, follow=True).text
-    assert all(line in page for line in told for page in (before, after))
+    before = client.get(reverse("accounts:exclude")).text
+    after = client.post(
+        reverse("accounts:exclude"), {"days": 7, "understood": "on"}, follow=True
+    ).text
+    assert [[line in page for line in told] for page in (before, after)] == [[True] * 2] * 2
     assert (spent(user), entering.find(playing, user).entrant.withdrawn) == (11_00, True)
