@@ -16,7 +16,7 @@ closing_checks: list[Callable[[User], None]] = []
 safeguards: list[Callable[[User], object]] = []
 
 # Sent with `user` when they take up an address that the accounts in `owners` have given up.
-succeeded = Signal()
+address_taken_over = Signal()
 
 # Each lists, in words, what it would do on `barred`.
 barring_effects: list[Callable[[User], list[str]]] = []

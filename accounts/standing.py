@@ -72,7 +72,7 @@ def after_saving(instance: User, **signal: object) -> None:
     instance.has_a_new_address = False
     if owners := list(addresses.former_owners(instance.email).exclude(pk=instance.pk)):
         with atomic():
-            hooks.succeeded.send(User, user=instance, owners=owners)
+            hooks.address_taken_over.send(User, user=instance, owners=owners)
             if until := addresses.excluded_until(owners):
                 _exclude_until(instance, until)
 

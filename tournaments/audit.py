@@ -60,7 +60,7 @@ def _result_problems(event: Event) -> Iterator[str]:
         yield "its stored prizes do not follow from its places"
     if sorted(due.items()) != sorted(paid.values_list("account__user", "amount")):
         yield "the prizes in the ledger do not follow from its places"
-    open_prizes = {user for user, one in owing.by_user(event).items() if one.prize}
+    open_prizes = {user for user, one in owing.booked(event).items() if one.prize}
     unpaid = event.entries.filter(prize__gt=0, cash_payout=None).values_list("user", flat=True)
     if open_prizes != set(unpaid):
         yield "the prizes marked as paid in cash are not those that the ledger has as paid"

@@ -25,7 +25,7 @@ class WalletConfig(AppConfig):
         hooks.data_sections["wallet"] = personal.wallet_data
         hooks.closing_checks.append(personal.check_nothing_owed)
         hooks.safeguards.append(spending.current_limit)
-        hooks.succeeded.connect(spending.inherit_limit)
+        hooks.address_taken_over.connect(spending.inherit_limit)
         hooks.closed.connect(personal.forget)
         user_signed_up.connect(personal.welcome)
         user_logged_in.connect(personal.welcome)  # Staff and walk-ins never sign up.

@@ -1,7 +1,6 @@
 """A player's own limit on entries and add-ons, over a rolling period."""
 
 from datetime import timedelta
-from fractions import Fraction
 from math import ceil
 
 from django.db.transaction import atomic
@@ -67,19 +66,24 @@ def check_spending_limit(user: User, amount: int) -> None:
         )
 
 
-def _is_within(amount: int, days: int, limit: SpendingLimit) -> bool:
-    """Whether all that this amount and period allow is also allowed by the limit."""
-    return bool(amount * ceil(limit.days / days) <= limit.amount)
+def _is_within(user: User, amount: int, days: int, limit: SpendingLimit) -> bool:
+    """Whether all that this amount and period would allow is also allowed by the limit."""
+    if days >= limit.days or not amount:
+        return bool(amount <= limit.amount)
+    # A shorter period forgets what was spent before it, which the limit still counts.
+    return bool(spent(user, limit.days) + amount * ceil(limit.days / days) <= limit.amount)
 
 
 def inherit_limit(user: User, owners: list[User], **signal: object) -> None:
-    """They keep the lowest daily rate of their own limit and those of their earlier accounts."""
-    limits = [limit for one in (user, *owners) if (limit := current_limit(one))]
-    lowest = min(limits, key=lambda one: Fraction(one.amount, one.days), default=None)
-    if lowest and lowest.user_id != user.pk:
-        SpendingLimit.objects.filter(user=user).delete()
-        lowest.pk, lowest.user = None, user
-        lowest.save()
+    """An earlier account's limit becomes theirs, unless that would loosen their own."""
+    for earlier in filter(None, map(current_limit, owners)):
+        own = current_limit(user)
+        if own is None or (
+            earlier.next_at is None and _is_within(user, earlier.amount, earlier.days, own)
+        ):
+            SpendingLimit.objects.filter(user=user).delete()
+            earlier.pk, earlier.user = None, user
+            earlier.save()
 
 
 @atomic
@@ -87,7 +91,7 @@ def set_limit(user: User, amount: int | None, days: int) -> SpendingLimit | None
     """Tighten at once; loosen, or end with None, after the cooling-off. Gives what now holds."""
     ledger.lock([ledger.player_account(user)])
     limit = current_limit(user)
-    if limit is None or (amount is not None and _is_within(amount, days, limit)):
+    if limit is None or (amount is not None and _is_within(user, amount, days, limit)):
         SpendingLimit.objects.filter(user=user).delete()
         if amount is None:
             return None

@@ -1,7 +1,7 @@
 """Players who leave a bracket early (T12, B8)."""
 
 from blackjack.table.state import Exit
-from bracket.models import Berth, Entrant, Round
+from bracket.models import Berth, Entrant, Match, Round
 from bracket.rounds import results
 from tables import control
 
@@ -35,3 +35,12 @@ def withdraw(entrant: Entrant) -> None:
     """They are a no-show in their next round, and keep what they have earned so far."""
     entrant.withdrawn = True
     entrant.save(update_fields=["withdrawn"])
+    berth = latest_berth(entrant)
+    if berth and berth.match.table is None and is_undealt(berth.match):
+        Berth.objects.filter(pk=berth.pk, out="").update(out=Exit.NO_SHOW)
+
+
+def is_undealt(match: Match) -> bool:
+    if match.table:
+        return match.table.began_at is None
+    return match.round.status == Round.Status.SEATED

@@ -89,3 +89,12 @@ def test_nothing_is_kept_of_an_address_that_guards_nobody():
     typo.email = "right@example.com"
     typo.save()
     assert not FormerAddress.objects.exists()
+
+
+def test_an_inherited_limit_never_loosens_ones_own():
+    ada, other = make_user(), make_user("Other")
+    spending.set_limit(ada, 290_00, 30)
+    spending.set_limit(other, 10_00, 1)
+    standing.close(ada)
+    change_address(other, OLD)
+    assert spending.current_limit(other).amount == 10_00

@@ -6,11 +6,16 @@ import pytest
 from django.urls import reverse
 
 from accounts import standing
+from blackjack.table.state import Exit
+from bracket.in_person.scoring import SeatScore
 from bracket.models import Berth
-from tests.support.desk import member
-from tests.support.events import audit_problems, enter_all, funded_users, go_to, make_event
+from tables.models import Table
+from tests.support.desk import by_seat, match_of, member, play_round, room_event
+from tests.support.events import audit_problems, enter_all, funded_users, go_to, make_event, play
 from tests.support.people import make_staff
 from tournaments.entries import entering
+from tournaments.money import owing
+from tournaments.running import lifecycle, scorekeeping
 from tournaments.running.orders import giving
 from wallet import ledger
 from wallet.play_money import STARTING_BALANCE
@@ -66,6 +71,7 @@ def test_a_bot_takes_the_seat_in_an_event_that_bots_fill(clock):
 def test_the_page_says_beforehand_what_is_refunded_and_what_is_lost(client, clock):
     playing, [user, *_] = closed_event(clock, 3, name="Tonight")
     go_to(playing, clock, playing.starts_at)
+    Table.objects.update(began_at=clock.now)
     enter_all(make_event(name="Tomorrow"), [user])
     client.force_login(user)
     told = [
@@ -78,3 +84,44 @@ def test_the_page_says_beforehand_what_is_refunded_and_what_is_lost(client, cloc
     ).text
     assert [[line in page for line in told] for page in (before, after)] == [[True] * 2] * 2
     assert (spent(user), entering.find(playing, user).entrant.withdrawn) == (11_00, True)
+
+
+@pytest.mark.parametrize("dealing", [False, True])
+def test_a_seat_in_a_room_is_refunded_until_it_is_dealt_to(clock, dealing):
+    event = room_event(director := member("Director"), 4)
+    if dealing:
+        giving.give("start", event.pk, director, {})
+    berth = Berth.objects.get(seat=4)
+    standing.exclude(berth.entrant.user, 30)
+    berth.refresh_from_db()
+    assert berth.out == ("" if dealing else "no_show")
+    sheet = [*by_seat(berth.match)[:3], SeatScore(4, 0, Exit.NO_SHOW)]
+    scorekeeping.enter(event.pk, berth.match_id, 0, sheet, director)
+    lifecycle.advance(event.pk)
+    assert event.entries.get(place=1).prize == (40_00 if dealing else 30_00)
+    assert owing.of(berth.entrant.entry).cash == (0 if dealing else 11_00)
+    assert audit_problems() == []
+
+
+@pytest.mark.django_db(transaction=True)
+def test_an_online_seat_is_refunded_while_its_table_gathers_and_the_event_still_ends(clock):
+    event, [user] = make_event(bots=4), funded_users(1)
+    enter_all(event, [user])
+    go_to(event, clock, event.starts_at)
+    standing.exclude(user, 30)
+    play(event, clock)
+    assert (event.status, spent(user), event.entries.get(place=1).prize) == ("finished", 0, 30_00)
+    assert audit_problems() == []
+
+
+def test_somebody_who_excluded_themselves_after_the_end_does_not_play_when_it_reopens(clock):
+    event = room_event(director := member("Director"), 7)
+    for _ in range(2):
+        play_round(event, clock, director)
+    match = match_of(event, 1)
+    loser = match.berths.get(seat=4).entrant
+    standing.exclude(loser.user, 30)
+    sheet = (match.pk, match.version, by_seat(match, 4), director)
+    preview = scorekeeping.preview_correction(event, *sheet)
+    scorekeeping.correct(event.pk, *sheet, reason="Miscounted", agreed=preview)
+    assert loser.berths.get(round__is_final=True).out == "no_show"

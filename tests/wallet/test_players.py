@@ -153,3 +153,10 @@ def test_what_is_tighter_in_a_waiting_limit_holds_at_once(ada):
     spending.set_limit(ada, 10_00, 1)
     with pytest.raises(NotAllowedError, match="in any 24 hours"):
         spending.check_spending_limit(ada, 10_01)
+
+
+def test_a_shorter_period_does_not_forget_what_was_spent(ada):
+    spending.set_limit(ada, 77_00, 7)
+    spend(ada, 77_00)
+    assert spending.set_limit(ada, 11_00, 1).next_at is not None
+    assert spending.set_limit(ada, 0, 1).next_at is None

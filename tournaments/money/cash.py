@@ -1,7 +1,7 @@
 """Cash over the desk. It moves in the ledger only here and at a sale, as staff say that it did.
 
-Each action names `seen`, the person's latest transaction when its page was opened. So it is done
-once, and never on figures that have changed. No message here tells a wallet's balance.
+What settles a sum names `seen`, the person's latest transaction when its page was opened. So it is
+done once, and never on figures that have changed. No message here tells a wallet's balance.
 """
 
 from django.db.models import QuerySet
@@ -167,6 +167,8 @@ def _already_bought(add_on: AddOn) -> NotAllowedError:
 
 def undoable(entry: Entry) -> Transaction | None:
     """Their latest standing transaction, if it is cash that the desk can still take back."""
+    if entry.user.closed_at:  # Its money would go where nobody can reach it.
+        return None
     for last in history(entry).filter(reversal=None).select_related("reverses"):
         if last.reverses is None or not cash_in(last):  # Otherwise it is an earlier undo.
             break
@@ -206,7 +208,7 @@ def claim_payout(user: User, amount: int, key: str, note: str, by: User) -> int:
     for event_id in reversed(rooms):
         with changing(event_id) as event:
             entry = event.entries.get(user=user)
-            if part := min(left, owing.of(entry).prize):
+            if part := min(left, owing.of(entry).kept):
                 hand_over(entry, cash=0, prize=part, by=by, key=f"{key}:{event_id}", note=note)
                 detail = f"{format_money(part)} for place {entry.place}, at the cash desk."
                 log.record(event, by, "Paid a prize in cash", player=user, detail=detail)

@@ -1,12 +1,13 @@
 """What an event's desk and each person have paid and owe, read from the ledger (C1, C2)."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from django.db.models import Q, QuerySet, Sum
 from django.db.models.functions import Coalesce
 
+from core.database import batched
 from tournaments.models import Entry, Event
 from wallet import ledger
 from wallet.ledger import Kind
@@ -20,7 +21,11 @@ _PRIZE_KINDS = (Kind.PRIZE, Kind.CASH_PAYOUT, Kind.SET_OFF)
 class Owing(NamedTuple):
     cash: int = 0  # refunds owed to them; or if negative, cash that they must return
     prize: int = 0  # paid into their wallet, and not yet handed over
-    prize_is_there: bool = True  # or they have since spent or withdrawn some of it
+    kept: int = 0  # the part of that which they have never spent or withdrawn since
+
+    @property
+    def prize_is_there(self) -> bool:
+        return self.kept == self.prize
 
     @property
     def payable_prize(self) -> int:
@@ -38,8 +43,8 @@ def lines(event: Event) -> QuerySet[Any]:
     return Line.objects.filter(transaction__reference=event.reference).annotate(cause=cause)
 
 
-def by_user(event: Event, users: Iterable[int] | None = None) -> dict[int, Owing]:
-    """By user id, for those with anything open."""
+def booked(event: Event, users: Iterable[int] | None = None) -> dict[int, Owing]:
+    """By user id, for those with anything open. It leaves `kept` out, which costs more to find."""
     prize = Q(account__kind=Holder.PLAYER, cause__in=_PRIZE_KINDS)
     rows = lines(event).filter(prize | Q(account__kind=Holder.OWED))
     if users is not None:
@@ -48,17 +53,34 @@ def by_user(event: Event, users: Iterable[int] | None = None) -> dict[int, Owing
     held: defaultdict[int, dict[str, int]] = defaultdict(dict)
     for user, kind, total in sums.exclude(total=0):
         held[user][kind] = int(total)
-    winners = rows.filter(prize).values("account__user")
-    wallets = Line.objects.filter(account__kind=Holder.PLAYER, account__user__in=winners)
-    balances = dict(wallets.values_list("account__user").annotate(total=Sum("amount")))
     return {
-        user: Owing(
-            amounts.get(Holder.OWED, 0),
-            amounts.get(Holder.PLAYER, 0),
-            balances.get(user, 0) >= amounts.get(Holder.PLAYER, 0),
-        )
+        user: Owing(amounts.get(Holder.OWED, 0), amounts.get(Holder.PLAYER, 0))
         for user, amounts in held.items()
     }
+
+
+def by_user(event: Event, users: Iterable[int] | None = None) -> dict[int, Owing]:
+    found = booked(event, users)
+    kept = _kept(event, [user for user, one in found.items() if one.prize])
+    return {user: one._replace(kept=kept[user]) for user, one in found.items()}
+
+
+def _kept(event: Event, winners: list[int]) -> Counter[int]:
+    """A prize that has left a wallet does not come back with a later deposit."""
+    kept: Counter[int] = Counter()
+    for batch in batched(winners):
+        wallets = Line.objects.filter(account__kind=Holder.PLAYER, account__user__in=batch)
+        prizes = lines(event).filter(
+            account__kind=Holder.PLAYER, account__user__in=batch, cause__in=_PRIZE_KINDS
+        )
+        own = set(prizes.values_list("pk", flat=True))
+        earlier = wallets.filter(pk__lt=min(own)).values_list("account__user")
+        balances = Counter(dict(earlier.annotate(total=Sum("amount"))))
+        since = wallets.filter(pk__gte=min(own)).order_by("pk")
+        for pk, user, amount in since.values_list("pk", "account__user", "amount"):
+            balances[user] += amount
+            kept[user] = max(0, min(kept[user] + amount * (pk in own), int(balances[user])))
+    return kept
 
 
 def of(entry: Entry) -> Owing:
@@ -67,9 +89,8 @@ def of(entry: Entry) -> Owing:
 
 def open_sums(event: Event) -> dict[int, int]:
     """The net sum of each who has one. With no desk, a prize is simply theirs in the wallet."""
-    has_desk = event.dealing.has_desk
-    nets = {user: one.net if has_desk else one.cash for user, one in by_user(event).items()}
-    return {user: net for user, net in nets.items() if net}
+    found = by_user(event) if event.dealing.has_desk else booked(event)
+    return {user: one.net for user, one in found.items() if one.net}
 
 
 class Paid(NamedTuple):

@@ -10,7 +10,7 @@ from tournaments.money import add_ons, owing, prize_pool
 from tournaments.outbox import mail
 from wallet import ledger
 from wallet.ledger import Kind
-from wallet.models import Transaction
+from wallet.models import Account, Transaction
 
 
 def pay_out(event: Event, by: User | None = None) -> None:
@@ -59,12 +59,7 @@ def _pay_prize(event: Event, entry: Entry, amount: int) -> None:
 
 def take_back_prize(event: Event, entry: Entry, reason: str, by: User | None) -> None:
     """From the wallet. What was paid in cash stays in their hands, and they owe it (C1)."""
-    # A debt that was written off counts again, or a larger prize would be paid on top of it.
-    written_off = owing.lines(event).filter(
-        account__user=entry.user_id, transaction__kind=Kind.WRITE_OFF, transaction__reversal=None
-    )
-    for line in written_off:
-        ledger.reverse(line.transaction, reason, by=by)
+    revive_debts(event, reason, by, of=entry)
     if entry.prize_payment is None:
         return
     memo = f"Prize in {event.name} that was paid in cash, now owed back"
@@ -79,6 +74,17 @@ def take_back_prize(event: Event, entry: Entry, reason: str, by: User | None) ->
     entry.prize, entry.prize_payment, entry.cash_payout = 0, None, None
     entry.save(update_fields=["prize", "prize_payment", "cash_payout"])
     mail.queue(mail.CORRECTED, [entry], occasion=reversal.pk)
+
+
+def revive_debts(event: Event, reason: str, by: User | None, of: Entry | None = None) -> None:
+    """What was written off counts again, or a prize or a refund would be paid on top of it."""
+    written_off = owing.lines(event).filter(
+        account__kind=Account.Kind.OWED,
+        transaction__kind=Kind.WRITE_OFF,
+        transaction__reversal=None,
+    )
+    for line in written_off.filter(account__user=of.user_id) if of else written_off:
+        ledger.reverse(line.transaction, reason, by=by)
 
 
 def _set_off(entry: Entry, key: str, memo: str, to_wallet: int) -> Transaction | None:

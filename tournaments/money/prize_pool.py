@@ -33,7 +33,7 @@ def prize_table(event: Event, entrants: int) -> list[PaidPlace]:
 def prizes_due(event: Event) -> dict[int, int]:
     """By user id, from the stored places. Those who are still in count as sharing first."""
     field = terms.entered(event).count()
-    may_win = event.bracket.entrants.filter(entry__may_win=True).order_by("number")
+    may_win = terms.entrants(event).filter(entry__may_win=True).order_by("number")
     winners = list(may_win.values_list("user", "entry__place"))
     places = [place or 1 for _, place in winners]
     amounts = prizes.prizes(pool(event, field), shares(event, field), places)

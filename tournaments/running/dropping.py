@@ -1,13 +1,16 @@
 """Taking somebody out of an event other than by their own withdrawal."""
 
+from django.db.models import Q
+
 from accounts.models import User
 from bracket.rounds import leaving, whereabouts
+from core import clock
 from tournaments.entries import bots, entering
 from tournaments.events import terms
 from tournaments.models import Entry, Event
 from tournaments.money import owing
 from tournaments.running import endings, lifecycle
-from tournaments.running.locking import changing
+from tournaments.running.locking import changing, lock
 from wallet.money import format_money
 
 
@@ -19,9 +22,9 @@ def would_cancel(event: Event) -> bool:
 def drop(
     event: Event, entry: Entry, status: Entry.Status, memo: str, by: User | None = None
 ) -> None:
-    """Refund them before play, and fix any field again. The caller holds the event's lock."""
+    """Refund them, and before the start fix any field again. The caller holds the event's lock."""
     entering.release(event, entry, status, memo, by)
-    if not terms.field_is_fixed(event):
+    if event.has_begun or not terms.field_is_fixed(event):
         return
     bots.fill(event, event.bots)
     if terms.entered(event).count() < terms.least_field(event):
@@ -36,16 +39,37 @@ def _open_entries(user: User) -> list[Entry]:
 
 
 def drop_from_all(user: User) -> None:
-    """Somebody banned or self-excluded is refunded if play has not begun, and else a no-show."""
-    for found in _open_entries(user):
+    """Somebody banned or self-excluded plays no more, and is refunded if they have not begun."""
+    entries = _open_entries(user)
+    for found in entries:  # All before any wallet, which is always locked after its events.
+        lock(found.event_id)
+    for found in entries:
         with changing(found.event_id) as event:
             entry = event.entries.get(pk=found.pk)
             if event.has_ended or entry.status not in Entry.ACTIVE:  # Only a moment ago.
                 continue
-            if not event.has_begun:
-                drop(event, entry, Entry.Status.WITHDRAWN, f"Withdrawn from {event.name}")
-            else:
+            refundable = _is_refundable(event, entry)
+            if event.has_begun:
                 leaving.withdraw(entry.entrant)
+            if refundable:
+                drop(event, entry, Entry.Status.WITHDRAWN, f"Withdrawn from {event.name}")
+
+
+def _is_refundable(event: Event, entry: Entry) -> bool:
+    """Until their first table deals. One who was never seated has missed the start."""
+    if not event.has_begun:
+        return True
+    berth = leaving.latest_berth(entry.entrant)
+    if berth is None:
+        return not event.bracket.rounds.filter(arrivals__isnull=False).exists()
+    return berth.round.number == 1 and not berth.out and leaving.is_undealt(berth.match)
+
+
+def withdraw_the_barred(event: Event) -> None:
+    """Before an ended event is reopened, since nobody was dropped from it after its end."""
+    barred = Q(user__is_active=False) | Q(user__excluded_until__gt=clock.now())
+    for entrant in event.bracket.entrants.filter(barred):
+        leaving.withdraw(entrant)
 
 
 def what_is_dropped(user: User) -> list[str]:
@@ -58,7 +82,7 @@ def _in_words(entry: Entry) -> str:
     if entry.status != Entry.Status.ENTERED:
         return f"{event}: the place on its waitlist is given up."
     paid = owing.paid(entry)
-    if event.has_begun:
+    if not _is_refundable(event, entry):
         if not whereabouts.locate(entry.entrant).still_in:
             return ""
         lost = f", and the {format_money(paid.total)} paid is not refunded" if paid.total else ""
@@ -67,4 +91,6 @@ def _in_words(entry: Entry) -> str:
         f" {format_money(paid.wallet)} goes back to the wallet." * bool(paid.wallet),
         f" {format_money(paid.cash)} is owed in cash at its desk." * bool(paid.cash),
     ]
+    if not event.has_begun and terms.field_is_fixed(event) and would_cancel(event):
+        refunds.append(" Too few players are then left, so the event is cancelled.")
     return f"{event}: the entry is withdrawn.{''.join(refunds)}"

@@ -37,6 +37,7 @@ def cancel(event: Event, reason: str, by: User | None = None) -> None:
         return
     for table_id in open_tables(event):
         control.abandon(table_id)
+    payouts.revive_debts(event, f"{event.name} was cancelled", by)
     refund_a_batch(event, by)
     # A reopened event may have had its guarantee paid in.
     if top_up := Transaction.objects.filter(key=f"guarantee:{event.pk}").first():

@@ -16,7 +16,7 @@ from bracket.rounds import results
 from core.errors import NotAllowedError
 from tournaments.models import Event
 from tournaments.money import add_ons
-from tournaments.running import endings, previews
+from tournaments.running import dropping, endings, previews
 from tournaments.running.locking import changing
 from tournaments.staff import log
 
@@ -113,6 +113,8 @@ def _correct(
 ) -> Correction:
     if event.status == Event.Status.CANCELLED or not match.finished:
         raise NotAllowedError("That table has no result to correct.")
+    if event.has_ended and not match.round.is_final:
+        dropping.withdraw_the_barred(event)
     old_results, old_seats = results.berths_of(match), _later_seats(match)
     chips_bought = partial(add_ons.chips_bought, event)
     voided, reopened = corrections.correct(match, version, lines, reason, chips_bought)

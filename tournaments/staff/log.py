@@ -30,7 +30,7 @@ def record(
     )
 
 
-def already_done(token: UUID) -> bool:
+def has_token(token: UUID) -> bool:
     return Act.objects.filter(token=token).exists()
 
 

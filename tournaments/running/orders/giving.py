@@ -46,7 +46,7 @@ def give(
 ) -> Order | None:
     """None if this `token` has already given it. `seen` is the fingerprint that was confirmed."""
     with changing(event_id) as event:
-        if token and log.already_done(token):
+        if token and log.has_token(token):
             return None
         aim = target(event, by, match_id=match_id, entry_id=entry_id)
         order = ORDERS[name](aim)

@@ -11,7 +11,7 @@ from accounts import standing
 from accounts.models import User
 from bracket.models import Berth
 from core.errors import NotAllowedError
-from tests.support.desk import by_seat, match_of, member
+from tests.support.desk import by_seat, match_of, member, play_round, room_event
 from tests.support.events import make_event
 from tests.support.people import make_user
 from tests.tournaments.desk.front import rooms
@@ -260,3 +260,34 @@ def test_mail_tells_a_walk_in_where_the_money_is_and_follows_a_correction(desk):
     assert "You now finish in place 3, and win no prize." in letters(second)[-1]
     assert "place 2 and won $175.00" in letters(third)[-1]
     assert len(letters(first)) == 2
+
+
+def test_a_later_deposit_is_not_taken_for_a_prize_that_had_left_the_wallet(desk):
+    first, _, _ = finish(desk)
+    pay_from_the_wallet(desk, first, 325_00, method="transfer")
+    paid_in = {"paid_in": True, "method": "cash", "note": "", "token": uuid4()}
+    cashier.record(first.user, 400_00, **paid_in, by=desk.user)
+    assert first.user.name not in listed(desk)
+    pay_from_the_wallet(desk, first, 400_00)
+    assert till(desk) == 550_00
+
+
+def test_nothing_is_undone_into_a_closed_account(desk):
+    first, _, _ = finish(desk)
+    page = desk.cash(first, "settle")
+    standing.close(first.user)
+    assert "can no longer be undone" in desk.press(page, "undo", reason="Wrong Ann").text
+    assert ledger.wallet_balance(first.user) == 0
+
+
+def test_cancelling_sets_a_refund_against_a_debt_that_was_written_off(desk, clock):
+    director = desk.event.director
+    desk.event = event = room_event(director, 7)
+    for _ in range(2):
+        play_round(event, clock, director)
+    winner = event.entries.get(place=1)
+    desk.cash(winner, "settle")
+    correct(event, 4)
+    Desk(Client(), event, director).cash(winner, "write_off", reason="Gone")
+    giving.give("cancel", event.pk, director, {"reason": "Too late"})
+    assert listed(desk)[winner.user.name] == 11_00 - winner.prize
