@@ -1,5 +1,5 @@
 import threading
-from contextlib import nullcontext, suppress
+from contextlib import nullcontext
 from functools import partial
 from uuid import uuid4
 
@@ -131,22 +131,21 @@ def test_entries_and_refunds_in_opposite_directions_do_not_deadlock():
     assert list(audit.problems()) == []
 
 
-def test_on_postgresql_entries_do_not_wait_for_the_pool_or_the_house():
+@pytest.mark.postgresql  # SQLite has one writer at a time.
+def test_entries_do_not_wait_for_the_pool_or_the_house():
     pool, house = ledger.pool_account("event:1"), ledger.house_account()
     wallets = [ledger.player_account(make_user(name)) for name in "AB"]
-    side_by_side = connection.vendor == "postgresql"  # SQLite has one writer at a time.
-    both_posted = threading.Barrier(2, timeout=30 if side_by_side else 0.1)
+    both_posted = threading.Barrier(2, timeout=30)
 
     @atomic
     def enter(wallet):
         ledger.post(str(wallet), Kind.ENTRY, "", [(wallet, -11), (pool, 10), (house, 1)])
-        with suppress(threading.BrokenBarrierError):
-            both_posted.wait()
+        both_posted.wait()
 
     for wallet in wallets:
         play_money.grant(wallet.user, 11, f"gift:{wallet.pk}")
     at_once(*(partial(enter, wallet) for wallet in wallets))
-    assert (not both_posted.broken, ledger.balance(pool)) == (side_by_side, 20)
+    assert ledger.balance(pool) == 20
 
 
 def test_double_clicks_count_once(cashiers, player):
