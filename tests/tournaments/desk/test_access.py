@@ -1,11 +1,13 @@
 """Every staff page and action, as each role, as a player, and as a director who plays."""
 
+from urllib.parse import urlsplit
+
 import pytest
 from django.contrib import admin
 from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
-from django.urls import reverse
+from django.urls import resolve, reverse
 
 from accounts.models import User
 from benchmarks import staging
@@ -18,12 +20,29 @@ from tournaments.running.orders import ORDERS
 D, C, S = "Director", "Cashier", "Scorekeeper"
 # Written out, not derived, so that a page with the wrong guard fails here.
 MAY_OPEN = {
-    **dict.fromkeys(["control", "act", "plan", "publish"], (D,)),
+    **dict.fromkeys(["control", "plan", "publish"], (D,)),
     **dict.fromkeys(["scores", "score"], (D, S)),
     **dict.fromkeys(
         ["report", "report_csv", "players", "walk_in", "remove", "export", "import"], (D, C)
     ),
     **{page.name: (D, C, S) for page in PAGES if page.name.startswith("print")},
+}
+NOT_STAFF, SIGN_IN = ("player", "visitor"), "login"
+# What those who get in are told, for a GET and for an empty POST, while the event is running.
+OPENS, TO_CONTROL, TO_PLAYERS = (200, 200), ("desk_control",) * 2, ("desk_players",) * 2
+ANSWERS = {
+    "publish": (405, "desk_control"),
+    "players": (200, "desk_players"),
+    "walk_in": TO_PLAYERS,
+    "remove": TO_PLAYERS,
+    "import": ("desk_players", 200),
+}
+# An order that cannot be given now leads back to the control room.
+ORDER_ANSWERS = {
+    **dict.fromkeys(["start", "pause", "announce", "ruling", "disqualify", "cancel"], OPENS),
+    **dict.fromkeys(
+        ["delay", "resume", "pause-table", "resume-table", "refuse", "share"], TO_CONTROL
+    ),
 }
 MAY_LIST = {
     "tournaments.event": (D, C, S),
@@ -53,41 +72,57 @@ def clients(event):
     return found
 
 
-def gets_in(response):
-    assert response.status_code < 500
-    return response.status_code != 403 and "/login/" not in response.get("Location", "")
+def outcome(client, method, address):
+    """The status, or for a redirect the name of the page that it leads to."""
+    response = client.generic(method, address)
+    if response.status_code == 302:
+        return resolve(urlsplit(response["Location"]).path).url_name
+    return response.status_code
 
 
-def who_gets_in(clients, address):
-    by_method = [
-        {who for who, client in clients.items() if gets_in(client.generic(method, address))}
-        for method in ("GET", "POST")
-    ]
-    assert by_method[0] == by_method[1], address
-    return by_method[0]
+def check_access(clients, address, roles, answers=OPENS):
+    """These roles get these answers to GET and POST. Everybody else is kept out."""
+    found = {
+        who: tuple(outcome(client, method, address) for method in ("GET", "POST"))
+        for who, client in clients.items()
+    }
+    kept_out = {who: (SIGN_IN if who in NOT_STAFF else 403,) * 2 for who in clients}
+    assert found == kept_out | dict.fromkeys(roles, answers), address
 
 
-def test_every_desk_page_and_order_admits_only_its_roles(event, clients):
-    assert {page.name for page in PAGES} == MAY_OPEN.keys()
-    arguments = {"act": [[name] for name in ORDERS], "score": [[match_of(event, 1).pk]]}
+def test_every_desk_page_admits_only_its_roles(event, clients):
+    assert {page.name for page in PAGES} == {*MAY_OPEN, "act"}
     for name, roles in MAY_OPEN.items():
-        for extra in arguments.get(name, [[]]):
-            assert who_gets_in(clients, desk_url(name, event, *extra)) == set(roles), (name, extra)
+        extra = [match_of(event, 1).pk] if name == "score" else []
+        check_access(clients, desk_url(name, event, *extra), roles, ANSWERS.get(name, OPENS))
+
+
+def test_every_order_is_for_directors_who_do_not_play(event, clients):
+    assert ORDERS.keys() == ORDER_ANSWERS.keys()
+    entry = event.entries.earliest("position")
+    for name, answers in ORDER_ANSWERS.items():
+        check_access(clients, f"{desk_url('act', event, name)}?entry={entry.pk}", [D], answers)
+
+
+def test_a_missing_page_does_not_count_as_getting_in(event, clients):
+    address = desk_url("act", event, "no-such-order")
+    check_access(clients, address, [D], (404, 404))
+    with pytest.raises(AssertionError, match="no-such-order"):
+        check_access(clients, address, [D])
 
 
 def test_settings_are_for_directors_who_do_not_play(event, clients):
-    assert who_gets_in(clients, reverse("admin:tournaments_event_change", args=[event.pk])) == {D}
-    assert who_gets_in(clients, reverse("admin:tournaments_event_add")) == {D, "playing"}
-    assert who_gets_in(clients, reverse("admin:tournaments_event_delete", args=[event.pk])) == set()
+    check_access(clients, reverse("admin:tournaments_event_change", args=[event.pk]), [D])
+    check_access(clients, reverse("admin:tournaments_event_add"), [D, "playing"])
+    check_access(clients, reverse("admin:tournaments_event_delete", args=[event.pk]), [])
 
 
 def test_every_admin_list_admits_only_its_roles(clients):
     del clients["playing"]
     for model in admin.site._registry:
         label = model._meta.label_lower
-        expected = (C,) if model.__module__.startswith("wallet") else MAY_LIST.get(label, ())
-        address = reverse(f"admin:{label.replace('.', '_')}_changelist")
-        assert who_gets_in(clients, address) == set(expected), label
+        roles = (C,) if model.__module__.startswith("wallet") else MAY_LIST.get(label, ())
+        check_access(clients, reverse(f"admin:{label.replace('.', '_')}_changelist"), roles)
 
 
 def test_X5_admin_has_no_page_for_seeds_logs_or_tokens():
