@@ -47,7 +47,7 @@ def test_a_client_that_stops_reading_is_dropped_and_not_buffered():
             socket.push(str(number))
             await asyncio.sleep(0)
         reading.set()
-        await asyncio.sleep(0.01)
+        await asyncio.gather(*asyncio.all_tasks() - {asyncio.current_task()})
         return sent
 
     with ThreadPoolExecutor() as threads:

@@ -1,7 +1,6 @@
 """Each outage outlasts the players' clocks, so only the site's care keeps them from running out."""
 
 import signal
-import time
 
 import pytest
 from playwright.sync_api import expect
@@ -30,7 +29,7 @@ def listeners(redis):
 def lose_a_web_process(game, lost, spare):
     game.kill(f"web {lost}")
     game.processes.start(f"web {spare}", "web", "--processes=1", PORT=str(spare))
-    time.sleep(CLOCK_SECONDS + 1)
+    game.outlast_a_clock()
     for player in game.players:
         player.port = spare if player.port == lost else player.port
     game.see_everybody_move()
@@ -39,7 +38,7 @@ def lose_a_web_process(game, lost, spare):
 def lose_postgresql(game, postgres, port):
     crash(postgres, signal.SIGQUIT)  # No checkpoint: it recovers from its log, as after a crash.
     assert health(port)["database"] == "unreachable"
-    time.sleep(CLOCK_SECONDS)
+    game.outlast_a_clock()
     postgres.start()
     game.see_everybody_move()
     game.processes.wait_until_healthy(port)
@@ -65,7 +64,7 @@ def wait_for_moves(game):
 def lose_the_workers_and_their_queue(game, redis, port):
     game.kill("worker")
     game.kill("beat")
-    game.thinking = 0
+    game.hurry.set()
     statuses = "SELECT status FROM tables_table"
     wait_for(lambda: game.query(statuses) == [("finished",)] * 2, "the first round to end")
     crash(redis)  # With it go the tasks that would have taken in the results.
@@ -110,10 +109,10 @@ def test_a_browser_recovers_by_itself_when_the_embedded_process_is_killed(tmp_pa
         page.evaluate("window.neverReloaded = true")
         game.kill("serve")
         expect(page.locator("body")).to_have_attribute("data-connection", "lost")
-        time.sleep(12)
+        game.outlast_a_clock()
         game.processes.start("serve", "serve")
         wait_for(lambda: page.get_attribute("body", "data-connection") == "live", "the page")
         assert page.evaluate("window.neverReloaded")
-        game.thinking = 0
+        game.hurry.set()
         wait_for(lambda: not take_turn(page) and game.has_finished(), "the last hand")
         game.finish_unharmed()

@@ -16,10 +16,19 @@ from tests.services.tournament import tournament, wait_for
 pytestmark = pytest.mark.services
 
 
+@pytest.fixture(autouse=True)
+def _as_in_a_terminal():
+    """A shell's background job ignores Ctrl-C, and would pass that on to the servers."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
 def interrupt(game, name):
-    process = game.processes.running.pop(name)
+    process = game.processes.running[name]
     process.send_signal(signal.SIGINT)
     assert process.wait(60) == 0
+    del game.processes.running[name]  # Only now, so that one which hangs is still cleared away.
 
 
 def play_until_backed_up(game, back_up):

@@ -15,6 +15,9 @@ from websockets.sync.client import connect
 from config.processes import Processes
 
 PATIENCE_SECONDS = 120
+RETRY_SECONDS = 0.3
+# At this pace, a player's clock starts less than a second after the move before it.
+PACE, WATCHING_SECONDS = "0.05", 1
 START_BALANCE, BUY_IN, FEE = 1_000_00, 10_00, 1_00
 
 
@@ -38,7 +41,7 @@ class Player(threading.Thread):
         self.acknowledged = set()
 
     def run(self):
-        while not self.tournament.over.wait(0.3):
+        while not self.tournament.over.wait(RETRY_SECONDS):
             with suppress(OSError, WebSocketException, psycopg.Error, sqlite3.Error):
                 if code := self.tournament.table_of(self.user_id):
                     self._play(code)
@@ -53,7 +56,7 @@ class Player(threading.Thread):
                     ready = True
                     socket.send('{"type": "ready", "value": ""}')
                 elif message["type"] == "refused":
-                    time.sleep(0.3)
+                    self.tournament.over.wait(RETRY_SECONDS)
                     socket.send('{"type": "sync"}')
                 elif message["type"] in ("snapshot", "update"):
                     self._answer(socket, code, message)
@@ -63,10 +66,11 @@ class Player(threading.Thread):
     def _answer(self, socket, code, message):
         seat, options = message["you"]["seat"], message["you"]["options"]
         for event in message.get("events", [])[:1]:
+            self.tournament.last_played[code] = time.monotonic()
             if event["seat"] == seat and event["kind"] in ("bet", "decline", "stand"):
                 self.acknowledged.add((code, message["seq"], f"move {seat} {event['kind']}"))
         if options:
-            time.sleep(self.tournament.thinking)
+            self.tournament.hurry.wait(self.tournament.thinking)
             move = "decline" if "decline" in options else "stand"
             if "bet" in options:
                 move = f"bet {options['bet']['min']}"
@@ -76,10 +80,14 @@ class Player(threading.Thread):
 class Tournament:
     def __init__(self, processes):
         self.processes, self.variables = processes, processes.environment
-        self.players, self.over, self.thinking = [], threading.Event(), 0.4
+        self.players, self.over, self.hurry = [], threading.Event(), threading.Event()
+        # Until they must hurry, players take seconds to move, so that play outlasts the outages.
+        self.thinking = 0.4
+        self.last_played = {}  # by table
 
     def prepare(self, players, hands, seconds):
         """Returns each player's user id and session key."""
+        self.clock_seconds = seconds
         numbers = map(str, (players, hands, seconds))
         assert self.processes.run(*numbers, module="tests.services.prepare") == 0
         lines = Path(self.variables["CUTCARD_DATA_DIR"], "sessions").read_text().splitlines()
@@ -114,11 +122,19 @@ class Tournament:
         before = [(player, len(player.acknowledged)) for player in self.players]
         wait_for(lambda: all(len(one.acknowledged) > count for one, count in before), "moves")
 
+    def outlast_a_clock(self):
+        """Wait until a table has stood still for longer than a player may take."""
+
+        def stood_still():
+            return time.monotonic() - min(list(self.last_played.values()))
+
+        wait_for(lambda: stood_still() > self.clock_seconds + WATCHING_SECONDS, "a clock's end")
+
     def has_finished(self):
         return self.query("SELECT status FROM tournaments_event") == [("finished",)]
 
     def finish_unharmed(self):
-        self.thinking = 0
+        self.hurry.set()
         wait_for(self.has_finished, "the event to finish")
         log = self.query(
             'SELECT code, m.seq, "order" FROM tables_move m JOIN tables_table t ON t.id = table_id'
@@ -142,7 +158,7 @@ class Tournament:
 
 @contextmanager
 def tournament(folder, **variables):
-    defaults = {"CUTCARD_DATA_DIR": str(folder / "data"), "CUTCARD_PACE": "0.05"}
+    defaults = {"CUTCARD_DATA_DIR": str(folder / "data"), "CUTCARD_PACE": PACE}
     defaults |= {"DATABASE_URL": "", "REDIS_URL": "", "CUTCARD_SECRET_KEY": "shared" * 10}
     with Processes(defaults | variables) as processes:
         running = Tournament(processes)

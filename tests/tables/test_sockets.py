@@ -1,7 +1,6 @@
 """Real sockets against the real server."""
 
 import json
-import time
 from contextlib import ExitStack, suppress
 
 import pytest
@@ -192,10 +191,14 @@ def ban(user, browser):
     user.save()
 
 
+@pytest.fixture
+def no_rounds(monkeypatch):
+    """Only an announcement can close a socket. Ask for it before the site, which starts a round."""
+    monkeypatch.setattr(admission, "ROUND_SECONDS", 3600)
+
+
 @pytest.mark.parametrize("change", [sign_out, change_password, ban])
-def test_a_socket_stops_as_soon_as_its_sign_in_does(join, monkeypatch, change):
-    monkeypatch.setattr(admission, "ROUND_SECONDS", 3600)  # So only the announcement can do it.
-    time.sleep(1.1)
+def test_a_socket_stops_as_soon_as_its_sign_in_does(no_rounds, join, change):
     user, browser = make_user(), Browser()
     browser.force_login(user)
     table, cookie = make_table([user], bots=1), f"sessionid={browser.session.session_key}"
