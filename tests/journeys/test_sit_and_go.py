@@ -1,5 +1,4 @@
 import re
-import time
 
 import pytest
 from django.core import mail
@@ -11,6 +10,7 @@ from tests.support.events import audit_problems, make_event
 from tests.support.people import PASSWORD
 from tests.support.table_page import take_turn
 from tests.support.tables import stack_shoes
+from tests.support.waiting import wait_for
 from tournaments.entries import bots
 from tournaments.models import Event
 from tournaments.running.locking import changing
@@ -42,11 +42,8 @@ def head_start(event, round_):
 
 
 def play_until(pages, done):
-    give_up_at = time.monotonic() + 240
     while not done():
-        assert time.monotonic() < give_up_at, [page.url for page in pages]
-        if not sum(take_turn(page) for page in pages):
-            pages[0].wait_for_timeout(50)
+        wait_for(lambda: sum(map(take_turn, pages)) or done(), "a turn")
 
 
 def test_B5_two_people_and_twelve_bots_play_to_the_payout(visit, monkeypatch):

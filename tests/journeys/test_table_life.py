@@ -12,7 +12,6 @@ from tests.support.browser import PHONE, assert_accessible, assert_fits
 from tests.support.people import make_user
 from tests.support.table_page import (
     await_turn,
-    eventually,
     expect_logged,
     press,
     seat,
@@ -21,6 +20,7 @@ from tests.support.table_page import (
     wager,
 )
 from tests.support.tables import begin, make_table, seat_in_order, stack_shoes
+from tests.support.waiting import wait_for
 
 pytestmark = pytest.mark.browser
 
@@ -144,7 +144,7 @@ def test_a_late_penalty_and_an_elimination_are_explained(visit, monkeypatch):
     ada = make_user("Ada")
     table = make_table([ada, make_user("Ben")], bots=1, format="cruise", elimination_hands=[1])
     page = visit(table.get_absolute_url(), ada)
-    eventually(Presence.objects.exists)
+    wait_for(Presence.objects.exists, "a presence")
     begin(table)
     wager(page, 5)
     expect(page.locator("#moments")).to_contain_text("The lowest stack after this hand is out")

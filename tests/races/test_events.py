@@ -44,7 +44,7 @@ class Race:
         self.turn, self.own = threading.Lock(), threading.local()
 
     def run(self, calls, *, checks):
-        meet = meeting_after(lambda: None, len(calls), 0.3 if self.guarded else 60)
+        meet = meeting_after(lambda: None)
         with self.patch.context() as patch:
             for module, name in checks:
                 patch.setattr(module, name, partial(self._check, getattr(module, name), meet))

@@ -38,7 +38,7 @@ def decide_together(monkeypatch, cashiers, player, decisions):
     """Both cashiers load an open request, then decide it. Gives how many were told "done"."""
     withdrawal = withdrawals.request(player, 30, "Cash", uuid4())
     withdrawals.request(player, 70, "Cash", uuid4())  # So that the hold could pay it twice.
-    load = meeting_after(WithdrawalAdmin.get_object, seconds=30)
+    load = meeting_after(WithdrawalAdmin.get_object)
     monkeypatch.setattr(WithdrawalAdmin, "get_object", load)
     path = f"/admin/wallet/withdrawal/{withdrawal.pk}/change/"
     forms = [{"decision": decision, "note": "Checked"} for decision in decisions]
@@ -104,9 +104,7 @@ def test_two_payments_with_room_for_one(monkeypatch, player, guarded, limit, amo
     spending.set_limit(player, limit, 7)
     if not guarded:
         drop_the_lock(monkeypatch)
-    monkeypatch.setattr(
-        ledger, "total", meeting_after(ledger.total, seconds=0.3 if guarded else 30)
-    )
+    monkeypatch.setattr(ledger, "total", meeting_after(ledger.total))
     paid = at_once(*(partial(spend, player, amount, key) for key in "ab"))
     assert sum(payment is not None for payment in paid) == (1 if guarded else 2)
 

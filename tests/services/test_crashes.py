@@ -8,8 +8,9 @@ from redis import Redis
 
 from config.local_services import free_port
 from core.realtime.topics import GROUP
-from tests.services.tournament import health, tournament, wait_for
+from tests.services.tournament import health, tournament
 from tests.support.table_page import await_turn, take_turn
+from tests.support.waiting import wait_for
 
 pytestmark = pytest.mark.services
 

@@ -11,7 +11,8 @@ import psycopg
 import pytest
 
 from config.local_services import MissingProgramError, find_program, free_port
-from tests.services.tournament import tournament, wait_for
+from tests.services.tournament import tournament
+from tests.support.waiting import wait_for
 
 pytestmark = pytest.mark.services
 

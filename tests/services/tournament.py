@@ -13,19 +13,12 @@ from websockets.exceptions import WebSocketException
 from websockets.sync.client import connect
 
 from config.processes import Processes
+from tests.support.waiting import wait_for
 
-PATIENCE_SECONDS = 120
 RETRY_SECONDS = 0.3
 # At this pace, a player's clock starts less than a second after the move before it.
 PACE, WATCHING_SECONDS = "0.05", 1
 START_BALANCE, BUY_IN, FEE = 1_000_00, 10_00, 1_00
-
-
-def wait_for(condition, what):
-    give_up = time.monotonic() + PATIENCE_SECONDS
-    while not condition():
-        assert time.monotonic() < give_up, f"Still waiting for {what}."
-        time.sleep(0.1)
 
 
 def health(port):

@@ -2,7 +2,6 @@
 
 import socket
 import threading
-import time
 from contextlib import contextmanager
 
 import uvicorn
@@ -12,6 +11,7 @@ from django.db import connections
 from config import celery_app
 from config.asgi import application
 from core.realtime.protocol import SocketProtocol
+from tests.support.waiting import wait_for
 
 SWEEP_SECONDS = 0.2
 
@@ -31,9 +31,8 @@ def running_site():
     for thread in threads:
         thread.start()
     try:
-        while not server.started:
-            assert threads[0].is_alive(), "The server did not start."
-            time.sleep(0.01)
+        wait_for(lambda: server.started or not threads[0].is_alive(), "the server")
+        assert server.started, "The server did not start."
         yield f"http://127.0.0.1:{listener.getsockname()[1]}"
     finally:
         server.should_exit = True

@@ -1,11 +1,8 @@
 """Playing through the table page with real clicks."""
 
 import re
-import time
 
 from playwright.sync_api import Error, expect
-
-from tests.support.browser import PATIENCE_MS
 
 _SIMPLE_MOVES = {"bet": "wager", "insure": "decline", "play": "stand", "preview": "keep"}
 _OPEN_DECISION = (
@@ -71,11 +68,3 @@ def expect_logged(page, text):
     """Names are wrapped in invisible isolates, which `text` need not spell out."""
     pattern = "[\u2068\u2069]?".join(map(re.escape, text))
     expect(page.locator("#log")).to_contain_text(re.compile(pattern))
-
-
-def eventually(condition):
-    """Wait for something that no page shows."""
-    deadline = time.monotonic() + PATIENCE_MS / 1000
-    while not condition():
-        assert time.monotonic() < deadline, f"{condition} never held"
-        time.sleep(0.05)
