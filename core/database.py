@@ -5,7 +5,8 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, ParamSpec, TypeVar
 
-from django.db import Error, InterfaceError, OperationalError, connection
+from django.db import Error, InterfaceError, OperationalError, connection, connections
+from django.db.backends.base.base import BaseDatabaseWrapper
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -42,7 +43,11 @@ class Threads:
     """Threads that keep their connections, and drop one only when it fails."""
 
     def __init__(self, count: int, name: str) -> None:
-        self._pool = ThreadPoolExecutor(count, thread_name_prefix=name)
+        self._connections: list[BaseDatabaseWrapper] = []
+        self._pool = ThreadPoolExecutor(count, name, initializer=self._note_connection)
+
+    def _note_connection(self) -> None:
+        self._connections.append(connections["default"])
 
     async def run(self, work: Callable[P, T], *args: P.args, **kwargs: P.kwargs) -> T:
         def call() -> T:
@@ -56,3 +61,10 @@ class Threads:
 
     def stop(self) -> None:
         self._pool.shutdown(cancel_futures=True)
+        with ThreadPoolExecutor(1) as closer:  # Django closes no connection inside an event loop.
+            closer.submit(self._close_connections).result()
+
+    def _close_connections(self) -> None:
+        for kept in self._connections:
+            kept.inc_thread_sharing()  # Its own thread has ended.
+            kept.close()

@@ -39,7 +39,7 @@ def running_site():
         stopping.set()
         for thread in threads:
             thread.join()
-    assert failures == []
+    assert not failures, failures
 
 
 def _sweep(stopping, failures):
