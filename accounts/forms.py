@@ -10,6 +10,7 @@ from accounts.eligibility import ADULT_AGE, age_on
 from accounts.models import User
 from accounts.names import MAX_LENGTH
 from accounts.profiles import clean_player_name
+from accounts.rendering import LongSelect
 from accounts.zones import known_zones
 from core import clock, throttle
 
@@ -84,7 +85,10 @@ class ProfileForm(forms.Form):
     name = name_field()
     born = born_field()
     time_zone = forms.ChoiceField(
-        choices=zone_choices, required=False, help_text="Start times are shown in this zone."
+        choices=zone_choices,
+        widget=LongSelect,
+        required=False,
+        help_text="Start times are shown in this zone.",
     )
 
     def __init__(self, user: User, data: Any = None) -> None:

@@ -17,3 +17,9 @@ class FormRenderer(DjangoTemplates):
     def engine(self) -> BaseEngine:  # type: ignore[override]
         folders = [*engines["django"].dirs, Path(forms.__file__).parent / "templates"]
         return self.backend({"APP_DIRS": True, "DIRS": folders, "NAME": "forms", "OPTIONS": {}})
+
+
+class LongSelect(forms.Select):
+    """For hundreds of plain choices: Django's own renders two templates for each."""
+
+    template_name = "django/forms/widgets/long_select.html"

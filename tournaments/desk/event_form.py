@@ -4,6 +4,7 @@ from typing import Any
 
 from django import forms
 
+from accounts.rendering import LongSelect
 from accounts.zones import known_zones
 from blackjack.formats import default_rules
 from blackjack.rules import RulesError
@@ -33,6 +34,7 @@ class SharesField(forms.CharField):
 class NewEventForm(forms.ModelForm[Event]):
     time_zone = forms.ChoiceField(
         choices=lambda: [(name, name) for name in sorted(known_zones())],
+        widget=LongSelect,
         help_text="The times on this page are in this zone. Each visitor sees their own.",
     )
 
