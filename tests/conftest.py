@@ -1,15 +1,19 @@
-import os
+import gc
 from datetime import UTC, datetime
 
 import pytest
 from django.core.cache import cache
-from django.db import connection
 from hypothesis import HealthCheck, settings
 
 from core import clock as site_clock
 from core import entropy
 
-pytest_plugins = ["tests.support.browser", "tests.support.table_setting", "tests.support.servers"]
+pytest_plugins = [
+    "tests.support.browser",
+    "tests.support.selection",
+    "tests.support.table_setting",
+    "tests.support.servers",
+]
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, suppress_health_check=list(HealthCheck)
@@ -31,18 +35,5 @@ def clock():
         yield manual
 
 
-def pytest_collection_modifyitems(config, items):
-    """Tests marked `postgresql` are left out on SQLite, since CI allows no skipped test."""
-    if connection.vendor != "postgresql":
-        left_out = [item for item in items if item.get_closest_marker("postgresql")]
-        config.hook.pytest_deselected(items=left_out)
-        items[:] = [item for item in items if item not in left_out]
-
-
-@pytest.hookimpl(wrapper=True)
-def pytest_runtest_makereport():
-    report = yield
-    if report.skipped and os.environ.get("CI"):
-        report.outcome = "failed"
-        report.longrepr = f"CI allows no skipped test: {report.longrepr}"
-    return report
+def pytest_collection_finish():
+    gc.freeze()  # Modules and tests stay to the end, so no collection need look at them again.

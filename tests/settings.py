@@ -1,7 +1,11 @@
 import atexit
+import gc
 import os
 import shutil
 import tempfile
+
+# At Python's default of 700, a tenth of the run goes on collecting garbage.
+gc.set_threshold(50_000)
 
 # Tests never touch the developer's own data, database or Redis.
 _data_dir = tempfile.mkdtemp(prefix="cutcard-tests-")
