@@ -1,8 +1,10 @@
 PYTHON ?= python3
 JOBS ?= 3
 BIN := .venv/bin
+SPREAD := --numprocesses $(JOBS) --dist loadfile --no-loadscope-reorder
+PYTHON_ONLY := not browser and not services
 
-.PHONY: run cluster test install lint pin
+.PHONY: run cluster test test-quick test-all test-postgresql install lint pin
 
 run: install
 	@exec $(BIN)/python manage.py serve --demo
@@ -11,7 +13,16 @@ cluster: install
 	@exec $(BIN)/python manage.py cluster --demo
 
 test: install
-	$(BIN)/python -m pytest --numprocesses $(JOBS) --dist loadfile $(ARGS)
+	$(BIN)/python -m pytest $(SPREAD) -m '$(PYTHON_ONLY)' $(ARGS)
+
+test-quick: install
+	$(BIN)/python -m pytest $(SPREAD) -m '$(PYTHON_ONLY) and not slow' $(ARGS)
+
+test-all: install
+	$(BIN)/python -m pytest $(SPREAD) $(ARGS)
+
+test-postgresql: install
+	$(BIN)/python -m tests.postgresql $(SPREAD) -m 'postgresql or ($(PYTHON_ONLY))' $(ARGS)
 
 install: .venv/installed
 

@@ -54,6 +54,7 @@ def enter(seed, name, field):
     return event
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", SEEDS)
 def test_events_end_once_and_pay_once_however_tasks_arrive(
     transactional_db, clock, monkeypatch, seed

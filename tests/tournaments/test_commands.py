@@ -28,6 +28,7 @@ def manage(tmp_path):
     return run
 
 
+@pytest.mark.slow
 def test_simulate_repeats_itself_and_touches_no_real_service(manage, tmp_path):
     arguments = ("simulate", "series", "10", "--buy-in", "10,50", "--seed", "7", "--json")
     first = manage(*arguments)
@@ -58,6 +59,7 @@ def test_bad_input_gets_one_line_and_exit_2(manage, arguments):
     assert (run.returncode, run.stdout, len(run.stderr.splitlines())) == (2, "", 1)
 
 
+@pytest.mark.slow
 def test_the_demo_loads_once_and_passes_the_audit_until_it_is_changed(manage, tmp_path):
     assert "Staff login" in manage("demo").stdout
     with closing(sqlite3.connect(tmp_path / "cutcard.sqlite3", isolation_level=None)) as database:

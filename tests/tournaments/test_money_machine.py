@@ -221,6 +221,7 @@ class Site(RuleBasedStateMachine):
         assert held == {account: amount for account, amount in self.books.held.items() if amount}
 
 
+@pytest.mark.slow
 @pytest.mark.django_db
 def test_M2_to_M6_in_any_order(clock):
     players, events, cases = bot_users(4), [new_event(0), new_event(1)], set()

@@ -92,6 +92,7 @@ def check_ending(event, entrants):
     assert audit_problems() == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(4))
 @pytest.mark.parametrize("format_name", ["cruise", "elimination", "series"])
 def test_B8_B9_whatever_happens_the_event_ends(clock, monkeypatch, format_name, seed):

@@ -33,6 +33,7 @@ def events(transactional_db):
     ]
 
 
+@pytest.mark.slow
 def test_schemathesis_finds_no_server_error(events, site, tmp_path, monkeypatch):
     for throttle in (Throttle, HeavyThrottle):
         monkeypatch.setattr(throttle, "per_minute", 10**6)

@@ -141,6 +141,7 @@ def test_a_draw_on_wrong_tickets_is_voided_in_public_and_held_anew(director, clo
     assert_audit_passes()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rounds_played", [1, 2, 3, 4])
 @pytest.mark.parametrize("order", [(2, 1), (3, 2), (5, 4, 3, 2)])
 def test_a_series_still_ends_soundly_after_any_correction(director, clock, rounds_played, order):

@@ -74,6 +74,7 @@ class Evening:
         assert audit_problems() == [], " ".join(self.story)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(8))
 def test_an_evening_of_mishaps_ends_and_passes_the_audit_throughout(client, director, clock, seed):
     evening = Evening(seed, client, director, clock)
