@@ -22,6 +22,7 @@ D, C, S = "Director", "Cashier", "Scorekeeper"
 MAY_OPEN = {
     **dict.fromkeys(["control", "plan", "publish"], (D,)),
     **dict.fromkeys(["scores", "score"], (D, S)),
+    **dict.fromkeys(["owed", "cash"], (D, C)),
     **dict.fromkeys(
         ["report", "report_csv", "players", "walk_in", "remove", "export", "import"], (D, C)
     ),
@@ -33,6 +34,7 @@ OPENS, TO_CONTROL, TO_PLAYERS = (200, 200), ("desk_control",) * 2, ("desk_player
 ANSWERS = {
     "publish": (405, "desk_control"),
     "players": (200, "desk_players"),
+    "cash": (200, "desk_cash"),
     "walk_in": TO_PLAYERS,
     "remove": TO_PLAYERS,
     "import": ("desk_players", 200),
@@ -92,8 +94,9 @@ def check_access(clients, address, roles, answers=OPENS):
 
 def test_every_desk_page_admits_only_its_roles(event, clients):
     assert {page.name for page in PAGES} == {*MAY_OPEN, "act"}
+    keys = {"score": [match_of(event, 1).pk], "cash": [event.entries.earliest("position").pk]}
     for name, roles in MAY_OPEN.items():
-        extra = [match_of(event, 1).pk] if name == "score" else []
+        extra = keys.get(name, [])
         check_access(clients, desk_url(name, event, *extra), roles, ANSWERS.get(name, OPENS))
 
 
