@@ -11,41 +11,7 @@ class Format(NamedTuple):
     final_rules: Rules
 
 
-_CRUISE = Rules(
-    table_size=6,
-    chips=500,
-    min_bet=5,
-    max_bet=200,
-    bet_step=5,
-    double_step=5,
-    hands=20,
-    decks=6,
-    shuffle="cut_card",
-    cut_card=52,
-    hit_soft_17=False,
-    insurance=True,
-    surrender=True,
-    double_for_less=True,
-    double_21=True,
-    first_button="drawn",
-    play_from="button",
-    face_down_doubles="unbustable",
-    face_down_split_aces=False,
-    player_hole_card=False,
-    seconds=30,
-    long_seconds=45,
-    long_hands=(16, 17, 18, 19, 20),
-    clock_per="hand",
-    count_after=(15, 19),
-    elimination_hands=(),
-    secret_bets=0,
-    knockout_cards=0,
-    power_chips=0,
-    late_penalty=100,
-    tiebreak="extra_hands",
-    add_on_chips=100,
-    add_on_fee=5,
-)
+_CRUISE = Rules()
 
 _ELIMINATION = _CRUISE._replace(
     table_size=7,

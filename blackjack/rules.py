@@ -16,41 +16,46 @@ class RulesError(ValueError):
 
 
 class Rules(NamedTuple):
-    """Amounts are whole chips, except `add_on_fee`, which is whole units of money."""
+    """Amounts are whole chips, except `add_on_fee`, which is whole units of money.
 
-    table_size: int
-    chips: int
-    min_bet: int
-    max_bet: int
-    bet_step: int
-    double_step: int
-    hands: int
-    decks: int
-    shuffle: Literal["cut_card", "every_hand"]
-    cut_card: int
-    hit_soft_17: bool
-    insurance: bool
-    surrender: bool
-    double_for_less: bool
-    double_21: bool
-    first_button: Literal["drawn", "first_seat"]
-    play_from: Literal["button", "first_seat"]
-    face_down_doubles: Literal["unbustable", "always", "never"]
-    face_down_split_aces: bool
-    player_hole_card: bool
-    seconds: int
-    long_seconds: int
-    long_hands: tuple[int, ...]
-    clock_per: Literal["hand", "decision"]
-    count_after: tuple[int, ...]
-    elimination_hands: tuple[int, ...]
-    secret_bets: int
-    knockout_cards: int
-    power_chips: int
-    late_penalty: int
-    tiebreak: Literal["extra_hands", "playoff"]
-    add_on_chips: int
-    add_on_fee: int
+    A default is what a table stored without this setting played by; never change one. A new
+    setting goes last, with the default that leaves play as it was. What a new table gets is its
+    format's business (`blackjack.formats`).
+    """
+
+    table_size: int = 6
+    chips: int = 500
+    min_bet: int = 5
+    max_bet: int = 200
+    bet_step: int = 5
+    double_step: int = 5
+    hands: int = 20
+    decks: int = 6
+    shuffle: Literal["cut_card", "every_hand"] = "cut_card"
+    cut_card: int = 52
+    hit_soft_17: bool = False
+    insurance: bool = True
+    surrender: bool = True
+    double_for_less: bool = True
+    double_21: bool = True
+    first_button: Literal["drawn", "first_seat"] = "drawn"
+    play_from: Literal["button", "first_seat"] = "button"
+    face_down_doubles: Literal["unbustable", "always", "never"] = "unbustable"
+    face_down_split_aces: bool = False
+    player_hole_card: bool = False
+    seconds: int = 30
+    long_seconds: int = 45
+    long_hands: tuple[int, ...] = (16, 17, 18, 19, 20)
+    clock_per: Literal["hand", "decision"] = "hand"
+    count_after: tuple[int, ...] = (15, 19)
+    elimination_hands: tuple[int, ...] = ()
+    secret_bets: int = 0
+    knockout_cards: int = 0
+    power_chips: int = 0
+    late_penalty: int = 100
+    tiebreak: Literal["extra_hands", "playoff"] = "extra_hands"
+    add_on_chips: int = 100
+    add_on_fee: int = 5
 
     def changed(self, changes: Mapping[str, object]) -> "Rules":
         """These rules with some settings replaced; raises RulesError if they cannot work."""
@@ -64,6 +69,8 @@ class Rules(NamedTuple):
 
 
 SETTING_TYPES = get_type_hints(Rules)
+# Every release writes at least these down with a table.
+FIRST_SETTINGS = Rules._fields[: Rules._fields.index("add_on_fee") + 1]
 
 RANGES: dict[str, tuple[int, int]] = {
     "table_size": (2, MAX_SEATS),
@@ -87,11 +94,12 @@ RANGES: dict[str, tuple[int, int]] = {
 
 
 def rules_from(settings: Mapping[str, object]) -> Rules:
-    """Check a complete set of settings, as JSON gives them."""
+    """Check a table's settings, as JSON gives them. One that is missing has its default."""
     for name in settings:
         if name not in SETTING_TYPES:
             raise RulesError(repr(name[:40]), "is not a setting")
-    rules = Rules(**{name: _checked(name, settings.get(name)) for name in Rules._fields})
+    complete = Rules._field_defaults | dict(settings)
+    rules = Rules(**{name: _checked(name, value) for name, value in complete.items()})
     _check_together(rules)
     return rules
 

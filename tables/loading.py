@@ -6,7 +6,6 @@ from typing import NamedTuple
 from blackjack import engine, lots
 from blackjack.chips import halves
 from blackjack.commands import Forfeit
-from blackjack.rules import rules_from
 from blackjack.shoe import first_shoe
 from core import clock
 from tables.live import snapshots, steps
@@ -36,7 +35,7 @@ def table_key(table: Table, seats: Iterable[Seat]) -> bytes:
 def opening(table: Table, seats: list[Seat]) -> Live:
     """The table as play began."""
     assert table.began_at is not None
-    key, rules = table_key(table, seats), rules_from(table.rules)
+    key, rules = table_key(table, seats), table.full_rules
     numbered = {seat.number: seat for seat in seats if seat.number}
     bots = frozenset(number for number, seat in numbered.items() if seat.user.is_bot)
     game = engine.open_table(

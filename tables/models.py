@@ -3,6 +3,7 @@ from django.db import models
 from django.urls import reverse
 
 from blackjack.randomness import commitment
+from blackjack.rules import Rules, rules_from
 from core import clock, entropy
 from core.values import MAX_VALUE_LENGTH
 
@@ -72,6 +73,11 @@ class Table(Seeded):
 
     def get_absolute_url(self) -> str:
         return reverse("tables:table", args=[self.code])
+
+    @property
+    def full_rules(self) -> Rules:
+        """Read this, not `rules`, which lacks the settings added since the table was stored."""
+        return rules_from(self.rules)
 
     @property
     def is_open(self) -> bool:

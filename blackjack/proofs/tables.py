@@ -6,7 +6,7 @@ from blackjack import lots
 from blackjack.commands import StartHand
 from blackjack.proofs.fields import Fields, ProofError, listed, numbers
 from blackjack.proofs.findings import Finding, judged, seed_and_key
-from blackjack.rules import MAX_SEATS, Rules, RulesError, rules_from
+from blackjack.rules import FIRST_SETTINGS, MAX_SEATS, Rules, RulesError, rules_from
 from blackjack.scripts.playing import opening_table, play_script
 from blackjack.scripts.reading import MAX_LIST_LENGTH, Script, ScriptError, read_script
 from blackjack.shoe import first_shoe
@@ -41,8 +41,9 @@ def findings(proof: Fields) -> Iterator[Finding]:
 
 
 def _rules(script: Fields) -> Rules:
+    """A proof may lack only later settings. `read_script` then reads these very rules too."""
     try:
-        return rules_from(Fields(*script.at("rules")).data)
+        return rules_from(dict.fromkeys(FIRST_SETTINGS) | Fields(*script.at("rules")).data)
     except RulesError as error:
         raise ProofError("script.rules", str(error)) from None
 

@@ -7,7 +7,7 @@ from blackjack.cards import KNOCKOUT, VALUE, Card
 from blackjack.chips import Halves, halves
 from blackjack.commands import Move, MoveSyntaxError, parse_move
 from blackjack.formats import FORMATS, default_rules
-from blackjack.rules import MAX_SEATS, Rules, RulesError
+from blackjack.rules import FIRST_SETTINGS, MAX_SEATS, Rules, RulesError, rules_from
 
 T = TypeVar("T")
 
@@ -64,8 +64,12 @@ def _rules(fields: dict[str, object]) -> Rules:
         raise ScriptError("format", f"must be one of {', '.join(FORMATS)}, not {_quote(name)}")
     if not isinstance(final, bool):
         raise ScriptError("final", "must be true or false")
+    settings = _object(fields.get("rules", {}), "rules")
     try:
-        return default_rules(name, final=final).changed(_object(fields.get("rules", {}), "rules"))
+        if settings.keys() >= set(FIRST_SETTINGS):
+            # A table written down whole takes nothing from what its format has since become.
+            return rules_from(settings)
+        return default_rules(name, final=final).changed(settings)
     except RulesError as error:
         raise ScriptError("rules", str(error)) from None
 

@@ -25,7 +25,7 @@ def replay_page(request: HttpRequest, code: str) -> HttpResponse:
         return redirect(table)
     seats = table.seats.select_related("user").order_by("number")
     page = {
-        "rules": table.rules,
+        "rules": table.full_rules.as_json(),
         "players": [
             {"seat": seat.number, "name": seat.user.name, "bot": seat.user.is_bot} for seat in seats
         ],

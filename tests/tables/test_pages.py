@@ -1,7 +1,7 @@
 import pytest
 
 from blackjack.formats import FORMATS
-from tables import control
+from tables import control, sweep
 from tables.models import Table
 from tables.views.table import JUST_ENDED_SECONDS, LOOKS_BACK_PER_MINUTE
 from tests.support.finished_tables import play_out
@@ -12,6 +12,16 @@ def test_X5_the_page_shows_the_seeds_hash_and_never_the_seed(client, table):
     page = client.get(table.get_absolute_url()).text
     assert table.commitment in page
     assert table.seed not in page
+
+
+def test_a_table_stored_before_a_setting_existed_shows_its_default(client, db, clock):
+    table = make_table(bots=2, format="cruise", hands=1)
+    sweep.sweep()
+    Table.objects.update(rules={"hands": 1})
+    page = client.get(table.get_absolute_url()).text
+    assert "<dd>5 to 200</dd>" in page
+    assert "<dd>30 seconds</dd>" in page
+    assert client.get(f"/tables/{table.code}/replay/").context["page"]["rules"] == table.rules
 
 
 @pytest.mark.parametrize("tail", ["", "chat/", "hands/", "replay/", "frames/", "script/"])
