@@ -9,6 +9,7 @@ from blackjack.rules import Rules
 from blackjack.shoe import ShuffledShoe, shuffled_cards
 from tables.live.state import Live, Setup
 
+# Raise it whenever the state changes its shape or meaning. Older tables then replay their logs.
 VERSION = 1
 _SHOE_FIELDS = ("number", "position", "dealt", "knockouts")
 
@@ -20,8 +21,13 @@ def dump(live: Live) -> dict[str, Any]:
 
 
 def restore(snapshot: dict[str, Any], opening: Live) -> Live:
-    """`opening` is the table as it began: it supplies what a snapshot leaves out."""
-    if snapshot["version"] != VERSION:
+    """`opening` is the table as it began: it supplies what a snapshot leaves out.
+
+    It also stands in for an older release's snapshot, so that the whole log is replayed.
+    """
+    if snapshot["version"] < VERSION:
+        return opening
+    if snapshot["version"] > VERSION:
         raise ValueError(
             f"This table was stored by a newer release (format {snapshot['version']})."
         )

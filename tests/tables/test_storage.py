@@ -65,6 +65,30 @@ def test_a_snapshot_from_a_later_release_is_refused_by_name(finished):
         snapshots.restore(finished.snapshot | {"version": 2}, first)
 
 
+def test_a_snapshot_from_an_earlier_release_gives_way_to_the_log(db, clock, ada, monkeypatch):
+    table = begin(make_table([ada], 2, hands=4))
+
+    def play_a_hand():
+        live = state_of(table)
+        while True:
+            clock.advance(60)
+            now = int(clock.now.timestamp() * 1000)
+            order = dealer.due_order(live, now, dealer.Attendance({1: now, 2: now, 3: now}))
+            step = steps.advance(live, order, now)
+            assert journal.write([[step]]) == [True]
+            live = step.live
+            if step.ends_a_hand:
+                return live
+
+    live = play_a_hand()
+    Table.objects.update(snapshot={"version": snapshots.VERSION, "live": "in an earlier shape"})
+    monkeypatch.setattr(snapshots, "VERSION", snapshots.VERSION + 1)
+    assert state_of(table) == live
+    assert list(audit.problems()) == []
+    assert play_a_hand() == state_of(table)
+    assert Table.objects.get().snapshot["version"] == snapshots.VERSION
+
+
 @pytest.mark.parametrize(
     ("tamper", "complaint"),
     [
@@ -130,7 +154,7 @@ def test_T12_a_player_disqualified_before_play_ranks_last(clock, ada):
 
 def test_a_broken_table_is_marked_and_holds_up_no_other(db, clock):
     broken, sound = (begin(make_table(bots=2, hands=2)) for _ in range(2))
-    Table.objects.filter(pk=broken.pk).update(rules={})
+    Table.objects.filter(pk=broken.pk).update(rules={"decks": 0})
     sweep.sweep()
     states = Table.objects.order_by("pk").values_list("pk", "status", "error")
     assert list(states) == [(broken.pk, "playing", "RulesError"), (sound.pk, "finished", "")]
