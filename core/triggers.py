@@ -1,7 +1,8 @@
 """Rules that the database itself enforces, against any code or SQL.
 
-SQLite drops a table's triggers when it rebuilds it, so a migration that alters a guarded table
-must call `remove` before and `install` after.
+A migration never imports this module or a list of guards: it writes the SQL out, as
+`0002_triggers` does. A new or changed guard so needs a migration. So does altering a guarded table,
+because SQLite drops a table's triggers when it rebuilds it.
 """
 
 from collections.abc import Iterable
