@@ -126,6 +126,7 @@ class StandingSerializer(serializers.ModelSerializer[Entrant]):
     player = PlayerSerializer(source="user")
     place = serializers.IntegerField(
         source="entry.place",
+        min_value=0,
         allow_null=True,
         required=False,
         help_text="Overall; empty while still open.",
