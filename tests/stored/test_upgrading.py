@@ -17,7 +17,7 @@ def test_an_event_that_a_release_left_in_mid_hand_is_migrated_and_finished(tmp_p
         database.executescript(dump.read_text())
         played = set(database.execute(log))
         with Processes({}) as processes:
-            assert processes.run("finish", str(tmp_path), module="tests.stored.scripts") == 0
+            assert processes.run(str(tmp_path), module="tests.stored.scripts") == 0
         assert played < set(database.execute(log))
         assert list(database.execute("SELECT status FROM tournaments_event")) == [("finished",)]
         assert list(database.execute("SELECT sum(prize) FROM tournaments_entry")) == [(8 * 10_00,)]

@@ -1,0 +1,36 @@
+"""Where today's code means to answer otherwise than dc585a3. Any other difference is a loss."""
+
+from copy import deepcopy
+
+DATA, STATEMENT = "/settings/data/", "/api/v1/wallet/statement/?page_size=200"
+# A player changed their random value at a table, and their entry kept the first one. There is one
+# value now: the later, which draws use. The first stays in the seating that it drew.
+FIRST_VALUE, LATER_VALUE = "Player 1’s ♠ for online-cruise", "a value for this table"
+
+
+def _replace(row, name, old, new):
+    assert row[name] == old
+    row[name] = new
+
+
+def answers_now(answers, site):
+    answers = deepcopy(answers)
+    # The data download writes a prize as it writes every other amount.
+    for own in (one[DATA]["body"] for one in answers.values() if DATA in one):
+        for entry in own["entries"]:
+            entry["prize"] = "{}.{:02}".format(*divmod(entry["prize"], 100))
+    data, statement = (answers["Player 1"][address]["body"] for address in (DATA, STATEMENT))
+    if site == "play":
+        _replace(data["entries"][0], "random_value", FIRST_VALUE, LATER_VALUE)
+    else:  # A withdrawal request says what has become of it.
+        words = "Held until a cashier pays it", "Paid: Sent"
+        _replace(data["wallet"]["statement"][-1], "details", *words)
+        _replace(statement["results"][0], "memo", *words)
+    return answers
+
+
+def rows_migrated_back(rows, site):
+    rows = deepcopy(rows)
+    if site == "play":
+        _replace(rows["tournaments_entry"][0], "value", FIRST_VALUE, LATER_VALUE)
+    return rows
