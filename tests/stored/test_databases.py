@@ -11,7 +11,10 @@ from tests.stored.databases import FIRST_RELEASE, RELEASES, Postgresql, Sqlite
 from tests.stored.losses import losses
 
 SITES = ("play", "cash")
-VENDORS = ("sqlite", pytest.param("postgresql", marks=pytest.mark.services))
+VENDORS = (
+    pytest.param("sqlite", marks=pytest.mark.sqlite),
+    pytest.param("postgresql", marks=pytest.mark.services),
+)
 UPGRADING = "tests.stored.upgrading"
 # `migrate` adds to these for each new model or permission, and never takes away.
 GROWING = ("django_content_type", "auth_permission", "auth_group_permissions")

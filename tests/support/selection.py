@@ -12,10 +12,10 @@ SLOWEST_FIRST = ("services", "browser", "slow")
 @pytest.hookimpl(wrapper=True)
 def pytest_collection_modifyitems(config, items):
     yield  # pytest-django first puts the tests of each file in the order that it needs.
-    if connection.vendor != "postgresql":
-        left_out = [item for item in items if item.get_closest_marker("postgresql")]
-        config.hook.pytest_deselected(items=left_out)
-        items[:] = [item for item in items if item not in left_out]
+    other_database = "sqlite" if connection.vendor == "postgresql" else "postgresql"
+    left_out = [item for item in items if item.get_closest_marker(other_database)]
+    config.hook.pytest_deselected(items=left_out)
+    items[:] = [item for item in items if item not in left_out]
     if hasattr(config, "workerinput"):
         marked = [
             {item.path for item in items if item.get_closest_marker(mark)} for mark in SLOWEST_FIRST
