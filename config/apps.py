@@ -1,10 +1,11 @@
+from email.utils import parseaddr
 from typing import Any
 
 from django.apps import AppConfig
 from django.conf import settings
 from django.core import checks
 
-from config.settings.environment import env
+from config.settings.reading import secret
 
 
 class SiteConfig(AppConfig):
@@ -15,6 +16,7 @@ class SiteConfig(AppConfig):
 
         credentials.announce_changes()
         checks.register(check_deployment, checks.Tags.security, deploy=True)
+        checks.register(check_mail, deploy=True)
 
 
 def check_deployment(**options: Any) -> list[checks.CheckMessage]:
@@ -22,9 +24,19 @@ def check_deployment(**options: Any) -> list[checks.CheckMessage]:
         "W001": settings.CUTCARD_DEMO
         and "CUTCARD_DEMO is on: addresses are not confirmed, and the dummy processor is allowed.",
         "W002": settings.REDIS_URL
-        and not env.str("CUTCARD_SECRET_KEY", default="")
+        and not secret("CUTCARD_SECRET_KEY")
         and "A cluster's processes must share one key. Set CUTCARD_SECRET_KEY.",
         "W003": not settings.CUTCARD_SITE_URL.startswith("https:")
         and "Set CUTCARD_SITE_URL to the site's https address. That turns on Django's safeguards.",
     }
     return [checks.Warning(text, id=f"cutcard.{name}") for name, text in problems.items() if text]
+
+
+def check_mail(**options: Any) -> list[checks.CheckMessage]:
+    if settings.EMAIL_BACKEND != "django.core.mail.backends.smtp.EmailBackend":
+        text = "No mail is sent, so nobody can finish signing up. Set EMAIL_URL to an SMTP server."
+        return [checks.Error(text, id="cutcard.E001")]
+    if parseaddr(settings.DEFAULT_FROM_EMAIL)[1].endswith("@localhost"):
+        text = "Mail servers refuse a sender at localhost. Set CUTCARD_MAIL_FROM."
+        return [checks.Warning(text, id="cutcard.W004")]
+    return []

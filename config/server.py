@@ -19,6 +19,8 @@ from core.realtime.protocol import MAX_FRAME_BYTES, SocketProtocol
 STOP_SECONDS = 3
 COLLECT_SECONDS = 0.25
 TURNS_TO_FULL_COLLECTION = 3_600
+# macOS calls its ceiling unlimited, but refuses more than a maximum that differs between machines.
+OPEN_FILE_FALLBACKS = (65_536, 24_576, 10_240)
 
 
 def listen(host: str) -> socket.socket:
@@ -59,16 +61,24 @@ def application() -> Any:
     from config import asgi
 
     reverse("admin:index")  # Imports every view now, not during the first visitor's move.
-    if sys.platform != "win32":
-        import resource
-
-        most = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
-        with suppress(ValueError):  # macOS refuses "unlimited".
-            resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
+    raise_open_file_limit()
     gc.freeze()
     gc.set_threshold(10_000, 5, 10**9)
     threading.Thread(target=_collect_garbage, name="collector", daemon=True).start()
     return asgi.application
+
+
+def raise_open_file_limit() -> None:
+    """Each socket is an open file, and a process starts with as few as 256."""
+    if sys.platform == "win32":
+        return
+    import resource
+
+    present, ceiling = resource.getrlimit(resource.RLIMIT_NOFILE)
+    for wanted in (ceiling, *(limit for limit in OPEN_FILE_FALLBACKS if limit > present)):
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, ceiling))
+            return
 
 
 def _collect_garbage() -> None:

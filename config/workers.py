@@ -17,7 +17,7 @@ else:
 
 logger = logging.getLogger(__name__)
 
-# Each periodic task can hold one thread at most, which leaves four for events.
+# Each periodic task can hold one thread at most, which leaves three or more for events.
 THREADS = 8
 
 _running: set[str] = set()

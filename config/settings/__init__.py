@@ -6,6 +6,7 @@ from config.settings.accounts import *  # noqa: F403
 from config.settings.api import *  # noqa: F403
 from config.settings.environment import BASE_DIR, DATA_DIR, PORT  # noqa: F401
 from config.settings.logs import *  # noqa: F403
+from config.settings.mail import *  # noqa: F403
 from config.settings.money import *  # noqa: F403
 from config.settings.security import *  # noqa: F403
 from config.settings.services import *  # noqa: F403

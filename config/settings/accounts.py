@@ -1,6 +1,6 @@
-"""Sign-up, sign-in and mail."""
+"""Sign-up and sign-in."""
 
-from config.settings.environment import DATA_DIR, DEMO, env
+from config.settings.environment import DEMO
 
 AUTH_USER_MODEL = "accounts.User"
 AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
@@ -43,12 +43,3 @@ MFA_SUPPORTED_TYPES = ["totp", "recovery_codes"]
 MFA_TOTP_ISSUER = "Cutcard"
 MFA_TOTP_TOLERANCE = 1  # A code typed just as it changes still counts.
 MFA_ALLOW_UNVERIFIED_EMAIL = DEMO
-
-DEFAULT_FROM_EMAIL = env.str("CUTCARD_MAIL_FROM", default="Cutcard <cutcard@localhost>")
-SERVER_EMAIL = DEFAULT_FROM_EMAIL
-EMAIL_TIMEOUT = 10
-EMAIL_BACKEND = "django.core.mail.backends.filebased.EmailBackend"
-EMAIL_FILE_PATH = DATA_DIR / "mail"
-if _email_url := env.str("EMAIL_URL", default=""):
-    _mail = env.email_url_config(_email_url)
-    globals().update({name: value for name, value in _mail.items() if value})

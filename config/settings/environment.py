@@ -3,10 +3,9 @@ import secrets
 import tempfile
 from pathlib import Path
 
-import environ
 from django.core.exceptions import ImproperlyConfigured
 
-env = environ.Env()
+from config.settings.reading import flag, text, whole_number
 
 BASE_DIR = Path(__file__).resolve().parents[2]
 # A wheel carries the templates and static files inside this package.
@@ -15,10 +14,10 @@ ASSETS_DIR = BASE_DIR / "config" if _INSTALLED else BASE_DIR
 
 
 def _data_dir() -> Path:
-    if chosen := env.str("CUTCARD_DATA_DIR", default=""):
+    if chosen := text("CUTCARD_DATA_DIR"):
         return Path(chosen).expanduser()
     if _INSTALLED:
-        return Path(env.str("XDG_DATA_HOME", default="") or Path.home() / ".local/share", "cutcard")
+        return Path(text("XDG_DATA_HOME") or Path.home() / ".local/share", "cutcard")
     return BASE_DIR / "data"
 
 
@@ -28,16 +27,7 @@ try:
 except OSError as error:
     raise ImproperlyConfigured(f"CUTCARD_DATA_DIR: {DATA_DIR}: {error.strerror}") from None
 
-DEMO: bool = env.bool("CUTCARD_DEMO", default=False)
-
-
-def whole_number(name: str, default: int, least: int = 0, most: int = 10**9) -> int:
-    text = env.str(name, default="").strip() or str(default)
-    if not (text.isdecimal() and least <= int(text) <= most):
-        raise ImproperlyConfigured(f"{name} is {text!r}. Use a number from {least} to {most}.")
-    return int(text)
-
-
+DEMO = flag("CUTCARD_DEMO")
 PORT = whole_number("PORT", 8000, most=65535)
 
 

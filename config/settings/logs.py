@@ -2,9 +2,10 @@
 
 from django.core.exceptions import ImproperlyConfigured
 
-from config.settings.environment import DEMO, env
+from config.settings.environment import DEMO
+from config.settings.reading import text
 
-_level = env.str("CUTCARD_LOG_LEVEL", default="").upper() or ("WARNING" if DEMO else "INFO")
+_level = text("CUTCARD_LOG_LEVEL").upper() or ("WARNING" if DEMO else "INFO")
 if _level not in ("DEBUG", "INFO", "WARNING", "ERROR"):
     raise ImproperlyConfigured(f"CUTCARD_LOG_LEVEL is {_level!r}. Use INFO, WARNING or ERROR.")
 _OURS = ("accounts", "bracket", "config", "core", "tables", "tournaments", "wallet")

@@ -1,19 +1,40 @@
 """The database, the Channels layer, the cache and Celery: embedded, or a cluster."""
 
 from typing import Any
+from urllib.parse import parse_qsl, urlencode, urlsplit
 
-from django.core.exceptions import ImproperlyConfigured
+from environ import Env
 
-from config.settings.environment import DATA_DIR, env, whole_number
+from config.settings.environment import DATA_DIR
+from config.settings.reading import address, text, whole_number
 
-DATABASE_URL = env.str("DATABASE_URL", default="")
-REDIS_URL = env.str("REDIS_URL", default="")
+
+def _postgresql(url: str) -> dict[str, Any]:
+    if not url.startswith(("postgres://", "postgresql://")):
+        raise ValueError("Not PostgreSQL.")
+    return dict(Env.db_url_config(url))
+
+
+def _redis(url: str) -> str:
+    """With TLS, the address spells out its checks: Celery's default is to make none."""
+    parts = urlsplit(url)
+    if not url.startswith(("redis://", "rediss://")) or parts.port == 0:
+        raise ValueError("Not Redis.")
+    if parts.scheme == "redis":
+        return url
+    options = {"ssl_cert_reqs": "required"} | dict(parse_qsl(parts.query))
+    if options["ssl_cert_reqs"] not in ("required", "optional", "none"):
+        raise ValueError("Celery would take an unknown word for none.")
+    if options["ssl_cert_reqs"] != "none":
+        options.setdefault("ssl_check_hostname", "true")  # Before redis-py 6, no client does.
+    return parts._replace(query=urlencode(options)).geturl()
+
+
+DATABASE_URL = text("DATABASE_URL")
+REDIS_URL = address("REDIS_URL", _redis, "redis://:password@host/0 or rediss://…") or ""
 
 DATABASES: dict[str, dict[str, Any]]
-if DATABASE_URL:
-    if not DATABASE_URL.startswith(("postgres://", "postgresql://")):
-        raise ImproperlyConfigured("DATABASE_URL must start with postgres://, or be empty.")
-    _database = env.db_url_config(DATABASE_URL)
+if _database := address("DATABASE_URL", _postgresql, "postgres://user:password@host/name"):
     _pool = {
         "min_size": 1,
         "max_size": whole_number("CUTCARD_DB_CONNECTIONS", 12, least=6),
@@ -49,8 +70,6 @@ CHANNEL_LAYERS: dict[str, dict[str, Any]]
 CACHES: dict[str, dict[str, Any]]
 CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any]
 if REDIS_URL:
-    if not REDIS_URL.startswith(("redis://", "rediss://")):
-        raise ImproperlyConfigured("REDIS_URL must start with redis:// or rediss://, or be empty.")
     _patience = {"socket_connect_timeout": 1, "socket_timeout": 2}
     CHANNEL_LAYERS = {
         "default": {
@@ -79,6 +98,8 @@ else:
     CELERY_BROKER_URL = "memory://localhost/"
     CELERY_BROKER_TRANSPORT_OPTIONS = {"polling_interval": 0.05}
 
+# In the site's own zone, Celery before 5.7 stops beating for the hour that repeats in autumn.
+CELERY_TIMEZONE = "UTC"
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_PUBLISH_RETRY = False  # A sweep makes up for a task that could not be queued.
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
@@ -91,6 +112,7 @@ CELERY_BEAT_SCHEDULER = "celery.beat:Scheduler"
 CELERY_BEAT_SCHEDULE = {
     task: {"task": task, "schedule": seconds, "options": {"expires": 5 * seconds}}
     for task, seconds in {
+        "accounts.tasks.clear_expired_sessions": 3600,
         "tables.tasks.sweep_tables": 1,
         "tables.tasks.clear_practice_tables": 60,
         "tournaments.tasks.sweep_events": 1,

@@ -4,12 +4,13 @@ from zoneinfo import ZoneInfo
 
 from django.core.exceptions import ImproperlyConfigured
 
-from config.settings.environment import ASSETS_DIR, DEMO, env
+from config.settings.environment import ASSETS_DIR, DEMO
 from config.settings.money import MONEY_APPS
+from config.settings.reading import text
 
 CUTCARD_DEMO = DEMO
 # Scales the pauses between hands and the bots' thinking. It never changes a player's clock.
-_pace = env.str("CUTCARD_PACE", default="") or "1"
+_pace = text("CUTCARD_PACE", "1")
 if not _pace.replace(".", "", 1).isdecimal():
     raise ImproperlyConfigured(f"CUTCARD_PACE is {_pace!r}. Use a number such as 1, 0.5 or 0.")
 CUTCARD_PACE = float(_pace)
@@ -75,7 +76,7 @@ STATICFILES_DIRS = [ASSETS_DIR / "static"]
 
 LANGUAGE_CODE = "en"
 USE_I18N = False
-TIME_ZONE = env.str("CUTCARD_TIME_ZONE", default="") or "UTC"
+TIME_ZONE = text("CUTCARD_TIME_ZONE", "UTC")
 try:
     ZoneInfo(TIME_ZONE)
 except (KeyError, OSError, ValueError):
