@@ -4,8 +4,10 @@ from typing import Any
 from allauth.account import forms as allauth_forms
 from django import forms
 from django.core.exceptions import ValidationError
+from django.http import HttpRequest
 from django.utils import timezone
 
+from accounts import unconfirmed
 from accounts.eligibility import ADULT_AGE, age_on
 from accounts.models import User
 from accounts.names import MAX_LENGTH
@@ -60,6 +62,9 @@ class SignupForm(allauth_forms.SignupForm):  # type: ignore[misc]
     time_zone = forms.CharField(required=False, widget=forms.HiddenInput({"data-own-zone": True}))
 
     field_order = ["name", "born", "email", "password1"]
+    # An unconfirmed sign-up that has the name, and whether the same person made it.
+    holder: User | None = None
+    holder_is_own = False
 
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
@@ -68,12 +73,27 @@ class SignupForm(allauth_forms.SignupForm):  # type: ignore[misc]
             field.widget.attrs.pop("placeholder", None)
 
     def clean_name(self) -> str:
-        return clean_player_name(self.cleaned_data["name"])
+        self.holder = unconfirmed.holder_of(self.cleaned_data["name"])
+        name = clean_player_name(self.cleaned_data["name"], self.holder)
+        if self.holder:
+            self.holder_is_own = unconfirmed.is_own(self.holder, self.data.get("password1", ""))
+            if not (self.holder_is_own or unconfirmed.has_lapsed(self.holder)):
+                raise ValidationError(
+                    "That name is taken. If you have just signed up with it, use the same password."
+                )
+        return name
 
     def clean_time_zone(self) -> str:
         # The browser fills this in unseen, so an unknown zone must not stop the sign-up.
         zone: str = self.cleaned_data["time_zone"]
         return zone if zone in known_zones() else ""
+
+    def try_save(self, request: HttpRequest) -> Any:
+        if self.holder and self.holder_is_own and self.holder.email == self.cleaned_data["email"]:
+            return self.holder, None  # Nothing to correct, so its link is sent again.
+        if self.holder:
+            unconfirmed.release_name(self.holder, own=self.holder_is_own)
+        return super().try_save(request)
 
 
 def zone_choices() -> list[tuple[str, str]]:

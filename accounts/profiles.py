@@ -22,13 +22,17 @@ def clean_player_name(text: str, user: User | None = None) -> str:
     return name
 
 
+def numbered_name(name: str) -> str:
+    numbered = (f"{name[: names.MAX_LENGTH - 8]} ({number})" for number in count(2))
+    return next(filter(is_name_free, numbered))
+
+
 def claim_walk_in(user: User) -> None:
     """A walk-in who signs in becomes a player, whose age and name the site itself checks."""
     if user.kind != User.Kind.WALK_IN:
         return
     if not is_name_free(user.name):
-        numbered = (f"{user.name[: names.MAX_LENGTH - 8]} ({number})" for number in count(2))
-        user.name = next(filter(is_name_free, numbered))
+        user.name = numbered_name(user.name)
     user.kind = User.Kind.PLAYER
     user.save(update_fields=["name", "kind"])
 

@@ -12,6 +12,7 @@ own = [
 
 urlpatterns = [
     path("accounts/signup/", views.SignupView.as_view()),
+    path("accounts/password/reset/", views.PasswordResetView.as_view()),
     path("accounts/", include("allauth.urls")),
     path("settings/", include((own, "accounts"))),
 ]

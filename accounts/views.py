@@ -1,4 +1,4 @@
-from typing import cast
+from typing import Any, cast
 
 from allauth.account import views as allauth_views
 from allauth.mfa.utils import is_mfa_enabled
@@ -9,12 +9,14 @@ from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
 from django.db import IntegrityError
 from django.db.transaction import atomic
+from django.forms import Form
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
 
 from accounts import standing
+from accounts.adapter import AWAITED_MAIL, MAIL_FAILED, mail_failed
 from accounts.eligibility import is_excluded
 from accounts.forms import ClosingForm, ExclusionForm, ProfileForm, SignupForm
 from accounts.models import User
@@ -27,6 +29,10 @@ DOWNLOADS_PER_HOUR = 10
 
 
 class SignupView(allauth_views.SignupView):  # type: ignore[misc]
+    def get_initial(self) -> dict[str, Any]:
+        earlier = self.request.session.get(AWAITED_MAIL, {}) if "again" in self.request.GET else {}
+        return {**super().get_initial(), **earlier}
+
     def form_valid(self, form: SignupForm) -> HttpResponse:
         try:
             return cast(HttpResponse, super().form_valid(form))
@@ -34,7 +40,18 @@ class SignupView(allauth_views.SignupView):  # type: ignore[misc]
             form.add_error(
                 None, "That name or address was taken a moment ago. Was it you? Sign in."
             )
-            return cast(HttpResponse, self.form_invalid(form))
+        except NotAllowedError as error:
+            form.add_error(None, f"Your earlier sign-up cannot be replaced. {error}")
+        return cast(HttpResponse, self.form_invalid(form))
+
+
+class PasswordResetView(allauth_views.PasswordResetView):  # type: ignore[misc]
+    def form_valid(self, form: Form) -> HttpResponse:
+        response = super().form_valid(form)
+        if mail_failed(self.request):
+            form.add_error(None, MAIL_FAILED)
+            response = self.form_invalid(form)
+        return cast(HttpResponse, response)
 
 
 def admin_login(request: HttpRequest, extra_context: object = None) -> HttpResponse:

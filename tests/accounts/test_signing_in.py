@@ -1,11 +1,16 @@
 import re
+import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from allauth.mfa.recovery_codes.internal.auth import RecoveryCodes
 from allauth.mfa.totp.internal import auth as totp
 from django.contrib.auth import get_user
 from django.core import mail
 from django.core.management import call_command
+from django.db import connection
+from django.test import Client
 
 from accounts.models import User
 from tests.support.people import PASSWORD, make_user
@@ -79,14 +84,44 @@ def test_signing_up_does_not_tell_whose_address_is_known(client):
     assert User.objects.count() == 1
 
 
-def test_a_dead_mail_server_is_explained(client, monkeypatch):
+@pytest.fixture
+def mail_is_down(monkeypatch):
     def refuse(message):
         raise ConnectionRefusedError
 
     monkeypatch.setattr(mail.EmailMessage, "send", refuse)
+    return monkeypatch
+
+
+def test_a_dead_mail_server_is_explained_and_the_next_try_does_not_wait(client, mail_is_down):
     page = client.post("/accounts/signup/", FORM, follow=True).text
     assert "could not send you mail" in page
-    assert "Confirmation email sent" not in page
+    assert not re.search("email sent|we sent|Check your mail", page)
+    mail_is_down.undo()
+    assert "Check your mail" in sign_in(client, FORM["email"]).text
+    client.post(mailed_link())
+    assert get_user(client).name == "Zoë"
+
+
+@pytest.mark.parametrize("email", ["ada@example.com", "nobody@example.com"])
+def test_a_reset_that_could_not_be_mailed_says_only_that(client, mail_is_down, email):
+    make_user()
+    page = client.post("/accounts/password/reset/", {"email": email}, follow=True).text
+    assert page.count("could not send you mail") == 1
+    assert "have sent" not in page
+    assert f'value="{email}"' in page
+
+
+def test_with_mail_down_a_change_says_only_what_happened(client, mail_is_down):
+    make_user()
+    sign_in(client)
+    client.post("/accounts/reauthenticate/", {"password": PASSWORD})
+    form = {"email": "new@example.com", "action_add": ""}
+    page = client.post("/accounts/email/", form, follow=True).text
+    assert ("could not send" in page, "email sent" in page) == (True, False)
+    form = {"oldpassword": PASSWORD, "password1": "a new one 7", "password2": "a new one 7"}
+    page = client.post("/accounts/password/change/", form, follow=True).text
+    assert ("could not send" in page, "successfully changed" in page) == (False, True)
 
 
 def test_a_password_is_reset_by_mail(client):
@@ -121,6 +156,52 @@ def test_guessing_passwords_is_throttled(client):
         assert "not correct" in sign_in(client, password="wrong").text
     assert "Too many failed" in sign_in(client).text
     assert get_user(client).is_anonymous
+
+
+def test_guessing_across_accounts_is_throttled_by_address(client):
+    make_user()
+    for number in range(30):
+        assert "not correct" in sign_in(client, f"{number}@example.com").text
+    assert "Too many failed" in sign_in(client).text
+    assert sign_in(Client(REMOTE_ADDR="192.0.2.7")).wsgi_request.user.is_authenticated
+
+
+def test_a_hall_signs_in_at_once_however_slow_the_hashing(transactional_db, monkeypatch):
+    users = [make_user(f"Player {number}") for number in range(36)]
+    arrived, go_on = threading.Semaphore(0), threading.Semaphore(0)
+    check_password = User.check_password
+
+    def check_slowly(user, password):
+        arrived.release()
+        go_on.acquire()
+        return check_password(user, password)
+
+    def come_in(user):
+        try:
+            form = {"login": user.email, "password": PASSWORD}
+            return Client().post("/accounts/login/", form).status_code
+        finally:
+            connection.close()
+            arrived.release()
+
+    monkeypatch.setattr(User, "check_password", check_slowly)
+    with ThreadPoolExecutor(len(users)) as hall:
+        answers = []
+        for user in users:
+            answers.append(hall.submit(come_in, user))
+            arrived.acquire()
+        go_on.release(len(users))
+    assert [answer.result() for answer in answers] == [302] * 36
+
+
+def test_a_recovery_code_is_offered_and_taken_in_place_of_the_app(client):
+    user = make_user()
+    totp.TOTP.activate(user, totp.generate_totp_secret())
+    code = RecoveryCodes.activate(user).get_unused_codes()[0]
+    assert "one of your recovery codes" in sign_in(client).text
+    client.post("/accounts/2fa/authenticate/", {"code": code})
+    assert get_user(client) == user
+    assert "one of your recovery codes" in client.get("/accounts/2fa/reauthenticate/").text
 
 
 def test_the_second_factor_is_asked_for_even_by_admin(client):
