@@ -1,14 +1,18 @@
+import sys
 from decimal import Decimal
 from itertools import permutations
+from types import ModuleType
 from uuid import uuid4
 
 import pytest
 from django.core.exceptions import ImproperlyConfigured
+from django.utils.module_loading import import_string
 
 from accounts import standing
 from core.errors import NotAllowedError
-from tests.support.people import make_user
+from tests.support.people import make_staff, make_user
 from wallet import audit, ledger
+from wallet.money import as_decimal
 from wallet.online import deposits
 from wallet.online.models import Deposit
 from wallet.online.providers import check_providers
@@ -87,6 +91,48 @@ def test_a_refund_of_spent_money_is_shown_to_the_cashier(ada, client, deposit, c
         assert "the player owes it" in client.get(f"/admin/deposits/deposit/{path}").text
 
 
+def record_refund(client, staff, deposit):
+    client.force_login(staff)
+    address = f"/admin/deposits/deposit/{deposit.pk}/change/"
+    return client.post(address, {"reason": "Charged back"}, follow=True)
+
+
+def test_a_cashier_records_a_refund_that_the_processor_does_not_report(
+    ada, client, deposit, cashier
+):
+    assert (
+        "Nothing was booked: this deposit is waiting"
+        in record_refund(client, cashier, deposit).text
+    )
+    call_back(client, deposit, "confirmed")
+    assert "Record the refund" in client.get(f"/admin/deposits/deposit/{deposit.pk}/change/").text
+    assert "Credited, then reversed" in record_refund(client, cashier, deposit).text
+    assert (
+        "Nothing was booked: this deposit is refunded"
+        in record_refund(client, cashier, deposit).text
+    )
+    call_back(client, deposit, "refunded", "confirmed")
+    reversal = deposits.credit_of(deposit).reversal
+    assert (reversal.by, reversal.memo, ledger.wallet_balance(ada)) == (cashier, "Charged back", 0)
+
+
+def test_a_recorded_refund_of_spent_money_is_owed(ada, client, deposit, cashier):
+    call_back(client, deposit, "confirmed")
+    legs = [(ledger.player_account(ada), -1), (ledger.house_account(), 1)]
+    ledger.post("entry", ledger.Kind.ENTRY, "", legs)
+    assert "the player owes it" in record_refund(client, cashier, deposit).text
+    assert (Deposit.objects.get().status, ledger.wallet_balance(ada)) == ("refunded", 24_99)
+
+
+def test_only_another_cashier_records_a_refund(ada, client, cashier):
+    own = deposits.start(cashier, 25_00, "card", uuid4())
+    call_back(client, own, "confirmed")
+    assert "Another cashier" in record_refund(client, cashier, own).text
+    reader = make_staff("Reader", "deposits.view_deposit")
+    assert record_refund(client, reader, own).status_code == 403
+    assert ledger.wallet_balance(cashier) == 25_00
+
+
 def test_a_failing_processor_is_explained(client, deposit):
     card = {"status": "error", "fraud_status": "unknown", "gateway_response": "failure"}
     page = client.post(f"/wallet/deposit/{deposit.pk}/", card, follow=True)
@@ -121,3 +167,40 @@ def test_broken_provider_settings_are_explained(settings, variants):
     settings.PAYMENT_VARIANTS = variants
     with pytest.raises(ImproperlyConfigured, match=r"must look like|Cannot load"):
         check_providers()
+
+
+STRIPE, KEYS = "payments.stripe.StripeProviderV3", {"api_key": "k", "endpoint_secret": "s"}
+
+
+@pytest.fixture
+def live_site(settings, monkeypatch):
+    """Stripe's own package is not installed, and its provider needs it only to make calls."""
+    monkeypatch.setitem(sys.modules, "stripe", ModuleType("stripe"))
+    settings.CUTCARD_TESTING = False
+    return settings
+
+
+@pytest.mark.parametrize(
+    ("currency", "path", "options", "reason"),
+    [
+        ("EUR", "payments.core.BasicProvider", {"capture": False}, "only reserve the money"),
+        ("EUR", "payments.core.BasicProvider", {"kee": 1}, "wrong options.*kee"),
+        ("EUR", STRIPE, {}, "wrong options.*api_key"),
+        ("KWD", STRIPE, KEYS, "wrong amount in KWD"),
+        ("UGX", STRIPE, KEYS, "wrong amount in UGX"),
+        ("EUR", STRIPE, KEYS | {"use_token": False}, "use_token"),
+        ("EUR", STRIPE, {"api_key": "k"}, "endpoint_secret"),
+        ("EUR", STRIPE, KEYS | {"secure_endpoint": False}, "anybody confirm"),
+    ],
+)
+def test_a_provider_that_would_lose_money_is_refused(live_site, currency, path, options, reason):
+    live_site.CUTCARD_CURRENCY, live_site.PAYMENT_VARIANTS = currency, {"card": [path, options]}
+    with pytest.raises(ImproperlyConfigured, match=reason):
+        check_providers()
+
+
+@pytest.mark.parametrize(("currency", "sent"), [("EUR", 1999), ("JPY", 1999), ("ISK", 1999_00)])
+def test_stripe_is_allowed_where_it_is_sent_the_whole_amount(live_site, currency, sent):
+    live_site.CUTCARD_CURRENCY, live_site.PAYMENT_VARIANTS = currency, {"card": [STRIPE, KEYS]}
+    check_providers()
+    assert import_string(STRIPE)(**KEYS).convert_amount(currency, as_decimal(1999)) == sent

@@ -1,12 +1,21 @@
+from functools import partial
+
 from django.conf import settings
 from django.contrib import admin
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 from payments import PaymentStatus
 
-from accounts.pages import staff_form
-from wallet.admin import BookAdmin, link
+from accounts.forms import ReasonForm
+from accounts.pages import posted, signed_in, staff_form, submit
+from wallet.admin import BookAdmin, is_cashier, link
 from wallet.online import deposits
 from wallet.online.models import Deposit
+
+REFUND_NOTE = (
+    "Refunded in full or charged back at the processor? Most do not tell Cutcard. Give a reason, "
+    "which the player sees, to take it out of their wallet. This sends no money."
+)
 
 
 @admin.register(Deposit)
@@ -31,6 +40,10 @@ class DepositAdmin(BookAdmin[Deposit]):
         return "Credited"
 
     def detail(self, request: HttpRequest, row: Deposit) -> HttpResponse:
+        form = ReasonForm(posted(request))
+        if submit(form, partial(deposits.record_refund, row, by=signed_in(request))):
+            self.message_user(request, f"The refund is recorded. {self.in_the_ledger(row)}.")
+            return redirect(request.path)
         credit = deposits.credit_of(row)
         facts = {
             "Started": row.created,
@@ -41,4 +54,13 @@ class DepositAdmin(BookAdmin[Deposit]):
             "In the ledger": self.in_the_ledger(row),
             "Transaction": credit and link(credit),
         }
-        return staff_form(request, self, f"Deposit of {row}", facts=facts)
+        offer = is_cashier(request) and row.status == PaymentStatus.CONFIRMED
+        return staff_form(
+            request,
+            self,
+            f"Deposit of {row}",
+            facts=facts,
+            note=REFUND_NOTE if offer else "",
+            form=form if offer or form.is_bound else None,
+            button="Record the refund",
+        )

@@ -1,9 +1,11 @@
 """Keeps the ledger in step with what a processor reports, however often and in whatever order."""
 
 import logging
+from contextlib import suppress
 from decimal import Decimal
 from uuid import UUID
 
+from django.db.transaction import atomic
 from payments import PaymentStatus
 
 from accounts.eligibility import check_good_standing
@@ -13,7 +15,7 @@ from wallet import ledger
 from wallet.models import Transaction
 from wallet.money import as_decimal, currency_code, to_minor
 from wallet.online.models import Deposit
-from wallet.rules import check_real_money
+from wallet.rules import check_cashier, check_real_money
 
 logger = logging.getLogger(__name__)
 
@@ -47,6 +49,21 @@ def start(user: User, amount: int, variant: str, token: UUID) -> Deposit:
 
 def credit_of(deposit: Deposit) -> Transaction | None:
     return Transaction.objects.filter(key=_key(deposit)).first()
+
+
+@atomic
+def record_refund(deposit: Deposit, reason: str, *, by: User) -> None:
+    """Book a refund or chargeback made at the processor. Most providers never report one."""
+    check_cashier(by, deposit.user_id)
+    deposit.refresh_from_db(from_queryset=Deposit.objects.select_for_update())
+    if deposit.status != PaymentStatus.CONFIRMED:
+        raise NotAllowedError(f"Nothing was booked: this deposit is {deposit.status}.")
+    credit = credit_of(deposit)
+    assert credit is not None
+    # If the money is spent, the new status marks it as owed.
+    with suppress(ledger.InsufficientFundsError):
+        ledger.reverse(credit, reason, by=by)
+    deposit.change_status(PaymentStatus.REFUNDED, f"Recorded by user {by.pk}: {reason}")
 
 
 def keep_settled_status(instance: Deposit, **signal: object) -> None:

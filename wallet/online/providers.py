@@ -1,9 +1,13 @@
 import re
+from inspect import signature
+from typing import Any
 
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.utils.module_loading import import_string
 from payments.dummy import DummyProvider
+
+from wallet.money import currency_code, decimal_places
 
 
 def check_providers() -> None:
@@ -13,15 +17,51 @@ def check_providers() -> None:
         raise _misshapen()
     for name, variant in settings.PAYMENT_VARIANTS.items():
         match variant:
-            case [str(path), dict()] if re.fullmatch("[a-z-]+", name):
+            case [str(path), dict(options)] if re.fullmatch("[a-z-]+", name):
                 provider = _load(path)
             case _:
                 raise _misshapen()
-        if issubclass(provider, DummyProvider) and not trying_out:
-            raise ImproperlyConfigured(
-                f"The payment provider “{name}” is the dummy one, which lets anybody confirm "
-                "their own deposit. It is allowed only in tests and the demo."
-            )
+        fault = _fault(provider, options) or (not trying_out and _giveaway(provider, options))
+        if fault:
+            raise ImproperlyConfigured(f"The payment provider “{name}” {fault}")
+
+
+def _fault(provider: type, options: dict[str, Any]) -> str | None:
+    """Why a player's payment would not arrive, or not at its true amount."""
+    try:
+        signature(provider).bind(**options)
+    except TypeError as error:
+        return f"has the wrong options: {error}."
+    if not options.get("capture", True):
+        return "would only reserve the money, and no deposit would arrive. Remove capture: false."
+    if not _is_stripe(provider):
+        return None
+    # It multiplies by 100 or by 1. Stripe counts thousandths of a dinar, and hundredths of UGX.
+    if decimal_places() > 2 or currency_code() == "UGX":
+        return f"would charge the wrong amount in {currency_code()}. Use another provider."
+    if not options.get("use_token", True):
+        return "could not match a payment to its deposit. Remove use_token: false."
+    if options.get("secure_endpoint", True) and not options.get("endpoint_secret"):
+        return "could not check Stripe's callbacks. Give it an endpoint_secret."
+    return None
+
+
+def _giveaway(provider: type, options: dict[str, Any]) -> str | None:
+    if issubclass(provider, DummyProvider):
+        cause = "is the dummy one"
+    elif _is_stripe(provider) and not options.get("secure_endpoint", True):
+        cause = "has secure_endpoint: false"
+    else:
+        return None
+    return (
+        f"{cause}, which lets anybody confirm their own deposit. "
+        "It is allowed only in tests and the demo."
+    )
+
+
+def _is_stripe(provider: type) -> bool:
+    # By name, since importing it needs Stripe's own package.
+    return any(base.__module__.startswith("payments.stripe") for base in provider.__mro__)
 
 
 def _load(path: str) -> type:
