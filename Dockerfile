@@ -4,7 +4,9 @@ WORKDIR /source
 COPY requirements.txt .
 RUN pip install --no-cache-dir --no-deps -r requirements.txt
 COPY . .
-RUN pip install --no-cache-dir --no-deps . \
+# What a payment provider needs besides django-payments, with spaces between.
+ARG PROVIDER_PACKAGES=""
+RUN pip install --no-cache-dir --constraint requirements-dev.txt ".[payments]" $PROVIDER_PACKAGES \
     && useradd --system --home-dir /data cutcard \
     && install -d -o cutcard -m 700 /data
 

@@ -2,7 +2,10 @@
 # It reads its settings from a file named .env.
 
 x-site: &site
-  build: .
+  build:
+    context: .
+    args:
+      PROVIDER_PACKAGES: ${PROVIDER_PACKAGES:-}
   restart: unless-stopped
   env_file: .env
   environment:

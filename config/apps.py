@@ -4,7 +4,9 @@ from typing import Any
 from django.apps import AppConfig
 from django.conf import settings
 from django.core import checks
+from django.db.models.signals import pre_migrate
 
+from config import planner
 from config.settings.reading import secret
 
 
@@ -15,6 +17,8 @@ class SiteConfig(AppConfig):
         from core.realtime import credentials
 
         credentials.announce_changes()
+        # The signal is sent once for each app that has models, which this one has not.
+        pre_migrate.connect(planner.store_defaults, sender=self.apps.get_app_config("accounts"))
         checks.register(check_deployment, checks.Tags.security, deploy=True)
         checks.register(check_mail, deploy=True)
 

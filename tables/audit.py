@@ -10,7 +10,11 @@ from tables.models import Table
 
 
 def problems() -> Iterator[str]:
-    for table in Table.objects.filter(began_at__isnull=False).order_by("pk").iterator():
+    begun = Table.objects.filter(began_at__isnull=False).order_by("pk")
+    for table_id in begun.values_list("pk", flat=True):
+        # One at a time, for the size of their snapshots. A practice table may have gone since.
+        if (table := begun.filter(pk=table_id).first()) is None:
+            continue
         try:
             found = list(_problems(table))
         except (RefusedError, ValueError, LookupError, TypeError) as error:

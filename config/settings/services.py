@@ -42,15 +42,10 @@ if _database := address("DATABASE_URL", _postgresql, "postgres://user:password@h
         # Give up soon and start afresh, or the pauses between attempts outlast the outage.
         "reconnect_timeout": 2,
     }
-    _options = {
-        "connect_timeout": 5,
-        "tcp_user_timeout": 10_000,
-        "keepalives_idle": 5,
-        # A foreign key's check keeps the plan that it made while the table was small, and would
-        # scan the table for each new row as it grows. JIT would take the penalty for a big query.
-        "options": "-c enable_seqscan=off -c jit=off",
-    }
+    _options = {"connect_timeout": 5, "tcp_user_timeout": 10_000, "keepalives_idle": 5}
     _database["OPTIONS"] = _options | _database.get("OPTIONS", {}) | {"pool": _pool}
+    # Behind PgBouncer, no cursor outlives its transaction. See also config.planner.
+    _database["DISABLE_SERVER_SIDE_CURSORS"] = True
     DATABASES = {"default": _database | {"CONN_MAX_AGE": 0, "CONN_HEALTH_CHECKS": True}}
 else:
     DATABASES = {
