@@ -3,6 +3,7 @@ from zoneinfo import ZoneInfo
 
 import pytest
 from django.core.exceptions import ValidationError
+from django.db import InterfaceError, OperationalError
 
 from bracket.models import Berth, Draw
 from bracket.rounds import seating
@@ -201,6 +202,22 @@ def test_a_stuck_event_holds_up_no_other_and_is_tried_again(clock, monkeypatch):
         assert (sweep(broken), broken.error) == ("open", "KeyError")
     clock.advance(30)
     assert (sweep(broken), broken.error) == ("running", "")
+
+
+@pytest.mark.parametrize("outage", [OperationalError, InterfaceError])
+def test_an_event_is_not_stuck_because_the_database_was_away(clock, monkeypatch, outage):
+    def fail(*args):
+        raise outage("the connection is closed")
+
+    event = make_event()
+    enter_bots(event, 2)
+    clock.now = event.starts_at
+    with monkeypatch.context() as patch:
+        patch.setattr(seating, "seat_round", fail)
+        with pytest.raises(outage):
+            lifecycle.advance_or_mark_stuck(event.pk)
+    assert (Event.objects.get().error, lifecycle.due_events()) == ("", [event.pk])
+    assert sweep(event) == "running"
 
 
 def test_a_change_to_a_stuck_event_does_not_hide_it_from_the_sweep(clock):

@@ -97,3 +97,22 @@ def test_the_calendar_file(client):
     } <= set(lines)
     unfilled = make_event(sit_and_go=True, capacity=6)
     assert client.get(f"/events/{unfilled.slug}/calendar.ics").status_code == 404
+
+
+def test_a_later_calendar_file_replaces_the_earlier_one(client, clock):
+    def download():
+        text = client.get(f"/events/{event.slug}/calendar.ics").text
+        clock.advance(1)
+        return dict(line.split(":", 1) for line in text.splitlines() if line[0] != " ")
+
+    event = make_event()
+    first = download()
+    with changing(event.pk) as event:
+        event.starts_at += timedelta(hours=1)
+    moved = download()
+    with changing(event.pk) as event:
+        endings.cancel(event, "The power is out.")
+    cancelled = download()
+    assert (moved["DTSTART"], cancelled["STATUS"]) == ("20300302T190000Z", "CANCELLED")
+    assert first["UID"] == moved["UID"] == cancelled["UID"]
+    assert 0 <= int(first["SEQUENCE"]) < int(moved["SEQUENCE"]) < int(cancelled["SEQUENCE"]) < 2**31

@@ -11,6 +11,7 @@ from tournaments.events import terms
 from tournaments.models import Event
 
 _LINE_OCTETS = 75
+_SEQUENCE_START = datetime(2026, 1, 1, tzinfo=UTC)  # Seconds from here fit 31 bits until 2094.
 
 
 def ics(event: Event) -> str:
@@ -23,6 +24,7 @@ def ics(event: Event) -> str:
         "BEGIN:VEVENT",
         f"UID:event-{event.pk}@{urlsplit(url).hostname}",
         f"DTSTAMP:{_moment(clock.now())}",
+        f"SEQUENCE:{_sequence()}",
         f"DTSTART:{_moment(event.starts_at)}",
         f"DTEND:{_moment(event.starts_at + terms.running_time(event))}",
         f"SUMMARY:{_text(event.name)}",
@@ -34,6 +36,14 @@ def ics(event: Event) -> str:
         "END:VCALENDAR",
     ]
     return "".join(_folded(line) + "\r\n" for line in lines)
+
+
+def _sequence() -> int:
+    """A calendar keeps the copy with the higher number, so a later download must always have it.
+
+    A count of edits would not do: the end also moves as the field grows.
+    """
+    return max(0, int((clock.now() - _SEQUENCE_START).total_seconds()))
 
 
 def _moment(moment: datetime) -> str:

@@ -7,12 +7,12 @@ workers at once therefore changes nothing more.
 import logging
 from functools import partial
 
-from django.db import OperationalError
 from django.db.models import Q
 
 from bracket import steps
 from bracket.rounds import progress, results, setup
 from core import clock
+from core.database import AWAY
 from tournaments.entries import bots, waitlist
 from tournaments.events import editing, terms
 from tournaments.models import Event
@@ -53,7 +53,7 @@ def advance_or_mark_stuck(event_id: int) -> None:
     """One broken event must not hold up the others."""
     try:
         advance(event_id)
-    except OperationalError:
+    except AWAY:
         raise  # The database is away, which is no fault of this event.
     except Exception as error:
         logger.exception("Event %s is stuck", event_id)
