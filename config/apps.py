@@ -1,7 +1,7 @@
 from email.utils import parseaddr
 from typing import Any
 
-from django.apps import AppConfig
+from django.apps import AppConfig, apps
 from django.conf import settings
 from django.core import checks
 from django.db.models.signals import pre_migrate
@@ -18,7 +18,7 @@ class SiteConfig(AppConfig):
 
         credentials.announce_changes()
         # The signal is sent once for each app that has models, which this one has not.
-        pre_migrate.connect(planner.store_defaults, sender=self.apps.get_app_config("accounts"))
+        pre_migrate.connect(planner.store_defaults, sender=apps.get_app_config("accounts"))
         checks.register(check_deployment, checks.Tags.security, deploy=True)
         checks.register(check_mail, deploy=True)
 

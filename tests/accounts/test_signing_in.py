@@ -172,6 +172,7 @@ def test_a_hall_signs_in_at_once_however_slow_the_hashing(transactional_db, monk
     check_password = User.check_password
 
     def check_slowly(user, password):
+        connection.close()  # PostgreSQL's pool is smaller than the hall.
         arrived.release()
         go_on.acquire()
         return check_password(user, password)

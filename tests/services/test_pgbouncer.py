@@ -7,7 +7,8 @@ import psycopg
 import pytest
 
 from config.local_services import LocalServer, free_port
-from tests.services.tournament import tournament, wait_for
+from tests.services.tournament import tournament
+from tests.support.waiting import wait_for
 
 pytestmark = pytest.mark.services
 
@@ -67,7 +68,7 @@ def test_an_event_is_played_exported_and_audited_through_pgbouncer(
     port = free_port()
     with tournament(tmp_path, DATABASE_URL=pgbouncer.url, REDIS_URL=redis.url) as game:
         people = game.prepare(players=6, hands=3, seconds=60)
-        game.thinking = 0
+        game.hurry.set()
         game.processes.start("web", "web", "--processes=1", PORT=str(port))
         for part in ("worker", "beat"):
             game.processes.start(part, part)
