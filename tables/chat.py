@@ -2,10 +2,12 @@
 
 import re
 import unicodedata
+from datetime import datetime, timedelta
 from typing import Any
 
 from django.db import transaction
 
+from accounts.eligibility import check_good_standing
 from accounts.models import User
 from core import clock, throttle
 from core.errors import NotAllowedError
@@ -32,8 +34,9 @@ def say(table: Table, user_id: int | None, text: str) -> dict[str, Any]:
         raise NotAllowedError("Only the players at this table can write to it.")
     if not table.chat:
         raise NotAllowedError("The director has switched chat off.")
-    if table.finished_at and table.finished_at < clock.after(-OPEN_AFTER_END_SECONDS):
+    if (closing := closes_at(table)) and closing < clock.now():
         raise NotAllowedError("This table has ended, and its chat is closed.")
+    check_good_standing(User.objects.get(pk=user_id))
     text = _clean(text)
     if not throttle.allow(f"chat:{user_id}", times=LINES_PER_WINDOW, seconds=WINDOW_SECONDS):
         raise TooFastError(
@@ -42,6 +45,10 @@ def say(table: Table, user_id: int | None, text: str) -> dict[str, Any]:
     message = _as_message(ChatLine.objects.create(table=table, user_id=user_id, text=text))
     control.relay(table.pk, message)
     return message
+
+
+def closes_at(table: Table) -> datetime | None:
+    return table.finished_at and table.finished_at + timedelta(seconds=OPEN_AFTER_END_SECONDS)
 
 
 def recent_lines(table: Table) -> list[dict[str, Any]]:

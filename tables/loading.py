@@ -1,6 +1,7 @@
 """From rows to a live table."""
 
 from collections.abc import Iterable, Iterator
+from functools import reduce
 from typing import NamedTuple
 
 from blackjack import engine, lots
@@ -50,7 +51,8 @@ def opening(table: Table, seats: list[Seat]) -> Live:
         if seat.forfeited and not game.over:
             game, _ = engine.apply(game, Forfeit(number))
     setup = Setup(table.pk, table.page, table.pace, frozenset(numbered) - bots, bots)
-    return steps.begin(setup, game, clock.milliseconds(table.began_at))
+    live = steps.begin(setup, game, clock.milliseconds(table.began_at))
+    return reduce(steps.bar, (number for number, seat in numbered.items() if seat.barred), live)
 
 
 def log_after(table_id: int, seq: int) -> list[Logged]:

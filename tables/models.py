@@ -61,6 +61,7 @@ class Table(Seeded):
     deadline = models.DateTimeField(
         null=True, help_text="When the server next acts. Empty while paused, and at the end."
     )
+    paused_by = models.JSONField(default=list, help_text="The pauses that are still to be lifted.")
     snapshot = models.JSONField(null=True)
     summary = models.JSONField(default=dict, help_text="Public: the stacks after the last hand.")
     error = models.CharField(max_length=200, blank=True, help_text="Why the table is stuck.")
@@ -95,6 +96,9 @@ class Seat(models.Model):
     value = models.CharField(max_length=MAX_VALUE_LENGTH, blank=True)
     ready = models.BooleanField(default=False)
     forfeited = models.BooleanField(default=False, help_text="Disqualified before play began.")
+    barred = models.BooleanField(default=False, help_text="Barred before play began.")
+    disqualified = models.BooleanField(default=False, help_text="By the director, at any time.")
+    reason = models.TextField(blank=True, help_text="For disqualifying. Only the player sees it.")
     chips = models.PositiveBigIntegerField(help_text="Whole chips at the start.")
     number = models.PositiveSmallIntegerField(null=True, help_text="Drawn as play begins.")
 

@@ -8,13 +8,14 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from blackjack import lots
+from blackjack.commands import RefusedError
 from core import clock
 from core.errors import NotAllowedError
 from core.realtime import topics
 from core.realtime.pages import refresh_pages
 from core.values import clean_value
 from tables import journal, loading, presence
-from tables.live import timing
+from tables.live import steps, timing
 from tables.models import Seat, Table
 
 # Long enough to read the seed's hash and type a value; and the longest wait for a missing player.
@@ -46,12 +47,17 @@ def tell_rooms(table_id: int) -> None:
 
 
 @transaction.atomic
-def get_ready(table_id: int, user_id: int, value: object) -> None:
-    """A player has come, and gives the value that is mixed into this table's shuffles."""
+def get_ready(table_id: int, user_id: int, value: object, *, replace: bool = True) -> None:
+    """A player has come, and gives the value that is mixed into this table's shuffles.
+
+    Without `replace`, one that they have already given here stands.
+    """
     if locked(table_id).status != Table.Status.GATHERING:
         raise NotAllowedError("Play has begun, so your random value is fixed.")
     seat = Seat.objects.filter(table_id=table_id, user_id=user_id)
-    seat.update(value=clean_value(value), ready=True)
+    if seat.filter(barred=True).exists():
+        raise RefusedError("barred", steps.BARRED)
+    (seat if replace else seat.filter(ready=False)).update(value=clean_value(value), ready=True)
     tell_rooms(table_id)
 
 

@@ -1,12 +1,13 @@
 from django.urls import path
 
-from tables.views import practice, replay, table
+from tables.views import practice, replay, sign_in, table
 
 app_name = "tables"
 urlpatterns = [
     path("tables/<slug:code>/", table.table_page, name="table"),
     path("tables/<slug:code>/chat/", table.table_chat, name="chat"),
     path("tables/<slug:code>/hands/", table.earlier_hands, name="hands"),
+    path("tables/<slug:code>/sign-in/", sign_in.sign_in_news, name="sign_in_news"),
     path("tables/<slug:code>/replay/", replay.replay_page, name="replay"),
     path("tables/<slug:code>/frames/", replay.replay_frames, name="frames"),
     path("tables/<slug:code>/script/", replay.download_script, name="script"),

@@ -13,6 +13,7 @@ pytest_plugins = [
     "tests.support.selection",
     "tests.support.table_setting",
     "tests.support.servers",
+    "tests.support.sockets",
 ]
 
 settings.register_profile(

@@ -8,8 +8,11 @@ from accounts import hooks
 from accounts.models import User
 from core.background import nudge
 from core.errors import NotAllowedError
+from tables import hooks as table_hooks
+from tables.models import Table
 from tables.signals import table_finished
 from tournaments import tasks
+from tournaments.events import access
 from tournaments.models import Entry, Event
 from tournaments.money import cash
 from tournaments.running import dropping
@@ -19,6 +22,8 @@ from wallet.money import as_decimal
 
 def connect() -> None:
     table_finished.connect(_take_in_result)
+    table_hooks.invitation_checks.append(access.is_invited_to_table)
+    table_hooks.announcements.append(_announced_at)
     hooks.barred.connect(_leave_events)
     hooks.barring_effects.append(dropping.what_is_dropped)
     cashier.payout_claims.append(cash.claim_payout)
@@ -30,6 +35,11 @@ def _take_in_result(table_id: int, **signal: Any) -> None:
     owners = Event.objects.filter(bracket__rounds__matches__table=table_id)
     for event_id in owners.values_list("pk", flat=True):
         nudge(tasks.advance_event, event_id)
+
+
+def _announced_at(table: Table) -> str:
+    owners = Event.objects.filter(bracket__rounds__matches__table=table)
+    return owners.values_list("announcement", flat=True).first() or ""
 
 
 def _leave_events(user: User, **signal: Any) -> None:

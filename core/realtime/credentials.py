@@ -1,16 +1,18 @@
 """Whose a socket is, and whether that still holds."""
 
 from collections.abc import Collection, Mapping
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from django.conf import settings
 from django.contrib import auth
+from django.contrib.auth.models import AnonymousUser
 from django.contrib.sessions.backends.db import SessionStore
 from django.contrib.sessions.models import Session
 from django.db.models.signals import post_delete, post_save
-from django.http import HttpRequest
+from django.http import HttpRequest, QueryDict
 from django.http.cookie import parse_cookie
 from django.utils import timezone
+from django.utils.functional import SimpleLazyObject
 from rest_framework.authtoken.models import Token
 
 from core.errors import NotAllowedError
@@ -50,6 +52,17 @@ def identify(token: str | None, session_key: str) -> Credential | None:
     request.session = SessionStore(session_key)
     user: Any = auth.get_user(request)
     return Credential(user.pk, session_key, user.password) if user.is_active else None
+
+
+def as_request(scope: Mapping[str, Any], user_id: int | None) -> HttpRequest:
+    """A socket's visitor as a view has them. The user and the session are loaded only if used."""
+    request: Any = HttpRequest()
+    request.GET = QueryDict(scope["query_string"])
+    request.session = SessionStore(offered(dict(scope["headers"]))[1])
+    request.user = SimpleLazyObject(
+        lambda: auth.get_user_model().objects.filter(pk=user_id or 0).first() or AnonymousUser()
+    )
+    return cast(HttpRequest, request)
 
 
 def lapsed(credentials: Collection[Credential]) -> set[Credential]:

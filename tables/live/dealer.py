@@ -39,7 +39,7 @@ def due_order(live: Live, now: int, attendance: Attendance) -> TableOrder | None
     turn = engine.decision(live.table)
     if turn is None:
         return _next_hand(live, now, attendance)
-    if turn.seat in live.setup.bots and not live.table.main.players[turn.seat - 1].forfeiting:
+    if turn.seat in live.setup.bots and not live.is_played_for(turn.seat):
         return _bot_move(live, turn.seat)
     if attendance.heard_at.get(turn.seat, now) < due:
         return None  # Their process may have just died. Its next heartbeat, or none, will tell.

@@ -16,6 +16,16 @@ class Sitter(NamedTuple):
     ready: bool
 
 
+class Notices(NamedTuple):
+    """What one viewer is told beside the game."""
+
+    announcement: str = ""
+    removal: dict[str, str] | None = None  # why their own seat is no longer theirs to play
+
+
+NO_NOTICES = Notices()
+
+
 def encode(message: dict[str, Any]) -> str:
     return orjson.dumps(message).decode()
 
@@ -31,6 +41,7 @@ def _state(live: Live, now: int) -> dict[str, Any]:
         "deadline": None if live.ended else live.deadline,
         "paused_at": live.paused_at,
         "sitting_out": sorted(live.sitting_out),
+        "leaving": [player.seat for player in live.table.main.players if player.forfeiting],
         "table": views.see_table(live.table),
     }
 
@@ -58,7 +69,9 @@ class Update:
         return f'{self._shared},"events":{events},"you":{own}}}'
 
 
-def snapshot(live: Live, sitters: list[Sitter], viewer: int | None, now: int) -> str:
+def snapshot(
+    live: Live, sitters: list[Sitter], viewer: int | None, now: int, notices: Notices = NO_NOTICES
+) -> str:
     return encode(
         {"type": "snapshot"}
         | _state(live, now)
@@ -67,10 +80,26 @@ def snapshot(live: Live, sitters: list[Sitter], viewer: int | None, now: int) ->
             "players": [sitter._asdict() for sitter in sitters],
             "you": views.see_own(live.table, viewer) if viewer else None,
         }
+        | notices._asdict()
     )
 
 
-def waiting(status: str, starts_by: int, sitters: list[Sitter], *, seated: bool, now: int) -> str:
+def details(sitters: list[Sitter], notices: Notices) -> str:
+    """The parts of a snapshot that can change without a step."""
+    players = [sitter._asdict() for sitter in sitters]
+    return encode({"type": "details", "players": players} | notices._asdict())
+
+
+def waiting(
+    status: str,
+    starts_by: int,
+    sitters: list[Sitter],
+    notices: Notices,
+    *,
+    seated: bool,
+    value: str | None,
+    now: int,
+) -> str:
     """The snapshot of a table whose play has not begun."""
     return encode(
         {
@@ -80,7 +109,9 @@ def waiting(status: str, starts_by: int, sitters: list[Sitter], *, seated: bool,
             "starts_by": starts_by,
             "players": [sitter._asdict() for sitter in sitters],
             "seated": seated,
+            "value": value,
         }
+        | notices._asdict()
     )
 
 

@@ -16,9 +16,16 @@ class Control(StrEnum):
 class SitOut(NamedTuple):
     seat: int
     out: bool
+    until_move: bool = False  # Only in logs of 0.1.0, where the player's next move ended it.
 
 
-TableOrder: TypeAlias = Command | Control | SitOut
+class Bar(NamedTuple):
+    """The seat's owner may no longer play. The table plays for them, as for anybody who is away."""
+
+    seat: int
+
+
+TableOrder: TypeAlias = Command | Control | SitOut | Bar
 
 
 def write_order(order: TableOrder) -> str:
@@ -29,8 +36,12 @@ def write_order(order: TableOrder) -> str:
             return " ".join(["hand", *map(str, sorted(order.absent))])
         case Forfeit():
             return f"forfeit {order.seat}"
+        case SitOut(until_move=True):
+            return f"sit_out {order.seat}"
         case SitOut():
-            return f"{'sit_out' if order.out else 'sit_in'} {order.seat}"
+            return f"{'stay_out' if order.out else 'sit_in'} {order.seat}"
+        case Bar():
+            return f"bar {order.seat}"
         case _:
             return str(order)
 
@@ -43,7 +54,11 @@ def read_order(text: str) -> TableOrder:
             return StartHand(frozenset(map(int, absent)))
         case ["forfeit", seat]:
             return Forfeit(int(seat))
-        case ["sit_out" | "sit_in" as word, seat]:
-            return SitOut(int(seat), out=word == "sit_out")
+        case ["sit_out", seat]:
+            return SitOut(int(seat), out=True, until_move=True)
+        case ["stay_out" | "sit_in" as word, seat]:
+            return SitOut(int(seat), out=word == "stay_out")
+        case ["bar", seat]:
+            return Bar(int(seat))
         case _:
             return Control(text)

@@ -10,7 +10,7 @@ from blackjack.shoe import ShuffledShoe, shuffled_cards
 from tables.live.state import Live, Setup
 
 # Raise it whenever the state changes its shape or meaning. Older tables then replay their logs.
-VERSION = 1
+VERSION = 2
 _SHOE_FIELDS = ("number", "position", "dealt", "knockouts")
 
 _field_types = cache(get_type_hints)

@@ -33,10 +33,17 @@ class Live(NamedTuple):
     moved: frozenset[int] = frozenset()
     timed_out: frozenset[int] = frozenset()
     idle: frozenset[int] = frozenset()
+    # Of those who sit out: who stays out even after making a move, and who can never come back.
+    staying_out: frozenset[int] = frozenset()
+    barred: frozenset[int] = frozenset()
 
     @property
     def ended(self) -> bool:
         return self.abandoned or self.table.over
+
+    def is_played_for(self, seat: int) -> bool:
+        """Nobody waits for this seat's clock: it has been given up, or its owner is barred."""
+        return seat in self.barred or self.table.main.players[seat - 1].forfeiting
 
 
 class Step(NamedTuple):

@@ -5,8 +5,10 @@ from blackjack.commands import Action, Command, Move, RefusedError, StartHand
 from blackjack.events import Event
 from blackjack.table.state import Table
 from tables.live import timing
-from tables.live.orders import Control, SitOut, TableOrder
+from tables.live.orders import Bar, Control, SitOut, TableOrder
 from tables.live.state import Live, Setup, Step
+
+BARRED = "You can no longer play at this table."
 
 
 def begin(setup: Setup, table: Table, at: int) -> Live:
@@ -24,6 +26,8 @@ def advance(live: Live, order: TableOrder, at: int) -> Step:
         after = _control(live, order, at)
     elif isinstance(order, SitOut):
         after = _sit_out(live, order)
+    elif isinstance(order, Bar):
+        after = bar(live, order.seat)
     elif live.paused_at is not None and isinstance(order, Move | StartHand):
         raise RefusedError("paused", "The director has paused this table.")
     else:
@@ -31,8 +35,20 @@ def advance(live: Live, order: TableOrder, at: int) -> Step:
     return Step(order, at, [], after._replace(seq=live.seq + 1))
 
 
+def bar(live: Live, seat: int) -> Live:
+    if seat in live.barred:
+        raise RefusedError("unchanged", "That seat is already barred.")
+    return live._replace(barred=live.barred | {seat}, sitting_out=live.sitting_out | {seat})
+
+
+def _check_not_barred(live: Live, seat: int) -> None:
+    if seat in live.barred:
+        raise RefusedError("barred", BARRED)
+
+
 def check_fresh(live: Live, move: Move, seq: int, at: int) -> None:
     """A move counts only for the decision that its player saw, and only while its clock runs."""
+    _check_not_barred(live, move.seat)
     if not live.turn_seq <= seq <= live.seq:
         raise RefusedError("stale", "The table has moved on.")
     turn = engine.decision(live.table)
@@ -66,8 +82,10 @@ def _note_attention(live: Live, move: Move) -> Live:
         if move.action is Action.TIMEOUT:
             live = live._replace(timed_out=live.timed_out | {move.seat})
         else:
-            awake = {move.seat}
-            live = live._replace(moved=live.moved | awake, sitting_out=live.sitting_out - awake)
+            back = {move.seat} - live.staying_out
+            live = live._replace(
+                moved=live.moved | {move.seat}, sitting_out=live.sitting_out - back
+            )
     if live.table.open_hand:
         return live
     idle = live.timed_out - live.moved
@@ -81,11 +99,17 @@ def _note_attention(live: Live, move: Move) -> Live:
 
 
 def _sit_out(live: Live, order: SitOut) -> Live:
+    _check_not_barred(live, order.seat)
     if not engine.is_playing(live.table, order.seat):
         raise RefusedError("already_out", "You have left this table.")
     if order.out == (order.seat in live.sitting_out):
         raise RefusedError("unchanged", f"You are {'already' if order.out else 'not'} sitting out.")
-    return live._replace(sitting_out=live.sitting_out ^ {order.seat}, idle=live.idle - {order.seat})
+    seat, stays = {order.seat}, order.out and not order.until_move
+    return live._replace(
+        sitting_out=live.sitting_out ^ seat,
+        staying_out=live.staying_out | seat if stays else live.staying_out - seat,
+        idle=live.idle - seat,
+    )
 
 
 def _control(live: Live, order: Control, at: int) -> Live:

@@ -47,7 +47,7 @@ def due(live: Live) -> int | None:
     if live.ended or live.paused_at is not None:
         return None
     turn = engine.decision(live.table)
-    if turn and live.table.main.players[turn.seat - 1].forfeiting:
+    if turn and live.is_played_for(turn.seat):
         return live.clock_started
     if turn and turn.seat in live.setup.bots:
         return live.clock_started + round(live.setup.pace * BOT_THINKING_MS)

@@ -1,4 +1,5 @@
 import time
+from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
@@ -6,9 +7,9 @@ from blackjack.commands import Forfeit, RefusedError
 from core import clock
 from core.database import AWAY
 from core.errors import NotAllowedError
-from core.realtime import metrics
+from core.realtime import credentials, metrics
 from core.realtime.sockets import NOT_FOUND, Socket
-from tables import opening
+from tables import access, opening
 from tables.live import messages, steps
 from tables.live.orders import SitOut, TableOrder
 from tables.live.state import Live
@@ -18,8 +19,12 @@ from tables.sockets.requests import read_move, read_request
 from tables.sockets.room import Room
 
 
-def _find(code: str) -> int | None:
-    return Table.objects.filter(code=code).values_list("pk", flat=True).first()
+def _find(scope: Mapping[str, Any], user_id: int | None) -> int | None:
+    code = scope["url_route"]["kwargs"]["code"]
+    table = Table.objects.filter(code=code).only("listed", "practice_owner").first()
+    if table is None or not access.may_watch(credentials.as_request(scope, user_id), table):
+        return None
+    return table.pk
 
 
 class TableSocket(Socket):
@@ -30,9 +35,7 @@ class TableSocket(Socket):
     room: Room | None = None
 
     async def connect(self) -> None:
-        self.table_id = await host().node.readers.run(
-            _find, self.scope["url_route"]["kwargs"]["code"]
-        )
+        self.table_id = await host().node.readers.run(_find, self.scope, self.user_id)
         if self.table_id is None:
             self.hang_up(NOT_FOUND)
         else:
@@ -68,7 +71,11 @@ class TableSocket(Socket):
             raise RefusedError("not_seated", "You have no seat at this table.")
         elif kind == "ready":
             await host().node.writer.thread.run(
-                opening.get_ready, room.table_id, self.user_id, request["value"]
+                opening.get_ready,
+                room.table_id,
+                self.user_id,
+                request["value"],
+                replace=request["replace"],
             )
         elif kind == "move":
             await self._move(room, request)

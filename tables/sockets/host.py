@@ -9,7 +9,7 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 from core.database import AWAY
-from core.realtime import topics
+from core.realtime import credentials, topics
 from core.realtime.sockets import NOT_FOUND, Socket
 from tables import presence
 from tables.journal import STEPS_TOPIC, table_topic
@@ -23,6 +23,8 @@ logger = logging.getLogger(__name__)
 BEAT_SECONDS = 1
 # A player who arrives is reported this soon, so that no other process deals without them.
 ARRIVAL_SECONDS = 0.1
+# In case word of a new name or notice was lost, each beat refreshes one roster at least this old.
+STALE_ROSTER_SECONDS = 30
 
 
 def _stored_seqs(table_ids: list[int]) -> dict[int, int]:
@@ -64,8 +66,15 @@ class Host:
             if room and log[-1][0] > room.seq:
                 room.follow([Logged(*line) for line in log])
 
+    def _hear_of_account(self, message: dict[str, Any]) -> None:
+        """Somebody's name or standing may have changed."""
+        for room in self.rooms.values():
+            if room.place_of(message["user"]):
+                self.node.spawn(room.refresh())
+
     async def _keep_beating(self) -> None:
         await topics.hub().listen(STEPS_TOPIC, self._hear_steps)
+        await topics.hub().listen(credentials.CHANGED_TOPIC, self._hear_of_account)
         next_check = 0.0
         while True:
             self.node.arrival.clear()
@@ -97,6 +106,9 @@ class Host:
                     socket.hang_up(NOT_FOUND)
             elif stored[table_id] > room.seq:
                 self.node.spawn(room.catch_up())
+        stalest = min(rooms.values(), key=lambda room: room.refreshed_at, default=None)
+        if stalest and time.monotonic() - stalest.refreshed_at > STALE_ROSTER_SECONDS:
+            self.node.spawn(stalest.refresh())
 
     async def stop(self) -> None:
         await self.node.stop()

@@ -34,6 +34,8 @@ def read_request(text: str | None) -> dict[str, Any]:
         if type(request.get(name)) is not expected:
             wanted = "a whole number" if expected is int else "text"
             raise RefusedError("bad_message", f"A {kind} message needs {name}, as {wanted}.")
+    if kind == "ready" and type(request.setdefault("replace", True)) is not bool:
+        raise RefusedError("bad_message", "In a ready message, replace is true or false.")
     return dict(request)
 
 

@@ -5,8 +5,9 @@ then catches up from the log.
 """
 
 import asyncio
+import time
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any
 
 from blackjack import engine
 from blackjack.commands import RefusedError
@@ -17,9 +18,10 @@ from tables import loading, presence
 from tables.live import dealer, messages, steps, timing
 from tables.live.orders import TableOrder
 from tables.live.state import Live, Step
-from tables.models import Table
+from tables.sockets import roster
 from tables.sockets.audience import Audience
 from tables.sockets.node import LocalNode
+from tables.sockets.roster import Place
 
 RETRY_SECONDS = 0.5
 WRITE_ATTEMPTS = 5
@@ -27,46 +29,17 @@ WRITE_ATTEMPTS = 5
 GIVE_WAY_SECONDS = 0.1
 
 
-class Place(NamedTuple):
-    seat_id: int
-    number: int | None
-
-
-class Roster(NamedTuple):
-    """What a room knows of its table apart from the game."""
-
-    seq: int
-    status: str
-    starts_by: int
-    sitters: list[messages.Sitter]
-    places: dict[int, Place]  # by user id
-
-
-def _load(table_id: int) -> tuple[Roster, Live | None]:
-    table = Table.objects.get(pk=table_id)
-    seats = sorted(loading.seats_of(table), key=lambda seat: seat.number or 0)
-    roster = Roster(
-        table.seq,
-        "paused" if table.is_paused else table.status,
-        clock.milliseconds(table.starts_by),
-        [
-            messages.Sitter(seat.number, seat.user.name, seat.user.is_bot, seat.ready)
-            for seat in seats
-        ],
-        {seat.user_id: Place(seat.pk, seat.number) for seat in seats},
-    )
-    return roster, loading.current(table, seats) if table.began_at else None
-
-
 class Room:
     def __init__(self, node: LocalNode, table_id: int) -> None:
         self.node = node
         self.table_id = table_id
-        self.roster = Roster(0, "", 0, [], {})
+        self.roster = roster.NOT_LOADED
+        self.refreshed_at = time.monotonic()
         self.live: Live | None = None
         self.audience = Audience(node.spawn)
         self._wrote_last = False
         self._lock = asyncio.Lock()
+        self._roster_lock = asyncio.Lock()  # Its own, so that no move waits for a refresh.
         self._timer: asyncio.TimerHandle | None = None
 
     @property
@@ -96,13 +69,28 @@ class Room:
         self.audience.send(socket, self._snapshot(self.audience.users[socket]))
 
     def _snapshot(self, user_id: int | None) -> str:
-        roster, now = self.roster, clock.milliseconds()
-        if self.live:
-            return messages.snapshot(self.live, roster.sitters, self.seat_of(user_id), now)
-        seated = user_id in roster.places
-        return messages.waiting(
-            roster.status, roster.starts_by, roster.sitters, seated=seated, now=now
-        )
+        if self.live is None:
+            return self.roster.waiting_for(user_id)
+        sitters, notices = self.roster.sitters, self.roster.notices_for(user_id)
+        seat, now = self.seat_of(user_id), clock.milliseconds()
+        return messages.snapshot(self.live, sitters, seat, now, notices)
+
+    async def refresh(self) -> None:
+        """Load the roster again, and tell each viewer what has changed for them."""
+        self.refreshed_at = time.monotonic()
+        async with self._lock:
+            if self.live is None:
+                await self._reload()
+                return
+        async with self._roster_lock:
+            before = self.roster
+            self.roster = after = await self.node.readers.run(roster.load, self.table_id)
+        if after.details_for(None) != before.details_for(None):
+            self.audience.broadcast(after.details_for)
+            return
+        for socket, user_id in self.audience.users.items():
+            if after.notices_for(user_id) != before.notices_for(user_id):
+                self.audience.send(socket, after.details_for(user_id))
 
     async def submit(self, choose: Callable[[Live, int], TableOrder | None]) -> bool:
         """Store and broadcast the order that `choose` gives for the newest state, if any."""
@@ -126,7 +114,7 @@ class Room:
         if "relay" in message:
             self.audience.broadcast(lambda _: message["relay"])
         else:
-            self.node.spawn(self.catch_up())
+            self.node.spawn(self.refresh())
 
     def follow(self, log: list[loading.Logged]) -> None:
         """Steps that somebody else has stored."""
@@ -154,7 +142,7 @@ class Room:
             self._apply(self.live, log)
 
     async def _reload(self) -> None:
-        self.roster, self.live = await self.node.readers.run(_load, self.table_id)
+        self.roster, self.live = await self.node.readers.run(roster.load_with_game, self.table_id)
         self.audience.broadcast(self._snapshot)
         self.set_timer()
 

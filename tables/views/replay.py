@@ -1,6 +1,10 @@
+from collections.abc import Callable
+from functools import wraps
+
 from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.urls import reverse
+from django.utils.cache import patch_cache_control
 from django.utils.http import content_disposition_header
 from django.views.decorators.cache import cache_page
 from django.views.decorators.gzip import gzip_page
@@ -8,6 +12,7 @@ from django.views.decorators.http import require_safe
 
 from core.errors import NotAllowedError
 from tables import history, replays
+from tables.access import is_private, visible_table
 from tables.models import Table
 
 # Each answer replays the table's whole log, and never changes.
@@ -18,9 +23,24 @@ def _not_yet(error: NotAllowedError) -> HttpResponse:
     return JsonResponse({"error": str(error)}, status=409)
 
 
+def _cached_for_watchers(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    """One cached answer serves all who may see the table, so that is checked ahead of the cache."""
+    cached = cache_page(CACHE_SECONDS)(view)
+
+    @wraps(view)
+    def checked(request: HttpRequest, code: str) -> HttpResponse:
+        table = visible_table(request, code)
+        response = cached(request, table)
+        if is_private(table):
+            patch_cache_control(response, private=True)
+        return response
+
+    return checked
+
+
 @require_safe
 def replay_page(request: HttpRequest, code: str) -> HttpResponse:
-    table = get_object_or_404(Table, code=code)
+    table = visible_table(request, code)
     if table.status != Table.Status.FINISHED:
         return redirect(table)
     seats = table.seats.select_related("user").order_by("number")
@@ -35,22 +55,22 @@ def replay_page(request: HttpRequest, code: str) -> HttpResponse:
 
 
 @require_safe
-@cache_page(CACHE_SECONDS)
+@_cached_for_watchers
 @gzip_page
-def replay_frames(request: HttpRequest, code: str) -> HttpResponse:
+def replay_frames(request: HttpRequest, table: Table) -> HttpResponse:
     try:
-        return JsonResponse({"frames": replays.frames(get_object_or_404(Table, code=code))})
+        return JsonResponse({"frames": replays.frames(table)})
     except NotAllowedError as error:
         return _not_yet(error)
 
 
 @require_safe
-@cache_page(CACHE_SECONDS)
-def download_script(request: HttpRequest, code: str) -> HttpResponse:
+@_cached_for_watchers
+def download_script(request: HttpRequest, table: Table) -> HttpResponse:
     try:
-        script = history.table_script(get_object_or_404(Table, code=code))
+        script = history.table_script(table)
     except NotAllowedError as error:
         return _not_yet(error)
-    disposition = content_disposition_header(True, f"table-{code}.json")
+    disposition = content_disposition_header(True, f"table-{table.code}.json")
     headers = {"Content-Disposition": disposition}
     return JsonResponse(script, headers=headers, json_dumps_params={"indent": 1})

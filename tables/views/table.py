@@ -1,5 +1,6 @@
+from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import render
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_safe
@@ -8,26 +9,26 @@ from core import clock, throttle
 from core.errors import NotAllowedError
 from core.values import MAX_VALUE_LENGTH
 from tables import chat, lookback
-from tables.models import ChatLine, Table
+from tables.access import is_seated, visible_table
+from tables.models import ChatLine
+from tables.views.sign_in import page_key
 
 # Whoever opens a table later than this after its end came to look at it, and is not led away.
 JUST_ENDED_SECONDS = 30
 LOOKS_BACK_PER_MINUTE = 20
 
 
-def _is_seated(request: HttpRequest, table: Table) -> bool:
-    return request.user.pk is not None and table.seats.filter(user_id=request.user.pk).exists()
-
-
 @require_safe
 @never_cache
 def table_page(request: HttpRequest, code: str) -> HttpResponse:
-    table = get_object_or_404(Table, code=code)
-    seated = _is_seated(request, table)
+    table = visible_table(request, code)
+    seated = is_seated(request, table)
     current = table.finished_at is None or table.finished_at > clock.after(-JUST_ENDED_SECONDS)
     context = {
         "table": table,
         "seated": seated,
+        "page_key": page_key(request),
+        "sign_in_url": redirect_to_login(request.path).url,
         "max_value_length": MAX_VALUE_LENGTH,
         "max_chat_length": ChatLine.MAX_LENGTH,
         "page": {
@@ -35,8 +36,10 @@ def table_page(request: HttpRequest, code: str) -> HttpResponse:
             "commitment": table.commitment,
             "pace": table.pace,
             "seated": seated,
+            "name": request.user.name if request.user.is_authenticated and seated else None,
             "leave_for": table.home_url if seated and current else "",
             "chat_url": reverse("tables:chat", args=[code]),
+            "sign_in_url": reverse("tables:sign_in_news", args=[code]),
             "hands_url": reverse("tables:hands", args=[code]),
         },
     }
@@ -46,9 +49,11 @@ def table_page(request: HttpRequest, code: str) -> HttpResponse:
 @require_http_methods(["GET", "POST"])
 @never_cache
 def table_chat(request: HttpRequest, code: str) -> HttpResponse:
-    table = get_object_or_404(Table, code=code)
+    table = visible_table(request, code)
     if request.method == "GET":
-        return JsonResponse({"on": table.chat, "lines": chat.recent_lines(table)})
+        closes_at = chat.closes_at(table)
+        closing = {"closes_at": clock.milliseconds(closes_at)} if closes_at else {}
+        return JsonResponse({"on": table.chat, "lines": chat.recent_lines(table), **closing})
     try:
         return JsonResponse(chat.say(table, request.user.pk, request.POST.get("text", "")))
     except NotAllowedError as error:
@@ -59,8 +64,8 @@ def table_chat(request: HttpRequest, code: str) -> HttpResponse:
 @require_safe
 @never_cache
 def earlier_hands(request: HttpRequest, code: str) -> HttpResponse:
-    table = get_object_or_404(Table, code=code)
-    if not _is_seated(request, table):
+    table = visible_table(request, code)
+    if not is_seated(request, table):
         return JsonResponse({"error": "Only this table's players can look back."}, status=403)
     if not throttle.allow(f"hands:{request.user.pk}", times=LOOKS_BACK_PER_MINUTE, seconds=60):
         reason = f"You can look back {LOOKS_BACK_PER_MINUTE} times a minute. Wait a moment."

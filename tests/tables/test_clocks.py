@@ -8,7 +8,7 @@ from blackjack.formats import default_rules
 from blackjack.shoe import StackedShoe
 from tables.live import steps, timing
 from tables.live.dealer import Attendance, due_order
-from tables.live.orders import Control, SitOut, read_order, write_order
+from tables.live.orders import Bar, Control, SitOut, read_order, write_order
 from tables.live.state import Setup
 
 PUSHES = "TS TH TD 9C 9S 9H " * 9
@@ -89,6 +89,30 @@ def test_T10_one_move_in_two_hands_keeps_a_player_in():
     assert live.sitting_out == set()
 
 
+def test_T10_sitting_out_outlasts_the_moves_that_finish_this_hand():
+    live = play(live_table(), "deal", SitOut(1, out=True))
+    live = play(live, "1 bet 500", "2 bet 500", "1 stand", "2 stand")
+    assert due_order(live, 0, everyone(0)) == StartHand(frozenset({1}))
+    assert due_order(play(live, SitOut(1, out=False)), 0, everyone(0)) == StartHand()
+
+
+def test_in_a_log_of_the_first_release_a_move_still_ends_sitting_out():
+    log = ["hand", "sit_out 1", "move 1 bet 500", "sit_out 1", "move 2 bet 500", "move 1 stand"]
+    live = play(live_table(), *map(read_order, log))
+    assert (live.sitting_out, live.staying_out) == (set(), set())
+
+
+def test_a_barred_player_is_played_for_at_once_and_cannot_come_back():
+    live = play(live_table(), "deal", Bar(1))
+    assert due_order(live, 0, everyone(0)) == Move(1, Action.TIMEOUT)
+    with pytest.raises(RefusedError, match="no longer play"):
+        steps.check_fresh(live, parse_move(1, "bet 500"), live.seq, at=0)
+    with pytest.raises(RefusedError, match="no longer play"):
+        play(live, SitOut(1, out=False))
+    live = play(live, "1 timeout", "2 bet 500", "1 timeout", "2 stand")
+    assert due_order(live, 0, everyone(0)) == StartHand(frozenset({1}))
+
+
 def test_T10_a_player_without_a_connection_is_absent():
     assert due_order(live_table(), 0, Attendance({2: 0})) == StartHand(frozenset({1}))
 
@@ -136,6 +160,8 @@ def test_nobody_is_timed_out_while_their_process_may_be_dead():
         Forfeit(4),
         SitOut(2, out=True),
         SitOut(2, out=False),
+        SitOut(2, out=True, until_move=True),
+        Bar(2),
         *Control,
     ],
 )

@@ -1,10 +1,13 @@
 import pytest
+from django.contrib.sessions.models import Session
 
+from accounts import standing
 from blackjack.formats import FORMATS
 from tables import control, sweep
 from tables.models import Table
 from tables.views.table import JUST_ENDED_SECONDS, LOOKS_BACK_PER_MINUTE
 from tests.support.finished_tables import play_out
+from tests.support.people import make_user
 from tests.support.tables import begin, make_table, seat_in_order, stack_shoes
 
 
@@ -69,3 +72,29 @@ def test_how_to_play_covers_each_format_from_its_settings(client, db):
     for name, format in FORMATS.items():
         assert f'<h2 id="{name}">{format.title}</h2>' in page
         assert f"{format.rules.chips:,} chips and play {format.rules.hands} hands" in page
+
+
+def sign_in_news(client, table, key):
+    return client.get(f"/tables/{table.code}/sign-in/", headers={"X-Page-Key": key})
+
+
+def test_a_page_learns_that_its_sign_in_was_lost_and_when_a_reload_brings_the_seat_back(
+    client, table, ada
+):
+    def news():
+        return {name for name, value in sign_in_news(client, table, key).json().items() if value}
+
+    client.force_login(ada)
+    key = client.get(table.get_absolute_url()).context["page_key"]
+    assert news() == set()
+    Session.objects.all().delete()
+    assert not sign_in_news(client, table, key).cookies  # It must not undo a sign-in under way.
+    standing.exclude(ada, 1)  # That is not for whoever finds the page signed out.
+    assert news() == {"signed_out"}
+    client.force_login(make_user("Eve"))
+    assert news() == {"signed_out"}
+    client.force_login(ada)
+    assert news() == {"reload"}
+    standing.close(ada)
+    assert "This account is closed." in sign_in_news(client, table, key).json()["barred"]
+    assert sign_in_news(client, table, f"x{key}").status_code == 400

@@ -62,7 +62,7 @@ def test_one_tables_conflict_does_not_fail_a_shared_commit(table, ada, ben):
 def test_a_snapshot_from_a_later_release_is_refused_by_name(finished):
     first = loading.opening(finished, loading.seats_of(finished))
     with pytest.raises(ValueError, match="newer release"):
-        snapshots.restore(finished.snapshot | {"version": 2}, first)
+        snapshots.restore(finished.snapshot | {"version": snapshots.VERSION + 1}, first)
 
 
 def test_a_snapshot_from_an_earlier_release_gives_way_to_the_log(db, clock, ada, monkeypatch):

@@ -1,6 +1,7 @@
 """Finished tables for everybody, and practice tables for a player."""
 
 from django.db.models import QuerySet
+from django.http import Http404
 from drf_spectacular.utils import extend_schema, extend_schema_view
 from rest_framework import viewsets
 from rest_framework.decorators import action
@@ -10,6 +11,7 @@ from rest_framework.response import Response
 from rest_framework.views import APIView
 
 from tables import history, practice
+from tables.access import may_watch
 from tables.models import Table
 from tables.proofs import table_proof
 from tournaments.api import inputs, outputs
@@ -30,6 +32,12 @@ class Tables(viewsets.ReadOnlyModelViewSet[Table]):
         finished = Table.objects.filter(status=Table.Status.FINISHED).defer("snapshot")
         shown = finished.filter(listed=True) if self.action == "list" else finished
         return shown.prefetch_related("seats__user").order_by("-pk")
+
+    def get_object(self) -> Table:
+        table = super().get_object()
+        if not may_watch(self.request, table):
+            raise Http404("No Table matches the given query.")  # As for an unknown code.
+        return table
 
     @extend_schema(summary="Its proof, for `manage.py verify`", responses=dict)
     @action(detail=True, throttle_classes=[HeavyThrottle])

@@ -4,6 +4,7 @@ from django.db.models import QuerySet
 from django.http import Http404, HttpRequest
 from django.utils.crypto import constant_time_compare
 
+from tables.models import Table
 from tournaments.models import Event
 
 INVITATION_PARAMETER = "invite"
@@ -19,6 +20,11 @@ def visible_event(request: HttpRequest, slug: str) -> Event:
     if event is None or not _may_see(request, event):
         raise Http404("There is no such event.")
     return event
+
+
+def is_invited_to_table(request: HttpRequest, table: Table) -> bool:
+    events = Event.objects.filter(bracket__rounds__matches__table=table)
+    return any(_may_see(request, event) for event in events)
 
 
 def _may_see(request: HttpRequest, event: Event) -> bool:

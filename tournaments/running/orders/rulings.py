@@ -32,8 +32,8 @@ def announce(target: Target) -> Order:
 
     def carry_out(answers: Answers) -> None:
         event.announcement = words = " ".join(answers["text"].split())
-        for table_id in endings.open_tables(event) if words else ():
-            control.relay(table_id, {"type": "announcement", "text": words})
+        for table_id in endings.open_tables(event):
+            control.announce(table_id, words)
 
     return Order("Announce", "Announced", effect, carry_out, False, {"text": text})
 

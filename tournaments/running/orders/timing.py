@@ -140,7 +140,7 @@ def pause(target: Target) -> Order:
     def carry_out(answers: Answers) -> None:
         event.paused_at = clock.now()
         for table_id in endings.open_tables(event):
-            control.pause(table_id)
+            control.pause(table_id, control.Pause.EVENT)
 
     effect = ["Every table’s clock freezes, and so does any break, until you resume."]
     return Order("Pause the event", "Paused the event", effect, carry_out, False)
@@ -157,9 +157,12 @@ def resume(target: Target) -> Order:
             progress.schedule(round_, due + (clock.now() - paused_at))
         event.paused_at = None
         for table_id in endings.open_tables(event):
-            control.resume(table_id)
+            control.resume(table_id, control.Pause.EVENT)
 
-    effect = ["Every table, and any break, goes on with the time that it had left."]
+    effect = [
+        "Every table, and any break, goes on with the time that it had left.",
+        "A table that was paused by itself stays paused, until you resume it.",
+    ]
     return Order("Resume the event", "Resumed the event", effect, carry_out, False)
 
 

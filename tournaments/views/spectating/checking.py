@@ -12,6 +12,7 @@ from django.views.decorators.http import require_safe
 
 from bracket.rounds import proofs
 from core.errors import NotAllowedError
+from tables.access import visible_table
 from tables.models import Table
 from tables.proofs import table_proof
 from tournaments.events.access import visible_event
@@ -26,7 +27,7 @@ def any_file(request: HttpRequest) -> HttpResponse:
 
 @require_safe
 def table_check(request: HttpRequest, code: str) -> HttpResponse:
-    table = get_object_or_404(Table.objects.defer("snapshot"), code=code)
+    table = visible_table(request, code)
     finished = table.status == Table.Status.FINISHED
     context = {
         "subject": table.title,
@@ -89,7 +90,7 @@ def seating_check(request: HttpRequest, slug: str, number: int) -> HttpResponse:
 @require_safe
 @downloads.limited
 def table_download(request: HttpRequest, code: str) -> HttpResponse:
-    table = get_object_or_404(Table, code=code)
+    table = visible_table(request, code)
     return _download(f"table-{code}", lambda: table_proof(table))
 
 
