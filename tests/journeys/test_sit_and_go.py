@@ -5,7 +5,7 @@ from django.core import mail
 from playwright.sync_api import expect
 
 from tables.models import Move, Seat, Table
-from tests.support.browser import PHONE
+from tests.support.browser import PHONE, go_to
 from tests.support.events import audit_problems, make_event
 from tests.support.people import PASSWORD
 from tests.support.table_page import take_turn
@@ -32,7 +32,7 @@ def sign_up(page, name):
     page.get_by_role("main").get_by_role("button", name="Sign up").click()
     expect(page.get_by_role("heading", level=1)).to_have_text("Check your mail")
     letter = next(one for one in mail.outbox if one.to == [address])
-    page.goto(re.search(r"http://\S+", letter.body)[0])
+    go_to(page, re.search(r"http://\S+", letter.body)[0])
     page.get_by_role("button", name="Confirm").click()
 
 
@@ -75,7 +75,7 @@ def test_B5_two_people_and_twelve_bots_play_to_the_payout(visit, monkeypatch):
     expect(visitor.locator("#event-status")).to_have_text("Live")
     first = table_of("Ada", 1)
     expect(ada).to_have_url(re.compile(first.code))
-    visitor.goto(first.get_absolute_url())
+    go_to(visitor, first.get_absolute_url())
     mid_hand = ada.locator(f"{MY_TURN}[data-mode=play]")
     while not mid_hand.count():
         assert Table.objects.get(pk=first.pk).is_open
@@ -91,7 +91,7 @@ def test_B5_two_people_and_twelve_bots_play_to_the_payout(visit, monkeypatch):
     final = table_of("Ada", 2)
     for page in (ada, bob):
         expect(page).to_have_url(re.compile(final.code))
-    visitor.goto(home)
+    go_to(visitor, home)
     play_until([ada, bob], Event.objects.filter(pk=event.pk, status="finished").exists)
 
     expect(visitor.locator(".your-part")).to_contain_text("Won by")

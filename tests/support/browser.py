@@ -1,4 +1,4 @@
-"""Chromium, and the site running in this process as `make run` runs it."""
+"""A browser, and the site running in this process as `make run` runs it."""
 
 import os
 import shutil
@@ -18,24 +18,41 @@ DESKTOP = {"width": 1280, "height": 800}
 PATIENCE_MS = 30_000
 
 
-def chromium_path():
-    names = ("chromium", "chromium-browser", "google-chrome")
-    return os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, names)), None)
+def _program(variable, *names):
+    path = os.environ.get(variable) or next(filter(None, map(shutil.which, names)), None)
+    return path or pytest.skip(f"Install {names[0]} with apt, or set {variable} to its path.")
+
+
+def _chromium(playwright):
+    path = _program("CHROMIUM", "chromium", "chromium-browser", "google-chrome")
+    return playwright.chromium.launch(executable_path=path, args=["--disable-quic"])
+
+
+def _firefox(playwright):
+    # This channel drives a stock Firefox, over WebDriver BiDi.
+    path = _program("FIREFOX", "firefox-esr", "firefox")
+    return playwright.firefox.launch(channel="moz-firefox", executable_path=path)
+
+
+def go_to(page, address):
+    """As `page.goto`. Firefox can report one navigation under two ids, which Playwright rejects."""
+    with page.expect_navigation():
+        page.evaluate("(address) => { setTimeout(() => location.assign(address)); }", address)
+
+
+LAUNCHERS = {"chromium": _chromium, "firefox": _firefox}
 
 
 @pytest.fixture(scope="module")
 def browser():
-    if not chromium_path():
-        pytest.skip("Install Chromium (apt install chromium), or set CHROMIUM to its path.")
+    launch = LAUNCHERS[os.environ.get("CUTCARD_TEST_BROWSER", "chromium")]
     expect.set_options(timeout=PATIENCE_MS)
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
         # Playwright keeps an event loop open in this thread, which the ORM takes for async code.
         patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "true")
-        chromium = playwright.chromium.launch(
-            executable_path=chromium_path(), args=["--disable-quic"]
-        )
-        yield chromium
-        chromium.close()
+        launched = launch(playwright)
+        yield launched
+        launched.close()
 
 
 @pytest.fixture
