@@ -7,40 +7,17 @@ import pytest
 from playwright.sync_api import expect
 
 from core import clock
-from tests.support.table_page import await_turn, expect_stacks, press, seat, wager
+from tables import control
+from tables.live import steps
+from tables.live.orders import Control
+from tests.support.table_page import await_turn, expect_logged, expect_stacks, press, seat, wager
+from tests.support.tables import state_of
+from tests.support.wire import Wire
 
 pytestmark = pytest.mark.browser
 
 SHOE = "TS 9H TD 6S 9D 7C 4C"
 STALE = "Connection lost"
-
-
-class Wire:
-    """Stands between a page and its table's socket."""
-
-    def __init__(self):
-        self.cut = False
-        self.delivered = []
-        self.loses = lambda _: False
-
-    def lay(self, page):
-        page.route_web_socket(re.compile("/ws/tables/"), self._join)
-
-    def _join(self, browser_end):
-        if self.cut:
-            browser_end.close(code=1011)
-            return
-        self.browser_end = browser_end
-        browser_end.connect_to_server().on_message(self._deliver)
-
-    def _deliver(self, text):
-        if not self.loses(text):
-            self.delivered.append(json.loads(text)["type"])
-            self.browser_end.send(text)
-
-    def snap(self):
-        self.cut = True
-        self.browser_end.close(code=1011)
 
 
 def test_a_cut_connection_shows_at_once_and_recovers_in_mid_hand(sit_down):
@@ -100,3 +77,51 @@ def test_two_tabs_stay_in_step_and_count_down_by_the_servers_clock(sit_down):
     expect(tab.locator("#prompt")).to_have_text("Your turn: 20 against a 10")
     press(tab, "Stand")
     expect(ada.get_by_role("button", name="Stand")).to_be_disabled()
+
+
+def test_a_deadline_that_passed_in_an_outage_is_not_counted_down(sit_down):
+    def as_before_the_restart(text):
+        message = json.loads(text)
+        if message["type"] == "snapshot":
+            message["deadline"] = message["now"] - 1
+        return json.dumps(message)
+
+    wire = Wire()
+    table, ada, _ = sit_down(SHOE, prepare=wire.lay)
+    wire.rewrites = as_before_the_restart
+    wire.snap()
+    wire.cut = False
+    expect(ada.get_by_role("timer")).to_have_text("0")
+    control.store([steps.advance(state_of(table), Control.RESTART, clock.milliseconds())])
+    expect_logged(ada, "this clock starts afresh")
+    assert " left" not in ada.locator("#log").inner_text()
+
+
+def test_sitting_out_and_giving_up_never_look_done_until_they_are(sit_down):
+    wire = Wire()
+    table, ada, ben = sit_down(SHOE, prepare=wire.lay)
+    outcome = ada.locator("dialog[open] [data-outcome]")
+    wire.snap()
+    expect(ada.locator("#connection")).to_contain_text(STALE)
+    ada.get_by_role("button", name="Menu").click()
+    ada.get_by_role("button", name="Sit out").click()
+    expect(outcome).to_contain_text("Not sent")
+    ada.get_by_role("button", name="Give up").click()
+    ada.get_by_role("button", name="Yes, give up").click()
+    expect(outcome).to_contain_text("Not sent")
+
+    wire.cut = False
+    await_turn(ada)
+    wire.swallows = True
+    ada.get_by_role("button", name="Yes, give up").click()
+    expect(outcome).to_contain_text(re.compile("Waiting|was lost"))
+    wire.snap()
+    wire.cut = wire.swallows = False
+    expect(outcome).to_contain_text("did not reach the table")
+    assert not state_of(table).is_played_for(1)
+
+    ada.get_by_role("button", name="Yes, give up").click()
+    expect(ada.locator("dialog[open]")).to_have_count(0)
+    await_turn(ben)
+    ada.reload()
+    expect(ada.get_by_text("You leave this table")).to_be_visible()

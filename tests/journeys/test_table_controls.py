@@ -3,22 +3,19 @@
 import pytest
 from playwright.sync_api import expect
 
-from tables.models import Move
 from tests.support.browser import DESKTOP, PHONE
-from tests.support.table_page import await_turn, expect_logged, expect_stacks, press, seat, wager
+from tests.support.table_page import (
+    await_turn,
+    expect_logged,
+    expect_stacks,
+    keys,
+    moves_of,
+    press,
+    seat,
+    wager,
+)
 
 pytestmark = pytest.mark.browser
-
-
-def keys(page, *pressed):
-    for key in pressed:
-        await_turn(page)
-        page.keyboard.press(key)
-
-
-def moves_of(table, number):
-    orders = Move.objects.filter(table=table, order__startswith=f"move {number} ").order_by("seq")
-    return [move.order.split(maxsplit=2)[2] for move in orders]
 
 
 def test_a_table_can_be_played_from_the_keyboard_and_the_log(sit_down):

@@ -19,7 +19,7 @@ from tests.stored.visiting import ANYBODY, DIRECTOR, Visitor, printed_by
 
 # These differ each time that a page is shown.
 _ONE_OFF = re.compile(
-    r'(name="(csrfmiddlewaretoken|token|\S*created_at_\d)" value|data-csrf)="[^"]*"'
+    r'(name="(csrfmiddlewaretoken|token|\S*created_at_\d)" value|data-(csrf|page-key))="[^"]*"'
 )
 
 

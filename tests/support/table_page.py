@@ -4,6 +4,8 @@ import re
 
 from playwright.sync_api import Error, expect
 
+from tables.models import Move
+
 _SIMPLE_MOVES = {"bet": "wager", "insure": "decline", "play": "stand", "preview": "keep"}
 _OPEN_DECISION = (
     "document.querySelector('#controls[data-turn=true][data-ready=true]')?.dataset.mode"
@@ -68,3 +70,14 @@ def expect_logged(page, text):
     """Names are wrapped in invisible isolates, which `text` need not spell out."""
     pattern = "[\u2068\u2069]?".join(map(re.escape, text))
     expect(page.locator("#log")).to_contain_text(re.compile(pattern))
+
+
+def keys(page, *pressed):
+    for key in pressed:
+        await_turn(page)
+        page.keyboard.press(key)
+
+
+def moves_of(table, number):
+    orders = Move.objects.filter(table=table, order__startswith=f"move {number} ").order_by("seq")
+    return [move.order.split(maxsplit=2)[2] for move in orders]

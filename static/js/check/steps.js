@@ -51,6 +51,12 @@ function seenStep(proof) {
   if (proof.players.some((player) => player.value === seen.value)) {
     return { title, state: "holds", text: "Your own random value was mixed in, too.", shown };
   }
+  if (proof.players.some((player) => player.value === seen.elsewhere)) {
+    const text =
+      "Before play, the table showed this browser that another device had replaced it. That value was mixed in. If you gave none elsewhere, tell the director.";
+    const both = [digests({ "Given here": seen.value, "Given elsewhere": seen.elsewhere })];
+    return { title: `${title}, and your value was replaced`, state: "note", text, shown: both };
+  }
   const text =
     "Either you changed it on another device, or it arrived too late, or the server left it out.";
   return { title: `${title}, but your value is not in the proof`, state: "warning", text, shown };

@@ -2,17 +2,20 @@
 import {
   allInQuestion,
   handInPlay,
+  holdsSeat,
   isAllIn,
+  isSittingOut,
   isYourTurn,
   modeOf,
   NO_CHOICE,
   promptFor,
   termsFor,
 } from "./decisions.js";
-import { byId, el, show } from "./dom.js";
+import { byId, el, isShown, show } from "./dom.js";
 import { playingCard } from "./pieces.js";
 import { boxOf, seatOf } from "./scene.js";
 import { recall, remember } from "./storage.js";
+import { isTyping } from "./typing.js";
 import { Wager } from "./wager.js";
 import { chips, EXITS } from "./words.js";
 
@@ -26,7 +29,7 @@ export class Controls {
   /** @type {import("./scene.js").Scene | null} */
   #scene = null;
   #root = byId("controls");
-  #wager = new Wager(() => this.#amountChanged());
+  #wager = new Wager(() => this.cancelQueuedBet());
   #bets = { lastBet: null, betsMade: 0 };
   #opened = null; // "double" or "swap", while its details are being chosen
   #question = null; // a move that waits for a yes
@@ -60,6 +63,7 @@ export class Controls {
     this.#scene = scene;
     if (moved) this.#opened = this.#question = null;
     if (moved || !isYourTurn(scene)) this.#sent = false;
+    if (isSittingOut(scene) || !holdsSeat(scene)) this.#queued = false;
     this.#draw();
     if (!isYourTurn(scene)) return;
     if (this.#queued && scene.you.options.bet) this.#placeQueuedBet();
@@ -78,6 +82,16 @@ export class Controls {
     this.#live = live;
     if (!live) this.#queued = false;
     if (this.#scene) this.#draw();
+  }
+
+  cancelQueuedBet() {
+    this.#queued = false;
+    this.#draw();
+  }
+
+  /** What the player was about to tap has gone, and the controls may lie beneath it. */
+  ignoreNextTap() {
+    if (this.#scene) this.#holdOff();
   }
 
   refused() {
@@ -130,14 +144,8 @@ export class Controls {
   }
 
   #placeQueuedBet() {
-    this.#queued = false;
-    this.#draw();
+    this.cancelQueuedBet();
     this.#submitWager();
-  }
-
-  #amountChanged() {
-    this.#queued = false;
-    this.#draw();
   }
 
   #stake(move, amount) {
@@ -180,7 +188,7 @@ export class Controls {
   /** Focus goes to words and never to a button, where a stray Enter would make a move. */
   #takeFocus(target = byId("prompt")) {
     const active = document.activeElement;
-    if (active.matches("input:not([type=checkbox])") && active.checkVisibility()) return;
+    if (isTyping() || (active.matches("input:not([type=checkbox])") && isShown(active))) return;
     target.focus({ preventScroll: true });
     this.#root.closest(".table-main").scrollIntoView({ block: "end" });
   }
@@ -225,6 +233,10 @@ export class Controls {
     const { you, rules } = this.#scene;
     byId("swap").hidden = !rules.power_chips;
     byId("surrender").hidden = !rules.surrender;
+    if (mode === "away") {
+      const { absent } = seatOf(this.#scene, you.seat);
+      show(byId("away-since"), absent ? "You are sitting out." : "You sit out from the next hand.");
+    }
     if (mode === "out") {
       show(byId("out-reason"), `${EXITS[seatOf(this.#scene, you.seat).out][1]}.`);
     }

@@ -1,50 +1,39 @@
 // The clock of whoever is to play, by the server's time, and the ways of saying "your turn".
 import { serverTime } from "../times.js";
+import { chime, HURRY, YOUR_TURN } from "./chime.js";
 import { isYourTurn } from "./decisions.js";
-import { byId, show } from "./dom.js";
+import { show } from "./dom.js";
 import { hasEnded } from "./scene.js";
-import { keepChecked } from "./storage.js";
+import { counted } from "./words.js";
 
 const WARNING_SECONDS = 10;
 const LONG_CLOCK_SECONDS = 30;
 const URGENT_SECONDS = 5;
 
-let audio = null;
-
-/** @param {number[]} pitches In hertz. */
-function chime(pitches) {
-  audio ??= new AudioContext();
-  audio.resume();
-  pitches.forEach((frequency, index) => {
-    const start = audio.currentTime + index * 0.12;
-    const tone = new OscillatorNode(audio, { frequency });
-    const volume = new GainNode(audio, { gain: 0 });
-    volume.gain.setValueAtTime(0.15, start).exponentialRampToValueAtTime(0.001, start + 0.35);
-    tone.connect(volume).connect(audio.destination);
-    tone.start(start);
-    tone.stop(start + 0.35);
-  });
-}
+/** Nothing else moves a running clock's deadline without an event. */
+const wasRestarted = (before, scene) =>
+  before.status === "playing" && scene.table.turn && scene.deadline > before.deadline;
 
 export class Countdown {
   #scene = null;
   #live = false;
   #warnedOf = null;
   #title = document.title;
-  #sound = keepChecked(byId("sound"));
 
   /** @param {(text: string) => void} announce */
   constructor(announce) {
     this.announce = announce;
-    this.#sound.addEventListener("change", () => this.#ring([660, 880]));
     setInterval(() => this.#tick(), 200);
   }
 
-  /** @param {import("./scene.js").Scene} scene */
-  update(scene) {
-    const wasYours = this.#scene && isYourTurn(this.#scene);
+  /** @param {import("./scene.js").Scene} scene @param {any[] | undefined} events */
+  update(scene, events) {
+    const before = this.#scene;
     this.#scene = scene;
-    if (isYourTurn(scene) && !wasYours) this.#ring([660, 880]);
+    if (isYourTurn(scene) && !(before && isYourTurn(before))) chime(YOUR_TURN);
+    if (events?.length === 0 && wasRestarted(before, scene)) {
+      this.announce("The server was interrupted, so this clock starts afresh.");
+    }
     this.#tick();
   }
 
@@ -52,10 +41,6 @@ export class Countdown {
   setLive(live) {
     this.#live = live;
     this.#tick();
-  }
-
-  #ring(pitches) {
-    if (this.#sound.checked) chime(pitches);
   }
 
   #tick() {
@@ -74,7 +59,8 @@ export class Countdown {
     const news = this.#live ? yours && "Your turn" : "Offline";
     const title = news ? `${news} · ${this.#title}` : this.#title;
     if (document.title !== title) document.title = title;
-    if (turn && scene.status === "playing") this.#warn(left, turn, yours);
+    // A deadline that has passed is about to be replaced, by a timeout or after an outage.
+    if (left > 0 && scene.status === "playing") this.#warn(left, turn, yours);
   }
 
   #warn(left, turn, yours) {
@@ -82,7 +68,7 @@ export class Countdown {
     const threshold = long ? WARNING_SECONDS : URGENT_SECONDS;
     if (left > threshold || !(long || yours) || this.#warnedOf === this.#scene.deadline) return;
     this.#warnedOf = this.#scene.deadline;
-    this.announce(`${Math.ceil(left)} seconds left${yours ? " on your clock" : ""}.`);
-    if (yours) this.#ring([440, 440]);
+    this.announce(`${counted(Math.ceil(left), "second")} left${yours ? " on your clock" : ""}.`);
+    if (yours) chime(HURRY);
   }
 }

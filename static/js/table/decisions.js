@@ -1,10 +1,17 @@
 // What the viewer can decide in a scene. Nothing here touches the page.
-import { boxOf, hasEnded, isIn, nameOf, seatOf, stackOf } from "./scene.js";
+import { boxOf, hasEnded, isIn, isYou, nameOf, seatOf, stackOf } from "./scene.js";
 import { aCard, chips, rankName, totalName } from "./words.js";
+
+/** Whether the viewer has a seat, and it is still theirs to play. */
+export const holdsSeat = ({ you, removal, leaving }) =>
+  Boolean(you) && !removal && !leaving.includes(you.seat);
+
+/** @param {import("./scene.js").Scene} scene */
+export const isSittingOut = ({ you, sitting_out }) => sitting_out.includes(you?.seat);
 
 /** @param {import("./scene.js").Scene} scene */
 export const isYourTurn = (scene) =>
-  scene.status === "playing" && Object.keys(scene.you?.options ?? {}).length > 0;
+  scene.status === "playing" && holdsSeat(scene) && Object.keys(scene.you.options).length > 0;
 
 /** The hand that the viewer is playing. */
 export const handInPlay = (scene) => boxOf(scene, scene.you.seat).hands[scene.table.turn.hand];
@@ -36,9 +43,10 @@ export function betLimits(scene) {
 /** Which set of controls a scene calls for. */
 export function modeOf(scene) {
   const { you } = scene;
-  if (!you || hasEnded(scene)) return "watch";
+  if (!you || scene.removal || hasEnded(scene)) return "watch";
   if (!isIn(scene, you.seat)) return "out";
-  if (!isYourTurn(scene) && scene.sitting_out.includes(you.seat)) return "away";
+  if (!holdsSeat(scene)) return "leaving";
+  if (!isYourTurn(scene) && isSittingOut(scene)) return "away";
   if (betLimits(scene)) return "bet";
   if (you.options.decline) return "insure";
   return you.options.keep ? "preview" : "play";
@@ -91,6 +99,7 @@ export function promptFor(mode, scene) {
   if (hasEnded(scene)) return "This table has ended";
   if (!isYourTurn(scene)) {
     if (!table.turn) return BETWEEN_TURNS[table.phase];
+    if (isYou(scene, table.turn.seat)) return "The table is playing for you";
     return `${nameOf(scene, table.turn.seat)} is ${DOING[table.phase] ?? "playing"}`;
   }
   if (mode === "bet") return "Your turn: place your bet";

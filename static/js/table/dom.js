@@ -6,6 +6,9 @@ export const byId = (id) => document.getElementById(id);
 /** What the server put into a `json_script`. @param {string} id */
 export const embedded = (id) => JSON.parse(byId(id).textContent);
 
+/** Safari has `checkVisibility()` only from 17.4. @param {Element} element */
+export const isShown = (element) => element.getClientRects().length > 0;
+
 /** Strings become text nodes, so nothing that a player wrote can be markup. */
 function nodes(children) {
   return children

@@ -30,7 +30,10 @@ function boxRow(player, box, stack) {
   return row(playerName(player), box.hands, staked, result);
 }
 
-/** @param {string} address @param {() => {name: string, bot: boolean}[]} players */
+/**
+ * @param {string} address @param {() => {name: string, bot: boolean}[]} players
+ * @returns {() => void} Draws the hand that is shown again.
+ */
 export function offerEarlierHands(address, players) {
   let hands = [];
   let index = 0;
@@ -58,4 +61,5 @@ export function offerEarlierHands(address, players) {
     turnTo(hands.length - 1);
     if (answer.error) show(byId("earlier-name"), answer.error);
   });
+  return () => hands.length > 0 && turnTo(index);
 }

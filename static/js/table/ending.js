@@ -1,13 +1,16 @@
 // The end of a table: the places, and the way back to the event.
 import { byId, el, show } from "./dom.js";
 import { playerName } from "./pieces.js";
-import { isYou, nameOf, seatOf } from "./scene.js";
+import { isBye, isYou, nameOf, seatOf, wasDisqualified } from "./scene.js";
 import { ranked } from "./standings.js";
+import { isTyping } from "./typing.js";
 import { listed, ordinal } from "./words.js";
 
 const LEAVE_AFTER_SECONDS = 8;
 
 function headline(scene) {
+  if (wasDisqualified(scene)) return "You were disqualified";
+  if (isBye(scene)) return "A bye: no hand had to be played";
   const { place } = scene.you ? seatOf(scene, scene.you.seat) : {};
   if (place) return place === 1 ? "You won this table" : `You finished ${ordinal(place)}`;
   const winners = scene.table.seats.filter((seat) => seat.place === 1);
@@ -19,6 +22,13 @@ function placing(scene, { seat, place }) {
   return el("li.who", { "data-you": isYou(scene, seat) }, el("b", {}, ordinal(place)), " ", name);
 }
 
+let timer = 0;
+
+function stay() {
+  clearInterval(timer);
+  byId("leaving").hidden = true;
+}
+
 function leaveSoon(address, pace) {
   const seconds = Math.max(1, LEAVE_AFTER_SECONDS * pace);
   const leaveAt = performance.now() + seconds * 1000;
@@ -26,16 +36,14 @@ function leaveSoon(address, pace) {
     const left = Math.ceil((leaveAt - performance.now()) / 1000);
     show(byId("leaving-in"), Math.max(0, left));
     if (left > 0) return;
-    clearInterval(timer);
-    byId("leaving").hidden = true;
+    stay();
     location.assign(address);
   };
-  const timer = setInterval(tick, 200);
+  timer = setInterval(tick, 200);
   tick();
   byId("leaving").hidden = false;
   byId("stay").addEventListener("click", () => {
-    clearInterval(timer);
-    byId("leaving").hidden = true;
+    stay();
     byId("result-title").focus();
   });
 }
@@ -46,21 +54,20 @@ function leaveSoon(address, pace) {
  */
 export function showEnding(scene, { leave_for, pace }) {
   const result = byId("result");
+  show(byId("result-title"), scene ? headline(scene) : "This table was abandoned");
+  show(byId("places"), scene && ranked(scene.table).map((seat) => placing(scene, seat)));
+  // Somebody who was disqualified needs time to read why.
+  const lingers = scene && wasDisqualified(scene);
+  if (lingers) stay();
   if (!result.hidden) return;
   result.hidden = false;
   result.dataset.status = scene ? "finished" : "abandoned";
   for (const part of result.querySelectorAll("[data-when]")) {
     part.hidden = part.dataset.when !== result.dataset.status;
   }
-  show(byId("result-title"), scene ? headline(scene) : "This table was abandoned");
-  if (scene)
-    show(
-      byId("places"),
-      ranked(scene.table).map((seat) => placing(scene, seat)),
-    );
   byId("controls").hidden = true;
-  if (!document.activeElement.matches("#chat-text")) byId("result-title").focus();
+  if (!isTyping()) byId("result-title").focus();
   // Somebody who came Back to this page has been taken onward once already.
   const returned = performance.getEntriesByType("navigation")[0]?.type === "back_forward";
-  if (leave_for && !returned) leaveSoon(leave_for, pace);
+  if (leave_for && !returned && !lingers) leaveSoon(leave_for, pace);
 }

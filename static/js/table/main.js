@@ -8,9 +8,10 @@ import { byId, embedded } from "./dom.js";
 import { offerEarlierHands } from "./earlier.js";
 import { showEnding } from "./ending.js";
 import { listenForKeys } from "./keys.js";
-import { closeDialogs, drawMenu, listenToMenu } from "./menu.js";
-import { showAnnouncement, showConnection, showPause, toast } from "./notices.js";
+import { closeDialogs, Menu } from "./menu.js";
+import { clearToasts, showAnnouncement, showConnection, showPause, toast } from "./notices.js";
 import { hasEnded, isYou } from "./scene.js";
+import { SeatNotice } from "./seat_notice.js";
 import { Stage } from "./stage.js";
 import { WaitingRoom } from "./waiting.js";
 import { isolated } from "./words.js";
@@ -22,59 +23,98 @@ let lastRequest = null;
 
 function send(message) {
   lastRequest = message.type;
+  if (["sit_out", "give_up"].includes(message.type)) controls.cancelQueuedBet();
   return connection.send(message);
 }
 
 const controls = new Controls(send, page);
+const menu = new Menu(send);
+const seatNotice = new SeatNotice(page);
 const waitingRoom = new WaitingRoom(send, page.commitment);
 const countdown = new Countdown((text) => stage.log({ text, kind: "turn" }));
-const chat = new Chat(page.chat_url, ({ name, text }) =>
+const chat = new Chat(page, ({ name, text }) =>
   toast(`${isolated(name)}: ${isolated(text)}`, "chat"),
 );
 const stage = new Stage(page.pace, (shown, events) => {
   controls.update(shown, !events || events.some(({ kind }) => kind !== "forfeit"));
-  countdown.update(shown);
-  drawMenu(shown);
+  countdown.update(shown, events);
+  menu.update(shown);
   if (hasEnded(shown)) showEnding(shown.status === "finished" ? shown : null, page);
 });
+const redrawEarlierHand = page.seated && offerEarlierHands(page.hands_url, () => scene.players);
 
-function enter(room, status) {
+function announce(text, justSaid = false) {
+  const ended = hasEnded({ status: document.body.dataset.status });
+  if (showAnnouncement(ended ? "" : text, justSaid)) {
+    stage.log({ text: `Director: ${isolated(text)}`, kind: "moment" });
+  }
+}
+
+function enter(room, state) {
+  const justEnded = hasEnded(state) && document.body.dataset.status !== state.status;
   byId("waiting-room").hidden = room !== "waiting";
   byId("felt").hidden = room !== "game";
   byId("controls").hidden = room !== "game" || !byId("result").hidden;
-  document.body.dataset.status = status;
-  showPause(status === "paused");
+  document.body.dataset.status = state.status;
+  showPause(state.status === "paused");
+  seatNotice.update(state.removal, hasEnded(state));
+  if (!justEnded) return;
+  announce("");
+  chat.catchUp();
 }
 
 function play({ events, ...state }) {
   const wasYourTurn = scene && isYourTurn(scene);
   scene = { ...scene, ...state };
-  enter("game", scene.status);
+  enter("game", scene);
 
-  if (isYourTurn(scene) && !wasYourTurn) closeDialogs();
+  if (isYourTurn(scene) && !wasYourTurn && closeDialogs()) controls.ignoreNextTap();
   const ownBet = events?.find(({ kind, seat }) => kind === "bet" && isYou(scene, seat));
   if (ownBet) controls.noteBet(ownBet.amount);
   stage.present(scene, events);
 }
 
+/** A player's old name must not stay on the page: their account may have been closed. */
+function followNames(players) {
+  scene?.players.forEach(({ name: old }, index) => {
+    const { name } = players[index];
+    if (name === old) return;
+    stage.rename(old, name);
+    chat.rename(old, name);
+    clearToasts();
+  });
+}
+
 const HANDLERS = {
-  snapshot: play,
   update: play,
+  snapshot(message) {
+    waitingRoom.close();
+    followNames(message.players);
+    play(message);
+    announce(message.announcement);
+    if (page.seated && !message.you) seatNotice.checkSignIn();
+  },
+  details({ players, removal, announcement }) {
+    followNames(players);
+    play({ players, removal, events: [] });
+    announce(announcement);
+    if (page.seated) redrawEarlierHand();
+  },
   waiting(message) {
-    enter("waiting", message.status);
+    enter("waiting", message);
     waitingRoom.update(message);
+    announce(message.announcement);
     if (message.status === "abandoned") showEnding(null, page);
+    if (page.seated && !message.seated) seatNotice.checkSignIn();
   },
   refused({ code, reason }) {
+    if (code === "signed_out") return seatNotice.checkSignIn();
     if (lastRequest === "ready") waitingRoom.refused();
     controls.refused();
     // A stale move is another tab's doing, and the table on the screen already says so.
-    if (code !== "stale") toast(reason, "refusal");
+    if (code !== "stale" && !menu.refused(reason)) toast(reason, "refusal");
   },
-  announcement({ text }) {
-    showAnnouncement(text);
-    stage.log({ text: `Director: ${isolated(text)}`, kind: "moment" });
-  },
+  announcement: ({ text }) => announce(text, true),
   chat: (line) => chat.hear(line),
   chat_switch: ({ on }) => chat.switch(on),
 };
@@ -87,11 +127,11 @@ const connection = new Connection(
     showConnection(state);
     controls.setLive(live);
     countdown.setLive(live);
+    menu.setLive(live);
     if (live) chat.catchUp();
     else waitingRoom.disconnected();
+    if (state === "gone") seatNotice.checkSignIn(); // A private table is gone to the signed-out.
   },
 );
 
 listenForKeys(controls);
-listenToMenu(send);
-if (page.seated) offerEarlierHands(page.hands_url, () => scene.players);

@@ -1,5 +1,5 @@
 // The special moments of a table, each explained in a sentence.
-import { lowestAtRisk, nameOf, tiebreakName } from "./scene.js";
+import { isYou, lowestAtRisk, nameOf, tiebreakName, wasDisqualified } from "./scene.js";
 import { chips, counted, EXITS, listed, ordinal } from "./words.js";
 
 /** @typedef {{title: string, text: string, tone?: "danger" | "secret"}} Moment */
@@ -31,15 +31,19 @@ function secretRevealed(scene, { seat, secret, bet, insurance, outcomes }) {
   return secret && { title: "Secret Bet revealed", text, tone: "secret" };
 }
 
+function exit(scene, { seat, reason }) {
+  if (isYou(scene, seat) && wasDisqualified(scene)) {
+    return { title: "Disqualified", text: "You have left the table.", tone: "danger" };
+  }
+  const [title, why] = EXITS[reason];
+  return { title, text: `${nameOf(scene, seat)} went out: ${why}.`, tone: "danger" };
+}
+
 const EXPLAINED = {
   tiebreak: tie,
   count,
   result: secretRevealed,
-  out: (scene, { seat, reason }) => ({
-    title: EXITS[reason][0],
-    text: `${nameOf(scene, seat)} went out: ${EXITS[reason][1]}.`,
-    tone: "danger",
-  }),
+  out: exit,
   knockout_card: () => ({
     title: "Knockout Card",
     text: "After this hand the lowest stack is out, unless someone has left the table by then.",
@@ -54,7 +58,7 @@ const EXPLAINED = {
   }),
   late_penalty: (scene, { seat, amount }) => ({
     title: "Late penalty",
-    text: `${nameOf(scene, seat)} missed the hand and lost ${chips(amount)} chips.`,
+    text: `${nameOf(scene, seat)} missed the hand and lost ${counted(amount, "chip")}.`,
   }),
   tiebreak_over: (scene, { order }) => ({
     title: `${tiebreakName(scene)} over`,

@@ -1,8 +1,8 @@
 // The table as text, complete enough to play from with a screen reader.
 import { el } from "./dom.js";
 import { momentOf, standingMoment } from "./moments.js";
-import { boxOf, isYou, nameOf, seatOf, stackOf, tiebreakName } from "./scene.js";
-import { aCard, chips, handName, listed, ordinal, rankName, totalName } from "./words.js";
+import { boxOf, isBye, isYou, nameOf, seatOf, stackOf, tiebreakName } from "./scene.js";
+import { aCard, chips, counted, handName, listed, ordinal, rankName, totalName } from "./words.js";
 
 /** @typedef {{text: string, kind?: string}} Line */
 
@@ -50,7 +50,7 @@ const DEEDS = {
   keep: () => "kept the card",
   redraw: () => "burned the card",
   hole_card: (event) => `turned over ${aCard(event.card)}`,
-  forfeit: () => "forfeited, and will leave after the hand",
+  forfeit: () => "will leave the table after the hand",
 };
 
 function heading({ number, tiebreak, button }, scene) {
@@ -138,13 +138,13 @@ export function describe(scene) {
   const lines = seats.map((seat) => {
     const box = boxOf(scene, seat.seat);
     const parts = [
-      `${chips(stackOf(seat))} chips`,
+      counted(stackOf(seat), "chip"),
       box && box.bet !== 0 && bet({ amount: box.bet ?? undefined, secret: box.secret }),
       ...(box?.hands ?? []).map(handName),
     ];
     return { text: `${nameOf(scene, seat.seat)}: ${parts.filter(Boolean).join(", ")}.` };
   });
-  const started = table.phase !== "waiting";
+  const started = table.phase !== "waiting" && !isBye(scene);
   const title = started ? `Hand ${table.hand} of ${table.hands}.` : "The seats are drawn.";
   const dealer = table.dealer.cards.length > 0 && {
     text: `Dealer has ${handName({ ...table.dealer })}.`,

@@ -9,6 +9,8 @@ import { isolated } from "./words.js";
  * @property {{seat: number, name: string, bot: boolean}[]} players In seat order.
  * @property {{seat: number, box: any, options: Record<string, any>} | null} you
  * @property {number[]} sitting_out
+ * @property {number[]} [leaving] Seats that go when the hand is settled.
+ * @property {{kind: "disqualified" | "barred", text: string} | null} [removal] The viewer's own.
  * @property {string} status
  * @property {number} [seq]
  * @property {number | null} [deadline]
@@ -47,6 +49,12 @@ export const hasEnded = (scene) => ["finished", "abandoned"].includes(scene.stat
 /** Whether a seat has hands left to play, in a tie-break perhaps. */
 export const isIn = ({ table }, seat) =>
   !table.seats[seat - 1].out || Boolean(table.tiebreak?.seats.includes(seat));
+
+/** Whether the table was over before a hand was dealt. */
+export const isBye = ({ table }) => table.phase === "over" && table.hand === 0;
+
+/** @param {Scene} scene */
+export const wasDisqualified = (scene) => scene.removal?.kind === "disqualified";
 
 /** @param {Scene} scene */
 export const tiebreakName = ({ rules }) => (rules.tiebreak === "playoff" ? "Playoff" : "Tie-break");

@@ -97,7 +97,7 @@ function plate(scene, seat, { position, turn }) {
     el(
       "div.holds",
       {},
-      el("b.chips", {}, chips(stackOf(seat)), spoken(" chips")),
+      el("b.chips", {}, chips(stackOf(seat)), spoken(stackOf(seat) === 1 ? " chip" : " chips")),
       !seat.out && token(seat.secret_bets, "Secret Bet", "secret"),
       !seat.out && token(seat.power_chips, "Power Chip", "power"),
     ),
@@ -145,7 +145,11 @@ export function drawSeat(scene, seat, { slot, position, entrance }) {
     stake(box, scene.rules.bet_step),
     el(
       "div.hands",
-      { "data-count": hands.length, "data-key": `${scene.table.hand}` },
+      {
+        "data-count": hands.length,
+        "data-split": hands.length > 1,
+        "data-key": `${scene.table.hand}`,
+      },
       hands,
       box?.preview &&
         !you &&

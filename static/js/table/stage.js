@@ -5,6 +5,7 @@ import { dealingTimes, drawFelt, drawMoments } from "./felt.js";
 import { nextMoments, toShow } from "./moments.js";
 import { describe, logLine, narrate, yourTurn } from "./narration.js";
 import { drawFacts, drawStandings } from "./standings.js";
+import { isolated } from "./words.js";
 
 const stillness = matchMedia("(prefers-reduced-motion: reduce)");
 
@@ -35,6 +36,16 @@ export class Stage {
   /** @param {...import("./narration.js").Line} lines */
   log(...lines) {
     appendLines(byId("log"), lines.map(logLine));
+  }
+
+  /** Put a player's new name into all that has been said of them. */
+  rename(old, name) {
+    this.#payOut?.();
+    const mend = (text) => text.split(isolated(old)).join(isolated(name));
+    this.#moments = this.#moments.map((moment) => ({ ...moment, text: mend(moment.text) }));
+    for (const line of byId("log").children) {
+      if (line.textContent.includes(isolated(old))) line.textContent = mend(line.textContent);
+    }
   }
 
   /**

@@ -1,7 +1,7 @@
 // Where the table stands: the strip of facts above the felt, and the list of stacks.
 import { byId, el, show, spoken } from "./dom.js";
 import { playerName } from "./pieces.js";
-import { isYou, lowestAtRisk, seatOf, tiebreakName } from "./scene.js";
+import { isBye, isYou, lowestAtRisk, seatOf, tiebreakName } from "./scene.js";
 import { chips, EXITS, signed } from "./words.js";
 
 function goal(cuts) {
@@ -36,7 +36,7 @@ export function drawFacts(scene) {
     !tiebreak && table.phase !== "over" && rules.count_after.find((number) => number >= table.hand);
   show(
     byId("facts"),
-    el("li", { id: "hand-number" }, hand),
+    el("li", { id: "hand-number" }, isBye(scene) ? "Bye" : hand),
     el("li", {}, goal(table.cuts)),
     threats(scene).map(([text, urgent]) => el("li", { "data-urgent": urgent }, text)),
     count && el("li", {}, `Count after ${count}`),

@@ -1,4 +1,5 @@
 // The form that chooses an amount: for a bet, a double or insurance.
+import { readAmount } from "./amounts.js";
 import { byId, el, show } from "./dom.js";
 import { CHIP_STEPS } from "./pieces.js";
 import { chips, short } from "./words.js";
@@ -14,12 +15,6 @@ import { chips, short } from "./words.js";
  * @property {[string, number][]} presets
  * @property {string | false} special The label of the checkbox, if there is one.
  */
-
-/** "1,500", "1 500" and "1.5k" are all 1500. @param {string} text */
-function readAmount(text) {
-  const match = /^(\d+\.?\d*|\.\d+)(k?)$/i.exec(text.replace(/[\s,]/g, ""));
-  return match ? Number(`${match[1]}e${match[2] ? 3 : 0}`) : Number.NaN;
-}
 
 export class Wager {
   /** @type {Terms | null} */
@@ -56,7 +51,9 @@ export class Wager {
   /** Why the amount will not do, if it will not. */
   get problem() {
     const { min, max } = this.terms;
-    if (Number.isNaN(this.amount)) return "Type a number";
+    if (Number.isNaN(this.amount)) {
+      return /\d/.test(this.#typed.value) ? "Type digits only" : "Type a number";
+    }
     if (this.amount < min) return `At least ${chips(min)}`;
     return this.amount > max ? `At most ${chips(max)}` : null;
   }

@@ -12,7 +12,8 @@ export const signed = (amount) => `${amount < 0 ? "−" : "+"}${chips(Math.abs(a
 /** @param {number} place At one table, so below 20. */
 export const ordinal = (place) => `${place}${["st", "nd", "rd"][place - 1] ?? "th"}`;
 /** @param {number} count @param {string} thing */
-export const counted = (count, thing) => `${count} ${thing}${count === 1 ? "" : "s"}`;
+export const counted = (count, thing) =>
+  `${grouped.format(count)} ${thing}${count === 1 ? "" : "s"}`;
 /** @param {string[]} items */
 export const listed = (items) => new Intl.ListFormat("en-GB").format(items);
 /** Keeps a right-to-left name from reordering the sentence around it. @param {string} name */
