@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from blackjack.chips import Halves, as_text, halves
+from blackjack.hand.checks import MAX_HOLDINGS
 from blackjack.rules import Rules
 from blackjack.table.ranking import Rank, ranking
 from blackjack.table.state import Contest, Exit, Player
@@ -13,11 +14,13 @@ EXITS_ON_A_SHEET = [
     (Exit.BROKE, "Broke"),
     (Exit.ELIMINATED, "Eliminated"),
     (Exit.KNOCKED_OUT, "Knocked out"),
+    (Exit.SAT_OUT, "Left the table"),
     (Exit.NO_SHOW, "No-show"),
-    (Exit.DISQUALIFIED, "Disqualified"),
 ]
+# A sheet shows this, but only the director's order brings it about.
+DISQUALIFIED = (Exit.DISQUALIFIED, "Disqualified")
 # For these, the hand after which the player left decides their place.
-RANKED_BY_HAND = (Exit.BROKE, Exit.ELIMINATED, Exit.KNOCKED_OUT)
+RANKED_BY_HAND = (Exit.BROKE, Exit.ELIMINATED, Exit.KNOCKED_OUT, Exit.SAT_OUT)
 
 
 class SeatScore(NamedTuple):
@@ -41,6 +44,14 @@ class Tie(NamedTuple):
 class Placing(NamedTuple):
     places: dict[int, int]  # by seat
     ties: list[Tie]
+
+
+def largest_stack(start: Halves, rules: Rules, hands: int) -> Halves:
+    """No play can beat this: each hand is a blackjack, or is split and doubled to the limit."""
+    stack, max_bet = start, halves(rules.max_bet)
+    for _ in range(hands):
+        stack += max(min(stack, max_bet) * 3 // 2, min(stack, 2 * MAX_HOLDINGS * max_bet))
+    return stack
 
 
 def with_broke_marked(lines: Sequence[SeatScore], rules: Rules, hand: int) -> list[SeatScore]:

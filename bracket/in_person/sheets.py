@@ -1,10 +1,11 @@
-"""Storing counts and results from tables with a real dealer."""
+"""Storing counts and results from tables with a real dealer.
+
+Whoever stores one holds the event's lock, and has read the match under it.
+"""
 
 from collections.abc import Sequence
 
-from django.db.models import F
-
-from blackjack.chips import halves
+from blackjack.chips import as_text, halves
 from blackjack.table.state import Exit
 from bracket.in_person import scoring
 from bracket.in_person.scoring import SeatScore, Tie
@@ -12,9 +13,15 @@ from bracket.models import Berth, Match, Round
 from bracket.rounds import dealing, results
 from core.errors import NotAllowedError
 
+ONLY_BY_ORDER = "Only the director can disqualify a player, by an order with a reason."
+
 
 class OvertakenError(NotAllowedError):
     """Somebody else has saved this table since the sheet was opened."""
+
+
+class ImpossibleStackError(NotAllowedError):
+    """It can be posted all the same, once somebody has confirmed it."""
 
 
 class TieError(NotAllowedError):
@@ -42,6 +49,44 @@ def placing(match: Match, lines: Sequence[SeatScore]) -> scoring.Placing:
 def is_barred(match: Match, berth: Berth) -> bool:
     """Disqualified at this table. A later disqualification leaves an earlier result as it was."""
     return berth.entrant.disqualified and (not match.finished or berth.out == Exit.DISQUALIFIED)
+
+
+def is_disqualified(match: Match, berth: Berth) -> bool:
+    """By the director, or on a sheet stored when scorekeepers could still do that."""
+    return is_barred(match, berth) or berth.out == Exit.DISQUALIFIED
+
+
+def newly_disqualified(match: Match, lines: Sequence[SeatScore]) -> list[Berth]:
+    marked = {line.seat for line in lines if line.out == Exit.DISQUALIFIED}
+    berths = results.berths_of(match)
+    return [one for one in berths if one.seat in marked and not is_disqualified(match, one)]
+
+
+def impossible_stacks(
+    match: Match, lines: Sequence[SeatScore], after_hand: int | None = None
+) -> list[str]:
+    """A sentence for each stack that the rules could not have grown, unless it already stands."""
+    rules, doubts = match.round.table_rules, []
+    by_seat = {line.seat: line for line in lines}
+    for berth in results.berths_of(match):
+        line = by_seat.get(berth.seat or 0)
+        if line is None or (match.finished and line.half_chips == berth.half_chips):
+            continue
+        hand = (line.out and line.left_after) or after_hand or rules.hands
+        most = scoring.largest_stack(halves(berth.chips), rules, hand)
+        if line.half_chips > most:
+            doubts.append(
+                f"Seat {line.seat} has {as_text(line.half_chips)}, but {berth.chips:,} chips "
+                f"can grow to {as_text(most)} at most by hand {hand}."
+            )
+    return doubts
+
+
+def check_not_overtaken(match: Match, version: int, *, correcting: bool = False) -> None:
+    if match.finished and not correcting:
+        raise OvertakenError("This table’s result is already in. A director can correct it.")
+    if version != match.version:
+        raise OvertakenError("Somebody else has saved this table since you opened it.")
 
 
 def is_bye(match: Match, berths: Sequence[Berth]) -> bool:
@@ -74,11 +119,14 @@ def _check_sheet(match: Match, lines: Sequence[SeatScore], hand: int) -> None:
 def _fill_in(match: Match, version: int, lines: Sequence[SeatScore], hand: int) -> list[Berth]:
     if not dealing.of(match.round.bracket).uses_score_sheets:
         raise NotAllowedError("An online table's result comes from its own log.")
-    if not Match.objects.filter(pk=match.pk, version=version).update(version=F("version") + 1):
-        raise OvertakenError("Somebody else has saved this table since you opened it.")
+    check_not_overtaken(match, version, correcting=True)
+    match.version += 1
+    match.save(update_fields=["version"])
     if match.round.status == Round.Status.NEXT and not match.finished:
         raise NotAllowedError("This round waits for its new draw, which may change the table.")
     _check_sheet(match, lines, hand)
+    if newly_disqualified(match, lines):
+        raise NotAllowedError(ONLY_BY_ORDER)
     berths = results.berths_of(match)
     marked = scoring.with_broke_marked(lines, match.round.table_rules, hand)
     by_seat = {line.seat: line for line in marked}
@@ -98,11 +146,16 @@ def _fill_in(match: Match, version: int, lines: Sequence[SeatScore], hand: int) 
 
 def record_count(match: Match, version: int, lines: Sequence[SeatScore], hand: int) -> None:
     """Store the stacks as counted after this hand, while the table plays on (T6)."""
-    if match.finished:
-        raise OvertakenError("This table's final result is already in.")
+    check_not_overtaken(match, version)
+    if hand < (match.counted_after or 0):
+        raise NotAllowedError(
+            f"The count after hand {match.counted_after} is already in. "
+            f"One after hand {hand} cannot replace it."
+        )
     berths = _fill_in(match, version, lines, hand)
     Berth.objects.bulk_update(berths, results.RESULT_FIELDS)
-    Match.objects.filter(pk=match.pk).update(counted_after=hand)
+    match.counted_after = hand
+    match.save(update_fields=["counted_after"])
 
 
 def record_result(match: Match, version: int, lines: Sequence[SeatScore]) -> None:

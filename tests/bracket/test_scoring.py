@@ -1,7 +1,8 @@
 import pytest
 
 from blackjack.formats import default_rules
-from bracket.in_person.scoring import SeatScore, place, with_broke_marked
+from bracket.in_person.scoring import SeatScore, largest_stack, place, with_broke_marked
+from tests.blackjack.scripting import solo
 
 CRUISE, SERIES = default_rules("cruise"), default_rules("series")
 
@@ -44,3 +45,18 @@ def test_T9_a_tie_break_settles_it_only_once_all_in_it_are_placed():
     assert place([first, second, third], CRUISE, [1]).ties
     settled = place([first._replace(tiebreak_place=2), second, third], CRUISE, [1])
     assert settled == ({2: 1, 1: 2, 3: 3}, [])
+
+
+@pytest.mark.parametrize(
+    ("chips", "cards", "moves"),
+    [
+        (200, "AT / 98", "bet 200, stand"),
+        (
+            5_000,
+            "55 / 98 / 5 5 5T 5T 5T 5T",
+            "bet 200, split, split, split, double, double, double, double",
+        ),
+    ],
+)
+def test_the_largest_stack_is_what_the_engine_pays_for_the_best_hand(chips, cards, moves):
+    assert largest_stack(2 * chips, CRUISE, 1) == 2 * solo(cards, moves, chips=chips).chips[0]

@@ -74,7 +74,8 @@ def by_seat(match, *order):
     """Stacks that put these seats first, and the others after them by seat."""
     seats = list(match.berths.order_by("seat").values_list("seat", flat=True))
     ranked = [*order, *(seat for seat in seats if seat not in order)]
-    return [SeatScore(seat, 100_000 - 2_000 * ranked.index(seat)) for seat in seats]
+    top = min(100_000, 4 * match.round.table_rules.chips)  # What one won hand could give.
+    return [SeatScore(seat, top - top // 50 * ranked.index(seat)) for seat in seats]
 
 
 def play_round(event, clock, director):

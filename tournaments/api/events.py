@@ -13,8 +13,10 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from blackjack.formats import FORMATS
+from bracket.in_person.sheets import ImpossibleStackError
 from bracket.models import Berth, Match
 from bracket.rounds import proofs
+from core.errors import NotAllowedError
 from tournaments.api import inputs, outputs
 from tournaments.api.limits import HeavyThrottle
 from tournaments.api.requests import read, signed_in
@@ -202,10 +204,20 @@ class Tournaments(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets.Gen
         roles.check(staff, event, roles.KEEP_SCORE)
         sheet = read(inputs.SheetSerializer, request)
         found = _matches(event).filter(round__number=sheet["round"], number=sheet["table"])
-        match_id, hand = get_object_or_404(found).pk, sheet.get("after_hand")
-        scorekeeping.enter(
-            event.pk, match_id, sheet["version"], sheet["seats"], staff, after_hand=hand
-        )
+        try:
+            scorekeeping.enter(
+                event.pk,
+                get_object_or_404(found).pk,
+                sheet["version"],
+                sheet["seats"],
+                staff,
+                after_hand=sheet.get("after_hand"),
+                despite_impossible_stacks=sheet["despite_impossible_stacks"],
+                reason=sheet["reason"],
+            )
+        except ImpossibleStackError as error:
+            advice = "If that is right, send it again with despite_impossible_stacks."
+            raise NotAllowedError(f"{error} {advice}") from None
         return Response(outputs.BracketTableSerializer(found.get()).data)
 
 

@@ -7,10 +7,10 @@ from rest_framework import serializers
 
 from blackjack.formats import FORMATS
 from blackjack.rules import MAX_HANDS, MAX_SEATS
-from bracket.in_person.scoring import EXITS_ON_A_SHEET, RANKED_BY_HAND, SeatScore
+from bracket.in_person.scoring import DISQUALIFIED, EXITS_ON_A_SHEET, RANKED_BY_HAND, SeatScore
 from core.values import MAX_VALUE_LENGTH
 from tournaments.events import editing
-from tournaments.models import Event
+from tournaments.models import MAX_REASON_LENGTH, Event
 from tournaments.money import prizes
 from wallet.money import MAX_AMOUNT
 
@@ -72,7 +72,11 @@ class PracticeSerializer(Serializer):
 class SheetLineSerializer(Serializer):
     seat = serializers.IntegerField(min_value=1, max_value=99)
     chips = serializers.DecimalField(13, 1, min_value=Decimal(0), coerce_to_string=False)
-    out = serializers.ChoiceField(choices=EXITS_ON_A_SHEET, required=False)
+    out = serializers.ChoiceField(
+        choices=[*EXITS_ON_A_SHEET, DISQUALIFIED],
+        required=False,
+        help_text="Only a director can newly mark a seat `disqualified`, with a `reason`.",
+    )
     left_after = serializers.IntegerField(min_value=1, max_value=MAX_HANDS, required=False)
     tiebreak_place = serializers.IntegerField(min_value=1, max_value=MAX_SEATS, required=False)
 
@@ -104,3 +108,9 @@ class SheetSerializer(Serializer):
         help_text="For a count. Without it, the stacks are final.",
     )
     seats = serializers.ListField(child=SheetLineSerializer(), max_length=2 * MAX_SEATS)
+    despite_impossible_stacks = serializers.BooleanField(
+        default=False, help_text="Even if a stack is more than the table's rules could have grown."
+    )
+    reason = serializers.CharField(
+        max_length=MAX_REASON_LENGTH, default="", help_text="The director's, for disqualifying."
+    )

@@ -9,7 +9,7 @@ from django import forms
 from blackjack.chips import Halves, as_number
 from blackjack.rules import MAX_SEATS
 from bracket.in_person import sheets
-from bracket.in_person.scoring import EXITS_ON_A_SHEET, RANKED_BY_HAND, SeatScore
+from bracket.in_person.scoring import DISQUALIFIED, EXITS_ON_A_SHEET, RANKED_BY_HAND, SeatScore
 from bracket.models import Berth, Match
 from bracket.rounds import results
 
@@ -62,12 +62,16 @@ class ScoreForm(forms.Form):
             # After a count the stacks start empty, so that an old one is never sent in as final.
             known = berth.half_chips is not None and (match.finished or berth.out)
             untouched = berth.chips if self.is_bye and not berth.out else None
+            ordered = [DISQUALIFIED] if sheets.is_disqualified(match, berth) else []
             fields = {
                 "chips": ChipsField(
                     required=False, initial=as_number(berth.half_chips or 0) if known else untouched
                 ),
                 "out": forms.ChoiceField(
-                    choices=[("", "Still in"), *EXITS_ON_A_SHEET],
+                    choices=[("", "Still in"), *EXITS_ON_A_SHEET, *ordered],
+                    error_messages={
+                        "invalid_choice": "Choose from the list. " + sheets.ONLY_BY_ORDER
+                    },
                     required=False,
                     initial=berth.out,
                     disabled=sheets.is_barred(match, berth),

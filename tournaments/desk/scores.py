@@ -1,15 +1,17 @@
 """The scorekeeper's pages."""
 
+from functools import partial
 from typing import Any
 
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
 from django.db.models import QuerySet
-from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect
+from django.http import Http404, HttpResponse
+from django.shortcuts import redirect
 
 from blackjack.chips import as_number
+from blackjack.rules import MAX_SEATS
 from bracket.in_person import sheets
 from bracket.models import Match
 from bracket.rounds import results
@@ -40,44 +42,83 @@ def scores(request: StaffRequest, event: Event) -> HttpResponse:
 
 
 def score(request: StaffRequest, event: Event, match_id: int) -> HttpResponse:
-    match = get_object_or_404(_matches(event), pk=match_id)
+    match = _matches(event).filter(pk=match_id).first()
+    if match is None:
+        return _table_is_gone(request, event)
     form = ScoreForm(match, request.POST or None)
     context: dict[str, Any] = {"match": match, "form": form}
-    if form.is_valid():
-        try:
-            if _submit(request, event, match, form, context):
-                return redirect("admin:desk_scores", event.pk)
-        except sheets.TieError as error:
-            names = {berth.seat: berth.entrant.user.name for berth in form.berths}
-            context["ties"] = [(tie, [names[seat] for seat in tie.seats]) for tie in error.ties]
-            context["tied"] = {seat for tie in error.ties for seat in tie.seats}
-        except sheets.OvertakenError as error:
-            match.refresh_from_db()
-            hand = form.cleaned_data["after_hand"] if request.POST.get("step") == "count" else None
-            if sheets.already_has(match, form.lines(), hand):  # As after a double tap.
-                messages.success(request, f"These figures for {match} are posted.")
-                return redirect("admin:desk_scores", event.pk)
-            # Their figures stay in the form. Sending it again is then a choice to replace these.
-            typed = request.POST.copy()
-            typed["version"] = str(match.version)
-            context |= {"form": ScoreForm(match, typed), "overtaken": error}
-        except NotAllowedError as error:
-            form.add_error(None, str(error))
+    try:
+        if form.is_bound and _submit(request, event, match, form, context):
+            return redirect("admin:desk_scores", event.pk)
+    except sheets.TieError as error:
+        names = {berth.seat: berth.entrant.user.name for berth in form.berths}
+        context["ties"] = [(tie, [names[seat] for seat in tie.seats]) for tie in error.ties]
+        context["tied"] = {seat for tie in error.ties for seat in tie.seats}
+    except sheets.OvertakenError as error:
+        match.refresh_from_db()
+        if form.is_valid() and sheets.already_has(match, form.lines(), _counted_hand(form)):
+            messages.success(request, f"These figures for {match} are posted.")  # A double tap.
+            return redirect("admin:desk_scores", event.pk)
+        # Their figures stay in the form. Sending it again is then a choice to replace these.
+        typed = request.POST.copy()
+        typed["version"] = str(match.version)
+        context |= {"form": ScoreForm(match, typed), "overtaken": error}
+    except NotAllowedError as error:
+        form.add_error(None, str(error))
     context["stored"] = sorted(results.berths_of(match), key=lambda berth: berth.place or 0)
     return show(request, event, "score", str(match), **context)
+
+
+def _table_is_gone(request: StaffRequest, event: Event) -> HttpResponse:
+    """A correction can wipe a round while one of its sheets is being filled in."""
+    typed = [
+        f"seat {seat}: {stack[:20]}"
+        for seat in range(1, MAX_SEATS + 1)
+        if (stack := request.POST.get(f"chips_{seat}"))
+    ]
+    if not (typed and event.dealing.uses_score_sheets):
+        raise Http404("There is no such table.")
+    messages.error(
+        request,
+        "That table is no longer part of this event, so nothing was saved. "
+        f"Show the director your figures: {'; '.join(typed)}.",
+    )
+    return redirect("admin:desk_scores", event.pk)
+
+
+def _counted_hand(form: ScoreForm) -> int | None:
+    """None for final stacks."""
+    return form.cleaned_data["after_hand"] if form.data.get("step") == "count" else None
 
 
 def _submit(
     request: StaffRequest, event: Event, match: Match, form: ScoreForm, context: dict[str, Any]
 ) -> bool:
     """False while there is still something to confirm, which is then added to `context`."""
-    version, lines, step = form.cleaned_data["version"], form.lines(), request.POST.get("step")
-    if step in ("preview", "correct"):
+    valid, step = form.is_valid(), request.POST.get("step")
+    correcting = step in ("preview", "correct")
+    if correcting and not request.user.has_perm(roles.DIRECT):
+        raise PermissionDenied("Only a director can correct a result.")
+    # Before anything else, so that nobody mends or confirms a sheet that is out of date.
+    version = form.cleaned_data.get("version", -1)
+    sheets.check_not_overtaken(match, version, correcting=correcting)
+    if not valid:
+        return False
+    if correcting:
         return _correct(request, event, match, form, context)
+    lines, hand = form.lines(), _counted_hand(form)
+    if step == "count" and hand is None:
+        raise NotAllowedError("Say after which hand you counted.")
+    if doubts := sheets.impossible_stacks(match, lines, hand):
+        # The tick is for just these figures, so a second slip is asked about too.
+        ticked = request.POST.get("recounted") == fingerprint(doubts)
+        context["doubts"] = {"lines": doubts, "seen": fingerprint(doubts), "ticked": ticked}
+        if not ticked:
+            return False
+    sheet = (event.pk, match.pk, version, lines, request.user)
+    enter = partial(scorekeeping.enter, *sheet, despite_impossible_stacks=bool(doubts))
     if step == "count":
-        if (hand := form.cleaned_data["after_hand"]) is None:
-            raise NotAllowedError("Say after which hand you counted.")
-        scorekeeping.enter(event.pk, match.pk, version, lines, request.user, after_hand=hand)
+        enter(after_hand=hand)
         messages.success(request, f"The count of {match} is posted.")
         return True
     places, ties = sheets.placing(match, lines)
@@ -94,7 +135,7 @@ def _submit(
         )
         context |= {"ranked": ranked, "seen": seen}
         return False
-    scorekeeping.enter(event.pk, match.pk, version, lines, request.user)
+    enter()
     messages.success(request, f"The result of {match} is posted.")
     return True
 
@@ -102,8 +143,6 @@ def _submit(
 def _correct(
     request: StaffRequest, event: Event, match: Match, form: ScoreForm, context: dict[str, Any]
 ) -> bool:
-    if not request.user.has_perm(roles.DIRECT):
-        raise PermissionDenied("Only a director can correct a result.")
     sheet = (match.pk, form.cleaned_data["version"], form.lines(), request.user)
     correction = scorekeeping.preview_correction(event, *sheet)
     seen, reason = fingerprint(correction.effect), request.POST.get("reason", "").strip()

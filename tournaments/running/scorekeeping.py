@@ -18,7 +18,8 @@ from tournaments.models import Event
 from tournaments.money import add_ons
 from tournaments.running import dropping, endings, previews
 from tournaments.running.locking import changing
-from tournaments.staff import log
+from tournaments.running.orders import giving
+from tournaments.staff import log, roles
 
 
 class Correction(NamedTuple):
@@ -55,19 +56,29 @@ def enter(
     by: User,
     *,
     after_hand: int | None = None,
+    despite_impossible_stacks: bool = False,
+    reason: str = "",
 ) -> None:
-    """A count after that hand; or, without one, the final stacks."""
+    """A count after that hand; or, without one, the final stacks.
+
+    A director's sheet may disqualify players, which gives that order with this `reason`.
+    """
     with changing(event_id) as event:
         match = find_match(event, match_id)
-        if match.finished:
-            raise sheets.OvertakenError(
-                "This table’s result is already in. A director can correct it."
-            )
+        sheets.check_not_overtaken(match, version)
         if event.status != Event.Status.RUNNING:
             raise NotAllowedError("This event is not being played.")
         if match.round.is_final and all(line.out == Exit.NO_SHOW for line in lines):
             # It would refund the whole event at once, which no correction can undo.
             raise NotAllowedError("If no finalist has come, the director cancels the event.")
+        doubts = sheets.impossible_stacks(match, lines, after_hand)
+        if doubts and not despite_impossible_stacks:
+            raise sheets.ImpossibleStackError(" ".join(doubts))
+        for berth in sheets.newly_disqualified(match, lines):
+            if not (by.has_perm(roles.DIRECT) and reason):
+                raise NotAllowedError(sheets.ONLY_BY_ORDER)
+            entry = event.entries.get(entrant=berth.entrant)
+            giving.give("disqualify", event.pk, by, {"reason": reason}, entry_id=entry.pk)
         if after_hand is None:
             sheets.record_result(match, version, lines)
         else:
@@ -77,7 +88,8 @@ def enter(
             if after_hand is None
             else f"Entered the count after hand {after_hand}"
         )
-        log.record(event, by, action, detail=_describe(match))
+        confirmed = f". Confirmed: {' '.join(doubts)}" if doubts else ""
+        log.record(event, by, action, detail=_describe(match) + confirmed)
 
 
 def preview_correction(
@@ -116,6 +128,7 @@ def _correct(
     if event.has_ended and not match.round.is_final:
         dropping.withdraw_the_barred(event)
     old_results, old_seats = results.berths_of(match), _later_seats(match)
+    doubts = sheets.impossible_stacks(match, lines)
     chips_bought = partial(add_ons.chips_bought, event)
     voided, reopened = corrections.correct(match, version, lines, reason, chips_bought)
     effect = _result_changes(old_results, results.berths_of(match))
@@ -137,7 +150,7 @@ def _correct(
         if event.has_ended and (reopened or voided):
             endings.reopen(event, f"Corrected result of {event.name}", by)
         endings.settle_again(event, by)
-    return Correction(effect, bool(reopened))
+    return Correction([f"Count again. {doubt}" for doubt in doubts] + effect, bool(reopened))
 
 
 def _standing(berth: Berth) -> str:
