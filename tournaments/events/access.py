@@ -1,11 +1,13 @@
 """Who may see an event."""
 
-from django.db.models import QuerySet
+from django.conf import settings
+from django.db.models import Q, QuerySet
 from django.http import Http404, HttpRequest
+from django.urls import reverse
 from django.utils.crypto import constant_time_compare
 
 from tables.models import Table
-from tournaments.models import Event
+from tournaments.models import Entry, Event
 
 INVITATION_PARAMETER = "invite"
 
@@ -17,17 +19,17 @@ def public_events() -> QuerySet[Event]:
 def visible_event(request: HttpRequest, slug: str) -> Event:
     """Raises Http404 for a draft, and for a private event without an invitation or an entry."""
     event = Event.objects.select_related("bracket", "director").filter(slug=slug).first()
-    if event is None or not _may_see(request, event):
+    if event is None or not may_see(request, event):
         raise Http404("There is no such event.")
     return event
 
 
 def is_invited_to_table(request: HttpRequest, table: Table) -> bool:
     events = Event.objects.filter(bracket__rounds__matches__table=table)
-    return any(_may_see(request, event) for event in events)
+    return any(may_see(request, event) for event in events)
 
 
-def _may_see(request: HttpRequest, event: Event) -> bool:
+def may_see(request: HttpRequest, event: Event) -> bool:
     published = event.status != Event.Status.DRAFT
     if (published and not event.private) or request.user.has_perm("tournaments.view_event"):
         return True
@@ -39,7 +41,24 @@ def _may_see(request: HttpRequest, event: Event) -> bool:
         # Kept, so that the invitation outlasts signing up.
         request.session["invitations"] = [*held, event.invitation]
         return True
-    return request.user.is_authenticated and event.entries.filter(user=request.user).exists()
+    if not request.user.is_authenticated:
+        return False
+    # Successors share the invitation. Entering an event that anybody could enter earns nothing.
+    earlier = Q(event__invitation=event.invitation, event__private=True, event__lt=event.pk)
+    welcome = Q(event=event) | (earlier & ~Q(status=Entry.Status.REFUSED))
+    return Entry.objects.filter(welcome, user=request.user).exists()
+
+
+def visible_successor(request: HttpRequest, event: Event) -> Event | None:
+    successor = Event.objects.filter(previous=event).first()
+    return successor if successor and may_see(request, successor) else None
+
+
+def entrant_url(event: Event) -> str:
+    """For mail and calendars. It works on any device, and gives nothing away if passed on."""
+    page = event.get_absolute_url()
+    path = f"{reverse('account_login')}?next={page}" if event.private else page
+    return f"{settings.CUTCARD_SITE_URL}{path}"
 
 
 def invitation_path(event: Event) -> str:

@@ -4,10 +4,8 @@ import re
 from datetime import UTC, datetime
 from urllib.parse import urlsplit
 
-from django.conf import settings
-
 from core import clock
-from tournaments.events import terms
+from tournaments.events import access, terms
 from tournaments.models import Event
 
 _LINE_OCTETS = 75
@@ -16,7 +14,7 @@ _SEQUENCE_START = datetime(2026, 1, 1, tzinfo=UTC)  # Seconds from here fit 31 b
 
 def ics(event: Event) -> str:
     assert event.starts_at is not None
-    url = settings.CUTCARD_SITE_URL + event.get_absolute_url()
+    url = access.entrant_url(event)
     lines = [
         "BEGIN:VCALENDAR",
         "VERSION:2.0",

@@ -11,6 +11,7 @@ from django.template.loader import render_to_string
 from django.utils import timezone
 
 from core import clock
+from tournaments.events import access
 from tournaments.models import Entry, Letter
 from tournaments.money import owing
 
@@ -72,11 +73,7 @@ def _still_holds(letter: Letter) -> bool:
 def _message(letter: Letter) -> EmailMessage:
     entry, site = letter.entry, settings.CUTCARD_SITE_URL
     event, user = entry.event, entry.user
-    context: dict[str, object] = {
-        "entry": entry,
-        "event": event,
-        "url": site + event.get_absolute_url(),
-    }
+    context: dict[str, object] = {"entry": entry, "event": event, "url": access.entrant_url(event)}
     context |= {"paid": partial(owing.paid, entry), "owed": partial(owing.of, entry)}
     with timezone.override(user.time_zone or event.time_zone):
         body = render_to_string(f"tournaments/mail/{letter.kind}.txt", context)

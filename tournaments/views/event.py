@@ -43,7 +43,7 @@ def event_page(request: HttpRequest, slug: str) -> HttpResponse:
         "least_field": terms.least_field(event),
         "pool": prize_pool.pool(event, field),
         "prizes": prize_pool.prize_table(event, field),
-        "successor": Event.objects.filter(previous=event).first(),
+        "successor": access.visible_successor(request, event),
         "winners": entered.filter(place=1) if event.status == Event.Status.FINISHED else [],
         "is_open": entering.registration_is_open(event),
         "bots_at": timetable.bots_at(event),
