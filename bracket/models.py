@@ -1,3 +1,4 @@
+from datetime import timedelta
 from functools import cached_property
 
 from django.conf import settings
@@ -183,6 +184,8 @@ class Draw(Seeded):
     seats = models.PositiveIntegerField()
     due_at = models.DateTimeField(null=True)
     held_at = models.DateTimeField(null=True)
+    paused_at = models.DateTimeField(null=True)
+    paused_for = models.DurationField(default=timedelta(0), help_text="In all, since it was held.")
     holders = models.JSONField(null=True, help_text="`blackjack.lots.Holder` rows, once held.")
     winners = models.JSONField(null=True, help_text="`blackjack.lots.DrawnTicket` rows, in order.")
     void_reason = models.CharField(max_length=500, blank=True)

@@ -3,7 +3,7 @@
 from datetime import datetime, timedelta
 
 from blackjack import lots
-from bracket.models import Draw, Round
+from bracket.models import Bracket, Draw, Round
 from bracket.rounds import feeders
 from core import clock
 
@@ -31,13 +31,14 @@ def drawn_from_seed(draw: Draw, held: list[lots.Holder]) -> list[lots.DrawnTicke
     return lots.draw_tickets(lots.draw_key(draw.seed_bytes, draw.seats, held), draw.seats, held)
 
 
-def last_ticket_at(draw: Draw, held_at: datetime) -> datetime:
-    return held_at + timedelta(seconds=draw.seats * draw.seconds_per_ticket)
+def ticket_at(draw: Draw, held_at: datetime, order: int) -> datetime:
+    """When that ticket comes up, if there is no further pause."""
+    return held_at + draw.paused_for + timedelta(seconds=order * draw.seconds_per_ticket)
 
 
 def shown_by(draw: Draw, held_at: datetime) -> datetime:
     """When those who watch have had time to take in the last ticket."""
-    return last_ticket_at(draw, held_at) + timedelta(seconds=SECONDS_AFTER_LAST_TICKET)
+    return ticket_at(draw, held_at, draw.seats) + timedelta(seconds=SECONDS_AFTER_LAST_TICKET)
 
 
 def hold(draw: Draw) -> None:
@@ -45,6 +46,20 @@ def hold(draw: Draw) -> None:
     held = holders(draw)
     draw.holders, draw.winners, draw.held_at = held, drawn_from_seed(draw, held), clock.now()
     draw.save()
+
+
+def pause(bracket: Bracket) -> None:
+    """No more tickets come up until `resume`."""
+    on_show = bracket.draws.filter(round__status=Round.Status.NEXT).exclude(held_at=None)
+    on_show.filter(paused_at=None).update(paused_at=clock.now())
+
+
+def resume(bracket: Bracket) -> None:
+    for draw in bracket.draws.all():
+        if draw.paused_at:
+            draw.paused_for += clock.now() - draw.paused_at
+            draw.paused_at = None
+            draw.save(update_fields=["paused_at", "paused_for"])
 
 
 def void(draw: Draw, reason: str) -> Draw:

@@ -1,7 +1,7 @@
 """When a draw or a seating may be told, and its proof. docs/fairness.md gives the format."""
 
 from collections import defaultdict
-from datetime import datetime, timedelta
+from datetime import datetime
 from typing import Any
 
 from blackjack import lots
@@ -19,9 +19,10 @@ def tickets_shown(draw: Draw) -> int:
     if draw.held_at is None:
         return 0
     overtaken = draw.void_reason or draw.round.status not in _UNSEATED
-    if overtaken or clock.now() >= draws.last_ticket_at(draw, draw.held_at):
+    now = draw.paused_at or clock.now()
+    if overtaken or now >= draws.ticket_at(draw, draw.held_at, draw.seats):
         return draw.seats
-    elapsed = max(0.0, (clock.now() - draw.held_at).total_seconds())
+    elapsed = max(0.0, (now - draw.held_at - draw.paused_for).total_seconds())
     return min(int(elapsed / draw.seconds_per_ticket), draw.seats - 1)
 
 
@@ -30,9 +31,9 @@ def draw_is_over(draw: Draw) -> bool:
 
 
 def next_ticket_at(draw: Draw) -> datetime | None:
-    if draw.held_at is None or draw_is_over(draw):
+    if draw.held_at is None or draw.paused_at or draw_is_over(draw):
         return None
-    return draw.held_at + timedelta(seconds=(tickets_shown(draw) + 1) * draw.seconds_per_ticket)
+    return draws.ticket_at(draw, draw.held_at, tickets_shown(draw) + 1)
 
 
 def draw_proof(draw: Draw) -> dict[str, Any]:

@@ -4,8 +4,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from bracket.models import Berth, Draw, Entrant, Round
-from bracket.rounds import dealing, draws, feeders, leaving
-from core import clock
+from bracket.rounds import dealing, draws, feeders, leaving, proofs
 from tables.models import Table
 
 
@@ -68,10 +67,8 @@ def _hope(entrant: Entrant, berth: Berth, rounds: list[Round]) -> Whereabouts:
         ):
             continue
         draw = draws.standing_draw(round_)
-        if draw is None or draw.held_at is None:
-            return Whereabouts(State.HOPING, berth, round_, draw)
         # The result is theirs to see in the draw itself first.
-        if clock.now() < draws.last_ticket_at(draw, draw.held_at):
+        if draw is None or not proofs.draw_is_over(draw):
             return Whereabouts(State.HOPING, berth, round_, draw)
         if any(ticket.id == entrant.number for ticket in draws.winners(draw)):
             return Whereabouts(State.WAITING, berth, round_, draw)

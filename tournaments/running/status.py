@@ -1,5 +1,6 @@
 """The moves that an event's status can make. Nothing else sets it."""
 
+from bracket.rounds import draws
 from core import clock
 from core.errors import NotAllowedError
 from tournaments.models import Event
@@ -22,6 +23,8 @@ def transition(event: Event, new: Status) -> None:
     old = Status(event.status)
     if new not in MOVES[old]:
         raise NotAllowedError(f"An event that is {old} cannot become {new}.")
+    if event.paused_at:
+        draws.resume(event.bracket)
     event.status, event.paused_at = new, None
     event.ended_at = clock.now() if event.has_ended else None
     event.status_changes.create(old=old, new=new)

@@ -1,10 +1,14 @@
+from datetime import timedelta
+
 import pytest
 
 from benchmarks import staging
 from blackjack.proofs.verifying import verify
-from bracket.rounds import chances, draws
+from bracket.rounds import chances, draws, proofs, whereabouts
 from tests.support.people import make_user
 from tests.tournaments.spectating.support import staged, text_of
+from tournaments.running import lifecycle
+from tournaments.running.orders import giving
 from tournaments.views.spectating import draw_display
 
 pytestmark = pytest.mark.django_db
@@ -69,6 +73,46 @@ def test_X5_no_page_tells_a_ticket_before_its_time(client, clock):
     slots = client.get(path).context["slots"]
     names = dict(event.bracket.entrants.values_list("number", "user__name"))
     assert [(one.ticket, one.user.name) for one in slots] == [(n, names[one]) for n, one in real]
+
+
+def test_no_ticket_comes_up_while_the_event_is_paused(client, clock):
+    event, director = staged(clock, 40, 4), make_user("Director")
+    draw, path = first_draw(event)
+    last = event.bracket.entrants.get(number=draws.winners(draw)[1].id)
+
+    def told():
+        by_api = client.get(f"/api/v1/tournaments/{event.slug}/draws/").json()["results"][0]
+        shown = client.get(path).context["display"].shown
+        assert len(by_api["winners"]) == shown
+        return shown, whereabouts.locate(last).state
+
+    for seconds_played, shown in [(1, 0), (3, 1)]:
+        clock.advance(seconds_played)
+        giving.give("pause", event.pk, director, {})
+        clock.advance(600)
+        assert told() == (shown, "hoping")
+        page = text_of(client, path) + text_of(client, f"/events/{event.slug}/screen/")
+        assert "The draw is paused" in page
+        assert not any(word in page for word in (' spinning"', "data-changes-at", draw.seed))
+        giving.give("resume", event.pk, director, {})
+    clock.advance(1.9)
+    assert told() == (1, "hoping")
+    clock.advance(0.1)
+    assert told() == (2, "waiting")
+    draw.refresh_from_db()
+    assert draw.held_at + timedelta(seconds=1206) == clock.now
+    for seconds, seated in [(4.9, False), (0.1, True)]:
+        clock.advance(seconds)
+        lifecycle.advance(event.pk)
+        assert event.bracket.rounds.get(number=2).is_seated == seated
+
+
+def test_a_paused_draw_is_told_to_its_end_if_the_event_is_called_off(clock):
+    event, director = staged(clock, 40, 4), make_user("Director")
+    giving.give("pause", event.pk, director, {})
+    giving.give("cancel", event.pk, director, {"reason": "Fire"})
+    clock.advance(6)
+    assert proofs.draw_is_over(first_draw(event)[0])
 
 
 def test_a_large_draw_is_paged_and_its_chances_are_about(client, clock, monkeypatch):

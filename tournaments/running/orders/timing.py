@@ -6,7 +6,7 @@ from django import forms
 from django.template.defaultfilters import pluralize
 
 from bracket.models import Round
-from bracket.rounds import progress
+from bracket.rounds import draws, progress
 from core import clock
 from core.errors import NotAllowedError
 from tables import control
@@ -109,6 +109,9 @@ def delay(target: Target) -> Order:
         require(scheduled, "This event has no start to put off.")
         closes = "" if event.status == Status.CLOSED else ", and so does the close of registration"
         effect = f"The start moves that much later{closes}."
+    # Named, so that of two directors who delay at once the second is asked again.
+    if due := progress.next_due(round_) if round_ and event.has_begun else event.starts_at:
+        effect += f" It is now set for {due.astimezone(event.zone):%H:%M %Z on %d %B}."
     minutes = forms.IntegerField(min_value=1, max_value=7 * 24 * 60, initial=10)
 
     def carry_out(answers: Answers) -> None:
@@ -139,10 +142,11 @@ def pause(target: Target) -> Order:
 
     def carry_out(answers: Answers) -> None:
         event.paused_at = clock.now()
+        draws.pause(event.bracket)
         for table_id in endings.open_tables(event):
             control.pause(table_id, control.Pause.EVENT)
 
-    effect = ["Every table’s clock freezes, and so does any break, until you resume."]
+    effect = ["Every table’s clock freezes, and so does any break or draw, until you resume."]
     return Order("Pause the event", "Paused the event", effect, carry_out, False)
 
 
@@ -156,6 +160,7 @@ def resume(target: Target) -> Order:
         if round_ and (due := progress.next_due(round_)):
             progress.schedule(round_, due + (clock.now() - paused_at))
         event.paused_at = None
+        draws.resume(event.bracket)
         for table_id in endings.open_tables(event):
             control.resume(table_id, control.Pause.EVENT)
 
