@@ -1,7 +1,8 @@
 from typing import Any
 
-from django import forms
 from django.contrib import admin
+from django.contrib.auth import admin as auth_admin
+from django.contrib.auth.models import Group
 from django.core.exceptions import PermissionDenied
 from django.db.transaction import atomic
 from django.http import HttpRequest, HttpResponse
@@ -16,16 +17,19 @@ from accounts.models import User
 from accounts.names import clean_name
 from accounts.pages import posted, signed_in, staff_form, submit
 from accounts.profiles import clean_player_name
+from core.stale_forms import MergingForm
 
 # It would show staff every player's token, and so their hidden cards. Importing registers it.
 admin.site.unregister(authtoken_admin.TokenProxy)  # type: ignore[attr-defined]
+admin.site.unregister(Group)
+admin.site.register(Group, auth_admin.GroupAdmin, form=MergingForm)
 admin.site.login = views.admin_login  # type: ignore[method-assign]
 
 RIGHTS = ["is_staff", "is_superuser", "groups", "user_permissions"]
 HISTORY = ["joined_at", "last_login", "excluded_until", "banned_at", "ban_reason", "closed_at"]
 
 
-class UserForm(forms.ModelForm[User]):
+class UserForm(MergingForm[User]):
     def clean_name(self) -> str:
         name = self.cleaned_data["name"]
         if self.instance.kind == User.Kind.PLAYER:

@@ -4,7 +4,7 @@ from zoneinfo import ZoneInfo
 
 from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied, ValidationError
-from django.db.models import Case, Q, QuerySet, TextField, When
+from django.db.models import Case, DateTimeField, Q, QuerySet, TextField, When
 from django.forms import Textarea
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import redirect
@@ -65,7 +65,10 @@ class EventAdmin(records.PlainListAdmin):
     search_fields = ("name", "slug")
     ordering = (_LISTED_FIRST.asc(), "-pk")
     actions = ("copy_events",)
-    formfield_overrides = {TextField: {"widget": Textarea({"rows": 4, "class": "vLargeTextField"})}}
+    formfield_overrides = {
+        TextField: {"widget": Textarea({"rows": 4, "class": "vLargeTextField"})},
+        DateTimeField: {"form_class": event_form.MomentField},
+    }
 
     def get_urls(self) -> list[URLPattern]:
         desk = path("<int:event_id>/desk/", self.admin_site.admin_view(self.desk), name="desk")

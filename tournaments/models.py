@@ -74,6 +74,8 @@ class Event(models.Model):
     repeats_weekly = models.BooleanField(
         default=False, help_text="Next week's event is published as this one's registration closes."
     )
+    # How much later than usual it starts, because the clocks skip its time this week.
+    minutes_skipped = models.PositiveSmallIntegerField(default=0, editable=False)
 
     capacity = models.PositiveIntegerField(
         null=True,

@@ -1,13 +1,16 @@
 """The admin's form for an event."""
 
+from datetime import datetime
 from typing import Any
 
 from django import forms
+from django.utils import timezone
 
 from accounts.rendering import LongSelect
 from accounts.zones import known_zones
 from blackjack.formats import default_rules
 from blackjack.rules import RulesError
+from core.stale_forms import Inputs, MergingForm
 from tournaments.desk import rule_fields
 from tournaments.events import editing, locks, terms
 from tournaments.models import Event
@@ -29,6 +32,19 @@ class SharesField(forms.CharField):
             return prizes.parse_shares(super().clean(self.prepare_value(value)))
         except ValueError as error:
             raise forms.ValidationError(str(error)) from None
+
+
+class MomentField(forms.SplitDateTimeField):
+    """An untouched time stays as stored: its text has no fractions, and may name two moments."""
+
+    stored: datetime | None = None
+
+    def compress(self, data_list: Any) -> datetime | None:
+        if self.stored:
+            shown = timezone.make_naive(self.stored)
+            if list(data_list) == [shown.date(), shown.time().replace(microsecond=0)]:
+                return self.stored
+        return super().compress(data_list)
 
 
 class NewEventForm(forms.ModelForm[Event]):
@@ -70,7 +86,7 @@ class NewEventForm(forms.ModelForm[Event]):
         return {}
 
 
-class EventForm(NewEventForm):
+class EventForm(MergingForm[Event], NewEventForm):
     shares = SharesField(
         label="Prize shares",
         required=False,
@@ -90,17 +106,16 @@ class EventForm(NewEventForm):
             setting = "rules" if name.startswith((RULES, FINAL_RULES)) else name
             if setting in self.locked:
                 field.disabled, field.help_text = True, self.locked[setting]
+            if isinstance(field, MomentField):
+                field.stored = getattr(event, name)
+
+    def stored_inputs(self) -> dict[str, Inputs]:
+        with timezone.override(self.stored.zone):  # The page may have been sent with another.
+            return super().stored_inputs()
 
     def clean(self) -> dict[str, Any]:
         super().clean()
         event, data = self.instance, self.cleaned_data
-        # The form drops fractions of a second, which would make an untouched time look moved.
-        if "time_zone" not in self.changed_data:
-            data |= {
-                name: getattr(event, name)
-                for name in editing.TIMES
-                if name not in self.changed_data
-            }
         if self.errors or "rules" in self.locked:
             return data
         event.rules = rule_fields.read_changes(RULES, data)

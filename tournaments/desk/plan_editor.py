@@ -11,7 +11,7 @@ from django.views.decorators.http import require_POST
 
 from blackjack.rules import MAX_SEATS, Rules
 from bracket.models import Round
-from bracket.planning.plans import MAX_ENTRANTS, PlanError, Stage
+from bracket.planning.plans import MAX_ENTRANTS, PlanError, RoundPlan, Stage
 from core.errors import NotAllowedError
 from tournaments.desk import rule_fields
 from tournaments.desk.pages import StaffRequest, show
@@ -66,8 +66,7 @@ class StageForm(forms.Form):
 def _stage_forms(event: Event, field: int, data: Any) -> list[StageForm]:
     stages = [Stage(**stage) for stage in event.stages]
     if not stages:
-        with suppress(PlanError):
-            stages = [planned.stage for planned in terms.plan(event, field)]
+        stages = [planned.stage for planned in _plan_or_none(event, field) or ()]
     *earlier, final = stages or [Stage()]
     rows: list[Stage | None] = [*earlier, *[None] * SPARE_ROUNDS]
     if data is not None:
@@ -90,12 +89,33 @@ def _field(request: StaffRequest, event: Event) -> int:
     )
 
 
+def _save(request: StaffRequest, event: Event, field: int, version: str) -> HttpResponse:
+    try:
+        changes.save_plan(event.pk, event.stages, request.user, replaces=version)
+    except changes.PlanOvertakenError:
+        raise
+    except NotAllowedError as error:
+        messages.error(request, str(error))
+    else:
+        done = "The plan is saved." if event.stages else "The default plan is back."
+        messages.success(request, done)
+    return redirect(f"{request.path}?players={field}")
+
+
+def _plan_or_none(event: Event, field: int) -> list[RoundPlan] | None:
+    with suppress(PlanError):
+        return terms.plan(event, field)
+    return None
+
+
 def plan_page(request: StaffRequest, event: Event) -> HttpResponse:
     field, locked, step = (
         _field(request, event),
         locks.reasons(event).get("stages"),
         request.POST.get("step"),
     )
+    version = request.POST.get("version", changes.plan_version(event.stages))
+    overtaken: dict[str, Any] = {}
     editing = step in ("preview", "save") and not locked
     stage_forms = _stage_forms(event, field, request.POST if editing else None)
     valid = editing and all([form.is_valid() for form in stage_forms])  # noqa: C419
@@ -105,12 +125,16 @@ def plan_page(request: StaffRequest, event: Event) -> HttpResponse:
     elif step == "reset":
         event.stages = []
     problem = terms.plan_misfit(event, field)
-    if not locked and not problem and (step == "reset" or (valid and step == "save")):
-        changes.save_plan(event.pk, event.stages, request.user)
-        messages.success(
-            request, "The plan is saved." if event.stages else "The default plan is back."
-        )
-        return redirect(f"{request.path}?players={field}")
+    if step == "reset" or (step == "save" and (locked or (valid and not problem))):
+        try:
+            return _save(request, event, field, version)
+        except changes.PlanOvertakenError as error:
+            # The editor keeps what was typed. Sending it again is then a choice to replace this.
+            stored = Event.objects.get(pk=event.pk)
+            version = changes.plan_version(stored.stages)
+            overtaken = {"error": error, "plan": _plan_or_none(stored, field)}
+            if step == "reset":
+                event = stored
     try:
         plan = terms.current_plan(event) if locked else terms.plan(event, field)
     except PlanError as error:
@@ -131,6 +155,8 @@ def plan_page(request: StaffRequest, event: Event) -> HttpResponse:
         plan=plan,
         problem=problem,
         unsaved=editing,
+        version=version,
+        overtaken=overtaken,
         has_errors=editing and not valid,
         locked=locked,
         stage_forms=stage_forms,

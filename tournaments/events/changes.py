@@ -1,5 +1,6 @@
 """Changing the settings of an event that exists."""
 
+import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -7,16 +8,21 @@ from typing import Any
 from django.db import transaction
 
 from accounts.models import User
+from core.errors import NotAllowedError
 from tables import control
 from tables.models import Table
 from tournaments.entries import waitlist
 from tournaments.events import editing, locks, rule_text, terms
 from tournaments.models import Event
 from tournaments.money import prizes
-from tournaments.running import endings, lifecycle
+from tournaments.running import endings, lifecycle, previews
 from tournaments.running.locking import changing, lock
 from tournaments.staff import log
 from wallet.money import format_money
+
+
+class PlanOvertakenError(NotAllowedError):
+    """Somebody else has saved the plan since the editor was opened."""
 
 
 @contextmanager
@@ -36,6 +42,8 @@ def save_changes(edited: Event, by: User) -> None:
         )
         for name in changed:
             setattr(event, name, getattr(edited, name))
+        if "starts_at" in changed:
+            event.minutes_skipped = 0
         if "chat" in changed:
             _switch_chat(event)
         if {"rules", "final_rules", "stages"} & set(changed) and terms.field_is_fixed(event):
@@ -61,9 +69,17 @@ def _as_logged(event: Event, name: str) -> str:
     return "none" if value in (None, "", []) else str(value)
 
 
-def save_plan(event_id: int, stages: list[dict[str, Any]], by: User) -> None:
-    """No stages bring the format's own plan back."""
+def plan_version(stages: list[dict[str, Any]]) -> str:
+    return previews.fingerprint([json.dumps(stages, sort_keys=True)])
+
+
+def save_plan(event_id: int, stages: list[dict[str, Any]], by: User, *, replaces: str) -> None:
+    """No stages bring the format's own plan back. `replaces` is the version that was edited."""
     with held(event_id) as event:
+        if locked := locks.reasons(event).get("stages"):
+            raise NotAllowedError(f"The plan was not saved. {locked}")
+        if plan_version(event.stages) not in (replaces, plan_version(stages)):
+            raise PlanOvertakenError("Somebody else has saved the plan since you opened it.")
         event.stages = stages
         save_changes(event, by)
 

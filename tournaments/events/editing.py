@@ -35,7 +35,7 @@ SETTINGS = (
 )
 TIMES = ("opens_at", "closes_at", "starts_at")
 YEARS = range(2000, 2201)
-WEEK = timedelta(weeks=1)
+MINUTE, WEEK = timedelta(minutes=1), timedelta(weeks=1)
 
 
 def year_problems(times: Mapping[str, Any]) -> dict[str, str]:
@@ -152,19 +152,23 @@ def copy(event: Event, **changes: Any) -> Event:
     if starts_at is None or closes_at is None:
         label = entropy.new_token()[:5]
     else:
+        usual = _on_the_wall(starts_at, event.zone) - event.minutes_skipped * MINUTE
+        for weeks in count(1):
+            wanted = usual + weeks * WEEK
+            shift = wanted.replace(tzinfo=event.zone).astimezone(UTC) - starts_at
+            if closes_at + shift > clock.now():
+                break
         # The other times keep their distance from the start, so no clock change can reorder them.
-        shifts = (_weeks_later(starts_at, weeks, event.zone) - starts_at for weeks in count(1))
-        shift = next(one for one in shifts if closes_at + one > clock.now())
         for name in TIMES:
             moment = getattr(event, name)
             settings[name] = moment and moment.astimezone(UTC) + shift
-        label = str(settings["starts_at"].astimezone(event.zone).date())
+        actual = _on_the_wall(settings["starts_at"], event.zone)
+        settings["minutes_skipped"], label = (actual - wanted) // MINUTE, str(actual.date())
     return create(**settings | {"slug": free_slug(f"{event.name[:48]} {label}")} | changes)
 
 
-def _weeks_later(moment: datetime, weeks: int, zone: ZoneInfo) -> datetime:
-    """The same time on the wall, whether or not the clocks change in between."""
-    return (moment.astimezone(zone) + weeks * WEEK).astimezone(UTC)
+def _on_the_wall(moment: datetime, zone: ZoneInfo) -> datetime:
+    return moment.astimezone(zone).replace(tzinfo=None)
 
 
 def open_successor(event: Event) -> None:

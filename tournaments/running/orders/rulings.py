@@ -29,6 +29,8 @@ def announce(target: Target) -> Order:
         help_text="Leave it empty to take the present one down.",
     )
     effect = ["It is shown at every table, on the event’s pages and on the big screen."]
+    if event.announcement:
+        effect.append(f"It replaces “{event.announcement}”")
 
     def carry_out(answers: Answers) -> None:
         event.announcement = words = " ".join(answers["text"].split())
