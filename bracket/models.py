@@ -43,6 +43,9 @@ class Entrant(models.Model):
     checked_in = models.BooleanField(default=False, help_text="At the desk, if there is one.")
     withdrawn = models.BooleanField(default=False)
     disqualified = models.BooleanField(default=False)
+    disqualified_for = models.CharField(
+        max_length=500, blank=True, help_text="The director's reason. Never shown to the public."
+    )
     shares_first = models.BooleanField(default=False, help_text="Still in when play was stopped.")
 
     class Meta:
@@ -100,6 +103,11 @@ class Round(Seeded):
     @property
     def is_seated(self) -> bool:
         return self.arrivals is not None
+
+    @property
+    def awaits_players(self) -> bool:
+        """Unlike `is_seated`, this knows that a voided draw opens a seated round's seats again."""
+        return self.status in (self.Status.WAITING, self.Status.NEXT)
 
     @cached_property
     def table_rules(self) -> Rules:

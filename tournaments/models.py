@@ -10,6 +10,7 @@ from blackjack.formats import FORMATS
 from bracket.models import Bracket, Entrant
 from bracket.planning.plans import MAX_ENTRANTS
 from bracket.rounds import dealing
+from bracket.rounds.player_standing import Judge, Phase
 from core import clock, entropy
 from wallet.fields import MoneyField
 from wallet.models import Transaction
@@ -156,6 +157,14 @@ class Event(models.Model):
     def page(self) -> str:
         """Its name among live pages. Not guessable, since a private event's activity is private."""
         return f"event.{self.bracket.commitment[:16]}"
+
+    def judge(self) -> Judge:
+        """Says how each of its players stands."""
+        endings: dict[str, Phase] = {
+            self.Status.FINISHED: Phase.FINISHED,
+            self.Status.CANCELLED: Phase.CANCELLED,
+        }
+        return Judge(self.bracket_id, self.dealing, endings.get(self.status, Phase.PLAY))
 
     @property
     def dealing(self) -> dealing.Dealing:

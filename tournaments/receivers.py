@@ -6,6 +6,7 @@ from django.db.models import Q
 
 from accounts import hooks
 from accounts.models import User
+from bracket.models import Entrant
 from core.background import nudge
 from core.errors import NotAllowedError
 from tables import hooks as table_hooks
@@ -27,6 +28,7 @@ def connect() -> None:
     hooks.barred.connect(_leave_events)
     hooks.barring_effects.append(dropping.what_is_dropped)
     cashier.payout_claims.append(cash.claim_payout)
+    hooks.closed.connect(_forget_reasons)
     hooks.closing_checks.append(_check_no_open_entries)
     hooks.data_sections["entries"] = _entries_as_data
 
@@ -46,6 +48,10 @@ def _leave_events(user: User, **signal: Any) -> None:
     dropping.drop_from_all(user)
 
 
+def _forget_reasons(user: User, **signal: Any) -> None:
+    Entrant.objects.filter(user=user).update(disqualified_for="")
+
+
 def _check_no_open_entries(user: User) -> None:
     unsettled = Q(event__ended_at=None) | Q(event__due_at__isnull=False)  # Refunds may be due.
     if entry := user.entries.filter(unsettled, status__in=Entry.ACTIVE).first():
@@ -61,6 +67,7 @@ def _entries_as_data(user: User) -> object:
             "status": entry.status,
             "joined_at": entry.joined_at.isoformat(),
             "random_value": entry.value,
+            "disqualified_for": entry.entrant.disqualified_for or None,
             "place": entry.final_place,
             "prize": str(as_decimal(entry.prize)),
         }

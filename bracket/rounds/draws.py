@@ -1,5 +1,6 @@
 """Holding a Second Chance draw (B7)."""
 
+from collections.abc import Iterable
 from datetime import datetime, timedelta
 
 from blackjack import lots
@@ -12,6 +13,12 @@ SECONDS_AFTER_LAST_TICKET = 5
 
 def standing_draw(round_: Round) -> Draw | None:
     return round_.draws.filter(void_reason="").first()
+
+
+def voided_for_now(draws: Iterable[Draw]) -> list[Draw]:
+    """Of these, each round's latest voided one, while that round waits for its new draw."""
+    voided = (draw for draw in draws if draw.void_reason and draw.round.awaits_players)
+    return list({draw.round_id: draw for draw in voided}.values())
 
 
 def holders(draw: Draw) -> list[lots.Holder]:

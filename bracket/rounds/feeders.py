@@ -15,12 +15,12 @@ def feeders(round_: Round, rounds: Sequence[Round] | None = None) -> list[Round]
     return list(earlier[-2:] if earlier and earlier[-1].wildcard_games else earlier[-1:])
 
 
-def destination(berth: Berth, rounds: Sequence[Round]) -> Round | None:
-    """The round in which a finished berth has earned a seat."""
-    later = rounds[berth.round.number :]
-    if berth.goes == Berth.Goes.WILDCARD_GAME:
+def destination(played: Round, goes: str | None, rounds: Sequence[Round]) -> Round | None:
+    """The round in which a place at one of this round's tables has earned a seat."""
+    later = rounds[played.number :]
+    if goes == Berth.Goes.WILDCARD_GAME:
         return later[0]
-    return next((one for one in later if not one.wildcard_games), None) if berth.goes else None
+    return next((one for one in later if not one.wildcard_games), None) if goes else None
 
 
 def qualified(round_: Round) -> QuerySet[Berth]:

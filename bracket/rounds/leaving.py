@@ -11,10 +11,10 @@ def latest_berth(entrant: Entrant) -> Berth | None:
     return berths.order_by("-round__number").first()
 
 
-def disqualify(entrant: Entrant) -> None:
+def disqualify(entrant: Entrant, reason: str = "") -> None:
     """They rank last. If their next round is not yet seated, the next-placed player moves up."""
-    entrant.disqualified = True
-    entrant.save(update_fields=["disqualified"])
+    entrant.disqualified, entrant.disqualified_for = True, reason
+    entrant.save(update_fields=["disqualified", "disqualified_for"])
     berth = latest_berth(entrant)
     if berth is None:
         return

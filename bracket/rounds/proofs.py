@@ -11,14 +11,12 @@ from bracket.rounds import dealing, draws, feeders
 from core import clock
 from core.errors import NotAllowedError
 
-_UNSEATED = (Round.Status.WAITING, Round.Status.NEXT)
-
 
 def tickets_shown(draw: Draw) -> int:
     """How many tickets have come up so far. All are stored at once, and told one by one."""
     if draw.held_at is None:
         return 0
-    overtaken = draw.void_reason or draw.round.status not in _UNSEATED
+    overtaken = draw.void_reason or not draw.round.awaits_players
     now = draw.paused_at or clock.now()
     if overtaken or now >= draws.ticket_at(draw, draw.held_at, draw.seats):
         return draw.seats

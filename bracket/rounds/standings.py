@@ -15,15 +15,15 @@ _STILL_IN, _OUT, _LAST = range(3)
 _UNPLACED = 99  # below every place at a table
 
 
-class Standing(NamedTuple):
+class Overall(NamedTuple):
     place: int | None  # None while it can still change through play or a draw
     may_win: bool
 
 
-def work_out(bracket: Bracket, *, final: bool) -> dict[int, Standing]:
+def work_out(bracket: Bracket, *, final: bool) -> dict[int, Overall]:
     """By entrant id. Until `final`, only those who are surely out have a place."""
     rounds = list(bracket.rounds.all())
-    coming = next((one for one in rounds if not one.is_seated), None)
+    coming = next((one for one in rounds if one.awaits_players), None)
     open_rounds = [one for one in rounds if one.status != Round.Status.FINISHED]
     open_rounds += feeders.feeders(coming, rounds) if coming else []
     open_from = len(rounds) + 1 if final else min((one.number for one in open_rounds), default=0)
@@ -54,12 +54,12 @@ def work_out(bracket: Bracket, *, final: bool) -> dict[int, Standing]:
         else:
             results[pk] = (_STILL_IN,) if shares_first else (_OUT, -number, place)
     return {
-        pk: Standing(None if pk in undecided else place, results[pk] != (_LAST,))
+        pk: Overall(None if pk in undecided else place, results[pk] != (_LAST,))
         for pk, place in advancing.shared_places(results).items()
     }
 
 
-def has_a_winner(bracket: Bracket, standings: Mapping[int, Standing]) -> bool:
+def has_a_winner(bracket: Bracket, standings: Mapping[int, Overall]) -> bool:
     """Some finalist came (B8). One who had the final to themselves needed only to get there."""
     finalists = Berth.objects.filter(round__bracket=bracket, round__is_final=True)
     seated = list(finalists.exclude(seat=None))
@@ -68,7 +68,7 @@ def has_a_winner(bracket: Bracket, standings: Mapping[int, Standing]) -> bool:
     return bool(came) and anybody_may_win(standings)
 
 
-def anybody_may_win(standings: Mapping[int, Standing]) -> bool:
+def anybody_may_win(standings: Mapping[int, Overall]) -> bool:
     return any(one.may_win for one in standings.values())
 
 

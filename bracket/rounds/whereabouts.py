@@ -1,10 +1,11 @@
-"""Where one entrant stands, and where they must be next."""
+"""Where one entrant must be next, given how they stand."""
 
 from enum import StrEnum
 from typing import NamedTuple
 
 from bracket.models import Berth, Draw, Entrant, Round
-from bracket.rounds import dealing, draws, feeders, leaving, proofs
+from bracket.rounds import dealing, leaving
+from bracket.rounds.player_standing import STILL_IN, Judge, Standing, Verdict
 from tables.models import Table
 
 
@@ -34,42 +35,16 @@ class Whereabouts(NamedTuple):
 def locate(entrant: Entrant) -> Whereabouts:
     bracket = entrant.bracket
     assert bracket is not None, "Only somebody in a fixed field stands anywhere."
-    rounds, berth = list(bracket.rounds.all()), leaving.latest_berth(entrant)
-    if entrant.disqualified or entrant.withdrawn or not dealing.of(bracket).is_present(entrant):
+    return given(entrant, Judge(bracket.pk, dealing.of(bracket)).of_entrant(entrant.pk))
+
+
+def given(entrant: Entrant, verdict: Verdict) -> Whereabouts:
+    berth, standing = leaving.latest_berth(entrant), verdict.standing
+    if berth and not berth.match.finished and not (entrant.disqualified or entrant.withdrawn):
+        table = berth.match.table
+        seated = standing is Standing.PLAYING and (table is None or table.is_open)
+        return Whereabouts(State.SEATED if seated else State.LEFT_TABLE, berth, berth.round)
+    if standing not in STILL_IN:
         return Whereabouts(State.OUT, berth)
-    if berth is None:
-        return Whereabouts(State.WAITING, round=rounds[0])
-    if not berth.match.finished:
-        state = State.LEFT_TABLE if _has_left(entrant, berth) else State.SEATED
-        return Whereabouts(state, berth, berth.round)
-    if earned := feeders.destination(berth, rounds):
-        return Whereabouts(State.WAITING, berth, earned)
-    return _hope(entrant, berth, rounds) if berth.tickets else Whereabouts(State.OUT, berth)
-
-
-def _has_left(entrant: Entrant, berth: Berth) -> bool:
-    table = berth.match.table
-    if berth.out or table is None:
-        return bool(berth.out)
-    number = table.seats.get(entrant=entrant.number).number
-    # Somebody who went broke may still be needed for a tie-break.
-    if number is None or number in table.summary["tiebreak"]:
-        return False
-    return not table.is_open or bool(table.summary["seats"][number - 1]["out"])
-
-
-def _hope(entrant: Entrant, berth: Berth, rounds: list[Round]) -> Whereabouts:
-    for round_ in rounds[berth.round.number :]:
-        if (
-            round_.is_seated
-            or not round_.drawn
-            or berth.round not in feeders.feeders(round_, rounds)
-        ):
-            continue
-        draw = draws.standing_draw(round_)
-        # The result is theirs to see in the draw itself first.
-        if draw is None or not proofs.draw_is_over(draw):
-            return Whereabouts(State.HOPING, berth, round_, draw)
-        if any(ticket.id == entrant.number for ticket in draws.winners(draw)):
-            return Whereabouts(State.WAITING, berth, round_, draw)
-    return Whereabouts(State.OUT, berth)
+    state = State.HOPING if standing is Standing.HOPING else State.WAITING
+    return Whereabouts(state, berth, verdict.round, verdict.draw)

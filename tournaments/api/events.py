@@ -1,6 +1,6 @@
 """Events: what everybody may read, and what players and staff may do."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 from typing import Any
 
 from django.db.models import F, Prefetch, QuerySet
@@ -66,13 +66,6 @@ class Tournaments(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets.Gen
     def get_throttles(self) -> list[Any]:
         return [HeavyThrottle()] if self.action == "create" else super().get_throttles()
 
-    def _page(
-        self, rows: QuerySet[Any], serializer: Callable[..., Any], **context: Any
-    ) -> Response:
-        return self.get_paginated_response(
-            serializer(self.paginate_queryset(rows), many=True, context=context).data
-        )
-
     @extend_schema(
         summary="Create an event (staff)",
         request=inputs.NewTournamentSerializer,
@@ -95,7 +88,9 @@ class Tournaments(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets.Gen
         event = self.event()
         count, rounds = terms.entered(event).count(), terms.current_plan(event)
         field = count if event.has_begun else terms.planning_field(event, count)
-        plan = {"entrants": field, "rounds": rounds, "prizes": prize_pool.prize_table(event, field)}
+        cancelled = event.status == Event.Status.CANCELLED
+        prizes = [] if cancelled else prize_pool.prize_table(event, field)
+        plan = {"entrants": field, "rounds": rounds, "prizes": prizes}
         return Response(outputs.PlanSerializer(plan).data)
 
     @extend_schema(
@@ -103,7 +98,10 @@ class Tournaments(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets.Gen
     )
     @action(detail=True)
     def bracket(self, request: Request, slug: str) -> Response:
-        return self._page(_matches(self.event()), outputs.BracketTableSerializer)
+        event = self.event()
+        return self.get_paginated_response(
+            _tables(event, self.paginate_queryset(_matches(event)) or [])
+        )
 
     @extend_schema(
         summary="Overall places, once the field is fixed",
@@ -117,14 +115,18 @@ class Tournaments(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets.Gen
             prize_pool.prizes_due(event) if entrants.exclude(entry__place=None).exists() else {}
         )
         ranked = entrants.order_by(F("entry__place").asc(nulls_first=True), "number")
-        return self._page(ranked, outputs.StandingSerializer, prizes=prizes)
+        page = self.paginate_queryset(ranked) or []
+        verdicts = event.judge().of_entrants(entrants.filter(pk__in=[one.pk for one in page]))
+        context = {"prizes": prizes, "verdicts": verdicts}
+        return self.get_paginated_response(
+            outputs.StandingSerializer(page, many=True, context=context).data
+        )
 
     @extend_schema(summary="Second Chance draws", responses=outputs.DrawSerializer(many=True))
     @action(detail=True)
     def draws(self, request: Request, slug: str) -> Response:
-        return self._page(
-            self.event().bracket.draws.select_related("round"), outputs.DrawSerializer
-        )
+        page = self.paginate_queryset(self.event().bracket.draws.select_related("round"))
+        return self.get_paginated_response(outputs.DrawSerializer(page, many=True).data)
 
     @extend_schema(summary="A draw's proof", responses={200: dict} | REFUSED)
     @action(
@@ -218,11 +220,17 @@ class Tournaments(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets.Gen
         except ImpossibleStackError as error:
             advice = "If that is right, send it again with despite_impossible_stacks."
             raise NotAllowedError(f"{error} {advice}") from None
-        return Response(outputs.BracketTableSerializer(found.get()).data)
+        event.refresh_from_db()
+        return Response(_tables(event, [found.get()])[0])
 
 
 def _counted(event: Event) -> Event:
     return listing.with_counts(Event.objects.all()).get(pk=event.pk)
+
+
+def _tables(event: Event, matches: Sequence[Match]) -> Any:
+    verdicts = event.judge().of_berths(Berth.objects.filter(match__in=matches))
+    return outputs.BracketTableSerializer(matches, many=True, context={"verdicts": verdicts}).data
 
 
 def _matches(event: Event) -> QuerySet[Match]:

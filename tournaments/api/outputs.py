@@ -10,15 +10,26 @@ from accounts.models import User
 from blackjack.chips import as_number
 from bracket.models import Berth, Draw, Entrant, Match
 from bracket.rounds import draws, proofs
+from bracket.rounds.player_standing import Standing
 from tables.models import Seat, Table
-from tournaments.events import terms
+from tournaments.events import listing, terms
 from tournaments.models import Entry, Event
-from tournaments.money import prize_pool
 from wallet import statements
 from wallet.models import Line
 from wallet.money import currency_code
 
 Serializer = serializers.Serializer[Any]
+
+
+@extend_schema_field(serializers.ChoiceField(Standing.choices))
+class StandingField(serializers.ReadOnlyField):
+    """Read from the context's `verdicts`, by the key of the berth or the entrant."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options | {"source": "pk"})
+
+    def to_representation(self, pk: int) -> str:
+        return str(self.context["verdicts"][pk].standing.value)
 
 
 class RefusalSerializer(Serializer):
@@ -60,7 +71,7 @@ class TournamentSerializer(serializers.ModelSerializer[Event]):
         return currency_code()
 
     def get_pool(self, event: Any) -> int:
-        return prize_pool.pool(event, event.entrants)
+        return listing.pool_on_show(event, event.entrants)
 
 
 class RoundPlanSerializer(Serializer):
@@ -91,11 +102,18 @@ class BerthSerializer(serializers.ModelSerializer[Berth]):
     chips = serializers.ReadOnlyField(
         source="chips_left", allow_null=True, help_text="At the end, or the last count."
     )
-    goes = serializers.CharField(allow_blank=True, help_text="on, wildcard, or empty")
+    goes = serializers.CharField(
+        allow_blank=True, help_text="As the table ended: on, wildcard, or empty."
+    )
+    standing = StandingField(help_text="What has come of this seat by now.")
+    tickets = serializers.SerializerMethodField(help_text="Held now, for a draw to come.")
 
     class Meta:
         model = Berth
-        fields = ("player", "seat", "route", "chips", "place", "out", "goes")
+        fields = ("player", "seat", "route", "chips", "place", "out", "goes", "standing", "tickets")
+
+    def get_tickets(self, berth: Berth) -> int:
+        return int(self.context["verdicts"][berth.pk].tickets)
 
     def get_route(self, berth: Berth) -> str:
         return Berth.Route(berth.route).name.lower()
@@ -132,10 +150,11 @@ class StandingSerializer(serializers.ModelSerializer[Entrant]):
         help_text="Overall; empty while still open.",
     )
     prize = serializers.SerializerMethodField()
+    standing = StandingField()
 
     class Meta:
         model = Entrant
-        fields = ("player", "place", "prize")
+        fields = ("player", "place", "prize", "standing")
 
     def get_prize(self, entrant: Entrant) -> int | None:
         return self.context["prizes"].get(entrant.user_id, 0) if entrant.entry.place else None
@@ -209,6 +228,14 @@ class OwnEntrySerializer(Serializer):
     next_at = serializers.DateTimeField(allow_null=True)
     place = serializers.IntegerField(source="entry.place", allow_null=True)
     prize = serializers.IntegerField(source="entry.prize")
+    standing = serializers.ChoiceField(
+        Standing.choices, source="verdict.standing", allow_null=True, help_text="Once entered."
+    )
+    disqualified_for = serializers.CharField(
+        source="entry.entrant.disqualified_for",
+        allow_blank=True,
+        help_text="The director's reason.",
+    )
 
 
 class WalletSerializer(Serializer):

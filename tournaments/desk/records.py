@@ -53,7 +53,11 @@ class EntryAdmin(RecordAdmin):
 
     @admin.display(description="Status", ordering="status")
     def state(self, entry: Entry) -> str:
-        return "Checked in" if entry.checked_in else entry.get_status_display()
+        if entry.status != Entry.Status.ENTERED:
+            return entry.get_status_display()
+        if entry.event.status == Event.Status.CANCELLED:
+            return "Event cancelled"
+        return "Checked in" if entry.checked_in and not entry.event.has_begun else "Entered"
 
     @admin.display(description="Place", ordering="place")
     def final_place(self, entry: Entry) -> int | None:

@@ -12,9 +12,10 @@ from django.shortcuts import redirect
 
 from blackjack.chips import as_number
 from blackjack.rules import MAX_SEATS
-from bracket.in_person import sheets
-from bracket.models import Match
+from bracket.in_person import scoring, sheets
+from bracket.models import Berth, Match
 from bracket.rounds import results
+from bracket.rounds.player_standing import Standing
 from core.errors import NotAllowedError
 from tournaments.desk.pages import StaffRequest, show
 from tournaments.desk.score_form import ScoreForm
@@ -38,7 +39,9 @@ def scores(request: StaffRequest, event: Event) -> HttpResponse:
         .order_by("-round__number", "number")
     )
     page = Paginator(matches, TABLES_PER_PAGE).get_page(request.GET.get("page"))
-    return show(request, event, "scores", "Scores", page=page)
+    verdicts = event.judge().of_berths(Berth.objects.filter(match__in=[one.pk for one in page]))
+    byes = {one.pk for one in page if sheets.is_bye(one, list(one.berths.all()))}
+    return show(request, event, "scores", "Scores", page=page, verdicts=verdicts, byes=byes)
 
 
 def score(request: StaffRequest, event: Event, match_id: int) -> HttpResponse:
@@ -66,6 +69,7 @@ def score(request: StaffRequest, event: Event, match_id: int) -> HttpResponse:
     except NotAllowedError as error:
         form.add_error(None, str(error))
     context["stored"] = sorted(results.berths_of(match), key=lambda berth: berth.place or 0)
+    context["verdicts"] = event.judge().of_berths(match.berths.all())
     return show(request, event, "score", str(match), **context)
 
 
@@ -126,10 +130,17 @@ def _submit(
         raise sheets.TieError(ties)
     seen = fingerprint(map(repr, lines))
     if step != "save" or request.POST.get("seen") != seen:
+        rules = match.round.table_rules
+        marked = scoring.with_broke_marked(lines, rules, rules.hands)
         ranked = sorted(
             (
-                (places[line.seat], berth, as_number(line.half_chips))
-                for line, berth in zip(lines, form.berths, strict=True)
+                (
+                    places[line.seat],
+                    berth,
+                    as_number(line.half_chips),
+                    line.out and Standing(line.out).label,
+                )
+                for line, berth in zip(marked, form.berths, strict=True)
             ),
             key=lambda row: row[0],
         )

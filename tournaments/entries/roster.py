@@ -8,6 +8,8 @@ from typing import NamedTuple
 from django.db.models import Count, F, Q, QuerySet
 
 from accounts.names import name_key
+from bracket.models import Entrant
+from bracket.rounds.player_standing import Verdict
 from core.errors import NotAllowedError
 from tournaments.events import terms
 from tournaments.models import Entry, Event
@@ -27,7 +29,7 @@ GROUPS = {
 class Row(NamedTuple):
     entry: Entry
     offer: add_ons.Offer | None
-    disqualified: bool
+    verdict: Verdict
     owed: owing.Owing
 
 
@@ -71,38 +73,27 @@ def _accented(letter: str) -> str:
 
 def rows(event: Event, entries: Sequence[Entry]) -> list[Row]:
     """For one page of entries, with their add-ons prefetched."""
-    offers = _offers(event, entries)
+    entrants = Entrant.objects.filter(pk__in=[entry.entrant_id for entry in entries])
+    verdicts = event.judge().of_entrants(entrants)
+    offers = _offers(event, entries, verdicts)
     owed = owing.by_user(event, [entry.user_id for entry in entries])
     return [
-        Row(one, offers.get(one.pk), one.entrant.disqualified, owed.get(one.user_id, owing.Owing()))
+        Row(one, offers.get(one.pk), verdicts[one.entrant_id], owed.get(one.user_id, owing.Owing()))
         for one in entries
     ]
 
 
-def _offers(event: Event, entries: Sequence[Entry]) -> dict[int, add_ons.Offer | None]:
+def _offers(
+    event: Event, entries: Sequence[Entry], verdicts: dict[int, Verdict]
+) -> dict[int, add_ons.Offer | None]:
     """Asked once for all who stand alike, since each answer reads the plan of the whole field."""
     playing = [entry for entry in entries if entry.status == Status.ENTERED]
-    standings = _standings(event, [entry.user_id for entry in playing])
     answers: dict[object, add_ons.Offer | None] = {}
     offers = {}
     for entry in playing:
         bought = frozenset(add_on.round_number for add_on in entry.add_ons.all())
-        alike = standings.get(entry.user_id), bought
+        alike = verdicts[entry.entrant_id], bought
         if alike not in answers:
             answers[alike] = add_ons.offer(event, entry)
         offers[entry.pk] = answers[alike]
     return offers
-
-
-def _standings(event: Event, users: list[int]) -> dict[int, tuple[object, ...]]:
-    """By user id: what decides which round somebody plays next. Their latest berth counts."""
-    rows = (
-        event.bracket.entrants.filter(user__in=users)
-        .order_by("berths__round__number")
-        .values_list(
-            *("user", "berths__tickets", "checked_in", "withdrawn", "disqualified"),
-            *("berths__round", "berths__match__finished", "berths__out", "berths__goes"),
-        )
-    )
-    # A draw treats each ticket holder differently.
-    return {user: (user if tickets else None, *rest) for user, tickets, *rest in rows}

@@ -7,6 +7,7 @@ from django.contrib.auth.models import AnonymousUser
 
 from accounts.models import User
 from bracket.rounds import whereabouts
+from bracket.rounds.player_standing import Standing, Verdict
 from bracket.rounds.whereabouts import State, Whereabouts
 from tables.models import Table
 from tournaments.entries import waitlist
@@ -18,12 +19,20 @@ from tournaments.running import timetable
 class Situation(NamedTuple):
     event: Event
     entry: Entry
+    verdict: Verdict | None = None  # while they are entered
     where: Whereabouts | None = None  # from when the field is fixed until the end
 
     @property
     def table(self) -> Table | None:
         """The online table at which they are wanted now."""
         return self.where.table if self.where and self.where.state is State.SEATED else None
+
+    @property
+    def has_forfeited(self) -> bool:
+        """Or never got a seat. There is then more to tell them than that they are out."""
+        if self.verdict is None or not self.event.has_begun:
+            return False
+        return bool(self.verdict.forfeit) or self.verdict.standing is Standing.NOT_CHECKED_IN
 
     @property
     def result_is_coming(self) -> bool:
@@ -73,8 +82,12 @@ class Situation(NamedTuple):
 
 
 def of_entry(event: Event, entry: Entry) -> Situation:
+    if entry.status != Entry.Status.ENTERED:
+        return Situation(event, entry)
+    verdict = event.judge().of_entrant(entry.entrant_id)
     in_play = entry.entrant.bracket_id and not event.has_ended
-    return Situation(event, entry, whereabouts.locate(entry.entrant) if in_play else None)
+    where = whereabouts.given(entry.entrant, verdict) if in_play else None
+    return Situation(event, entry, verdict, where)
 
 
 def of_user(event: Event, user: User | AnonymousUser) -> Situation | None:

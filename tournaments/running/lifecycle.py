@@ -138,8 +138,8 @@ def _play_on(event: Event) -> bool:
     if round_ is None:
         endings.finish(event)
         return True
-    was_seated = round_.is_seated
+    was_waiting = round_.awaits_players
     stepped = steps.step(round_, event.break_seconds, partial(add_ons.chips_bought, event))
-    if round_.is_seated and not was_seated and round_.number > 1:
+    if was_waiting and not round_.awaits_players and round_.number > 1:
         places.store(event, final=False)  # Those left without a seat are now surely out.
     return stepped

@@ -3,18 +3,18 @@
 from collections import defaultdict
 
 from bracket.rounds import standings
-from bracket.rounds.standings import Standing
+from bracket.rounds.standings import Overall
 from core.database import batched
 from tournaments.models import Entry, Event
 
 
-def stored(event: Event) -> dict[int, Standing]:
+def stored(event: Event) -> dict[int, Overall]:
     """By entrant id."""
     rows = event.bracket.entrants.values_list("pk", "entry__place", "entry__may_win")
-    return {pk: Standing(place, may_win) for pk, place, may_win in rows}
+    return {pk: Overall(place, may_win) for pk, place, may_win in rows}
 
 
-def store(event: Event, *, final: bool) -> dict[int, Standing]:
+def store(event: Event, *, final: bool) -> dict[int, Overall]:
     """Work them out from the tables. Until `final`, only those who are surely out get one."""
     before, worked_out = stored(event), standings.work_out(event.bracket, final=final)
     changed = defaultdict(list)

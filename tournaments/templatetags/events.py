@@ -1,9 +1,13 @@
+from collections.abc import Mapping
 from datetime import timedelta
 from typing import Any
 
 from django import template
+from django.db.models import Model
 
 from bracket.planning import plans
+from bracket.rounds import draws
+from bracket.rounds.player_standing import Verdict
 from tournaments.entries import situation
 from tournaments.models import Event
 
@@ -15,6 +19,21 @@ register.filter("tables", plans.describe_tables)
 def duration(length: timedelta) -> str:
     hours, minutes = divmod(round(length.total_seconds() / 60), 60)
     return " ".join(f"{count} {unit}" for count, unit in ((hours, "h"), (minutes, "min")) if count)
+
+
+@register.filter
+def of(verdicts: Mapping[int, Verdict], row: Model) -> Verdict:
+    """`verdicts|of:berth`, since a template cannot look a key up."""
+    return verdicts[row.pk]
+
+
+@register.inclusion_tag("spectating/_voided.html")
+def voided_draws(event: Event) -> dict[str, Any]:
+    """Says why a round waits for a second draw."""
+    if event.status != Event.Status.RUNNING or not event.dealing.uses_score_sheets:
+        return {}
+    found = event.bracket.draws.select_related("round")
+    return {"voided": draws.voided_for_now(found.defer("holders", "winners", "round__arrivals"))}
 
 
 @register.inclusion_tag("tournaments/_seat_call.html", takes_context=True)

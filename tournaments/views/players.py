@@ -1,12 +1,14 @@
 from typing import Any
 
 from django.contrib.auth.decorators import login_required
-from django.core.paginator import Page, Paginator
+from django.core.paginator import Paginator
 from django.db.models import Count, Q, QuerySet, Sum
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
 from accounts.models import User
+from bracket.models import Entrant
+from bracket.rounds import player_facts
 from tournaments.entries import situation
 from tournaments.models import Entry, Event
 
@@ -17,19 +19,20 @@ def _results(user: User) -> QuerySet[Entry]:
     return user.entries.filter(status=Entry.Status.ENTERED, event__status=Event.Status.FINISHED)
 
 
-def _page(request: HttpRequest, results: QuerySet[Entry]) -> Page[Any]:
+def _listing(request: HttpRequest, results: QuerySet[Entry]) -> dict[str, Any]:
     field = Count("event__bracket__entrants")
-    rows = results.select_related("event").annotate(field=field).order_by("-event__ended_at")
-    return Paginator(rows, PAGE_SIZE).get_page(request.GET.get("page"))
+    rows = results.select_related("event", "entrant").annotate(field=field)
+    page = Paginator(rows.order_by("-event__ended_at"), PAGE_SIZE).get_page(request.GET.get("page"))
+    facts = player_facts.of_entrants(Entrant.objects.filter(entry__in=[one.pk for one in page]))
+    verdicts = {one.pk: one.event.judge().verdict(facts[one.entrant_id]) for one in page}
+    return {"results": page, "verdicts": verdicts}
 
 
 @login_required
 def my_tournaments(request: HttpRequest) -> HttpResponse:
     assert isinstance(request.user, User)
-    context = {
-        "current": situation.current(request.user),
-        "results": _page(request, _results(request.user)),
-    }
+    context = {"current": situation.current(request.user)}
+    context |= _listing(request, _results(request.user))
     return render(request, "tournaments/my.html", context)
 
 
@@ -42,5 +45,5 @@ def profile(request: HttpRequest, user_id: int) -> HttpResponse:
         paid=Count("pk", filter=Q(prize__gt=0)),
         won=Sum("prize", default=0),
     )
-    context = {"subject": player, "totals": totals, "results": _page(request, results)}
+    context = {"subject": player, "totals": totals} | _listing(request, results)
     return render(request, "tournaments/profile.html", context)

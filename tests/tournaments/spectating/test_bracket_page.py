@@ -64,7 +64,7 @@ def test_a_running_table_shows_its_hand_stacks_and_places(client, clock):
         table.seats.filter(pk=seat.pk).update(number=number)
     stacks = [(90_000, None), (7.5, "broke"), (120_000.5, None), (90_000, None), (500, None)]
     seats = [{"chips": chips, "out": out} for chips, out in stacks]
-    summary = {"hand": 6, "hands": 25, "tiebreak": False, "seats": seats}
+    summary = {"hand": 6, "hands": 25, "tiebreak": [], "seats": seats}
     Table.objects.filter(pk=table.pk).update(status="playing", summary=summary)
     playing, gathering = board(client, event).columns[0].cards
     assert (playing.progress, gathering.progress) == ("Hand 7 of 25", "Taking seats")

@@ -29,7 +29,8 @@ class RoundSheet(NamedTuple):
         round_ = rounds.get(request.GET.get("round") or next(reversed(rounds), ""))
         if round_ is None:
             return redirect("admin:desk_print", event.pk)
-        return _sheet(request, event, self.name, self.title, round=round_, **self.details(round_))
+        details = self.details(round_) | {"verdicts": event.judge().of_berths(round_.berths.all())}
+        return _sheet(request, event, self.name, self.title, round=round_, **details)
 
 
 def _seated_rounds(event: Event) -> list[Round]:

@@ -82,6 +82,7 @@ def disqualify(target: Target) -> Order:
     require(event.has_begun, "Play has not begun. Refuse the entry instead.")
     require(not entry.entrant.disqualified, f"{entry.user} is already disqualified.")
     effect = [f"{entry.user} ranks last, wins nothing and is not refunded. This cannot be undone."]
+    effect.append("They are shown your reason. The public sees only that they were disqualified.")
     if event.has_ended:
         with previews.trial(event) as copy, previews.prize_changes(copy, effect):
             _disqualify(copy, entry, target.by)
@@ -93,13 +94,13 @@ def disqualify(target: Target) -> Order:
         effect.append("The next-placed player moves up, unless a later round is already seated.")
 
     def carry_out(answers: Answers) -> None:
-        _disqualify(event, entry, target.by)
+        _disqualify(event, entry, target.by, answers["reason"])
 
     return Order(f"Disqualify {entry.user}", "Disqualified", effect, carry_out)
 
 
-def _disqualify(event: Event, entry: Entry, by: User) -> None:
+def _disqualify(event: Event, entry: Entry, by: User, reason: str = "") -> None:
     entrant = Entrant.objects.get(entry=entry)  # Afresh, since a preview must change no object.
-    leaving.disqualify(entrant)
+    leaving.disqualify(entrant, reason)
     if event.has_ended or entrant.berths.exists():
         endings.settle_again(event, by)

@@ -8,7 +8,7 @@ from urllib.parse import urlencode
 from django.http import QueryDict
 from django.template.loader import render_to_string
 
-from bracket.models import Draw, Round
+from bracket.models import Draw
 from bracket.planning import plans
 from bracket.planning.plans import RoundPlan
 from bracket.rounds import proofs
@@ -23,8 +23,9 @@ TABLES_A_PAGE = 12
 class DrawLink(NamedTuple):
     id: int
     seats: int
-    state: str  # "coming", "live", "held" or "void"
+    state: str  # "coming", "live", "held", "void" or "dropped"
     commitment: str
+    void_reason: str
 
 
 class Pager(NamedTuple):
@@ -44,7 +45,6 @@ class Column(NamedTuple):
     is_final: bool
     wildcard_games: bool
     wildcard_seats: int
-    shows_tickets: bool
     cards: tuple[Card, ...]
     draws: tuple[DrawLink, ...]
     pager: Pager | None
@@ -87,25 +87,33 @@ def build(
         tables = tally.tables if tally else len(planned.tables)
         windows[number], pagers[number] = _page(tables, name, (pages | turned).get(name, 1), state)
     wanted = {one.pk: windows[one.number] for one in rounds if tallies[one.number]}
-    loaded = cards.load(overview.by_id, wanted, stopped=overview.event.has_ended)
+    loaded = cards.load(overview.judge, wanted)
     seated = {overview.by_id[round_id].number: own for round_id, own in loaded.items()}
     commitments = {one.number: one.commitment for one in rounds} or {
         1: overview.event.bracket.commitment
     }
     on_now = overview.current.number if overview.current and overview.event.has_begun else 0
+    ended = overview.event.has_ended
+
+    def unseated(number: int) -> list[Card]:
+        if ended:
+            return [Card(table, "planned", "Not played") for table in windows[number]]
+        return _planned_cards(plan, number, windows[number])
+
     columns = tuple(
         Column(
             number=number,
             title=planned.title,
             summary=_summary(planned),
             commitment="" if number in seated else commitments.get(number, ""),
-            current=number == on_now and not overview.event.has_ended,
+            current=number == on_now and not ended,
             is_final=number == len(plan),
             wildcard_games=planned.stage.wildcard_games,
             wildcard_seats=planned.stage.drawn,
-            shows_tickets=_feeds_a_coming_draw(overview, number),
-            cards=tuple(seated.get(number) or _planned_cards(plan, number, windows[number])),
-            draws=tuple(_link(draw) for draw in overview.draws if draw.round.number == number),
+            cards=tuple(seated.get(number) or unseated(number)),
+            draws=tuple(
+                _link(draw, ended) for draw in overview.draws if draw.round.number == number
+            ),
             pager=pagers[number],
         )
         for number, planned in enumerate(plan, start=1)
@@ -142,18 +150,14 @@ def _summary(planned: RoundPlan) -> str:
     return f"{plans.describe_tables(planned.tables)}, {going}"
 
 
-def _link(draw: Draw) -> DrawLink:
-    state = "held" if proofs.draw_is_over(draw) else "live" if draw.held_at else "coming"
-    return DrawLink(draw.pk, draw.seats, "void" if draw.void_reason else state, draw.commitment)
-
-
-def _feeds_a_coming_draw(overview: Overview, number: int) -> bool:
-    later = overview.rounds[number:]
-    fed: list[Round] = later[:2] if later and later[0].wildcard_games else later[:1]
-    return not overview.event.has_ended and any(
-        draw.round in fed and not draw.void_reason and not proofs.draw_is_over(draw)
-        for draw in overview.draws
-    )
+def _link(draw: Draw, event_has_ended: bool) -> DrawLink:
+    if draw.void_reason:
+        state = "void"
+    elif draw.held_at:
+        state = "held" if proofs.draw_is_over(draw) else "live"
+    else:
+        state = "dropped" if event_has_ended else "coming"
+    return DrawLink(draw.pk, draw.seats, state, draw.commitment, draw.void_reason)
 
 
 def _planned_cards(plan: Sequence[RoundPlan], number: int, window: range) -> list[Card]:

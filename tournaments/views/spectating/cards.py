@@ -1,4 +1,4 @@
-"""A bracket's tables as they are shown: plain values, loaded in three queries."""
+"""A bracket's tables as they are shown: plain values, loaded in a few queries."""
 
 from collections import defaultdict
 from collections.abc import Mapping
@@ -8,23 +8,15 @@ from django.db.models import Q
 
 from accounts.models import User
 from blackjack.chips import as_text
-from blackjack.table.state import Exit
 from bracket.models import Berth, Match, Round
+from bracket.rounds.player_standing import Judge, Phase, Verdict
 from tables.models import Seat, Table
 
-EXITS: dict[str, str] = {
-    Exit.BROKE: "broke",
-    Exit.ELIMINATED: "eliminated",
-    Exit.KNOCKED_OUT: "knocked out",
-    Exit.NO_SHOW: "no-show",
-    Exit.SAT_OUT: "sat out",
-    Exit.DISQUALIFIED: "disqualified",
-}
 _MATCH_FIELDS = ("pk", "round", "number", "finished", "counted_after")
 _TABLE_FIELDS = ("table", "table__code", "table__status", "table__summary", "table__deadline")
 _BERTH_FIELDS = (
-    *("pk", "match", "route", "reseated", "seat", "chips", "place", "out", "half_chips"),
-    *("goes", "tickets", "entrant__number", "entrant__user__name", "entrant__user__kind"),
+    *("pk", "match", "route", "reseated", "seat", "chips", "place", "half_chips"),
+    *("entrant__number", "entrant__user__name", "entrant__user__kind"),
     *("came_from", "came_from__round", "came_from__match__number"),
 )
 
@@ -38,8 +30,9 @@ class Row(NamedTuple):
     place: int | None  # while the table plays: by the stacks as they stand
     half_chips: int
     out: str
+    forfeited: bool
     goes: str
-    tickets: int
+    tickets: int  # held now
     mark: str  # "wildcard", "drawn" or "best", unless they came straight on
     reseated: bool
     came_from: int | None
@@ -63,10 +56,9 @@ def table_name(round_: Round, number: int) -> str:
     return round_.title if len(round_.tables) == 1 else f"{round_.title}, table {number}"
 
 
-def load(
-    rounds: Mapping[int, Round], wanted: Mapping[int, range], *, stopped: bool
-) -> dict[int, list[Card]]:
-    """The tables with the wanted numbers. All three mappings are by round id."""
+def load(judge: Judge, wanted: Mapping[int, range]) -> dict[int, list[Card]]:
+    """The tables with the wanted numbers. Both mappings are by round id."""
+    rounds = judge.layout.by_id
     windows = Q(pk=None)
     for round_id, numbers in wanted.items():
         windows |= Q(round=round_id, number__gte=numbers.start, number__lt=numbers.stop)
@@ -76,6 +68,7 @@ def load(
     at_these = Berth.objects.filter(match__in=[match["pk"] for match in matches])
     for berth in at_these.values(*_BERTH_FIELDS):
         berths[berth["match"]].append(berth)
+    verdicts = judge.of_berths(at_these)
     playing = [match["table"] for match in matches if match["table"] and not match["finished"]]
     seats = Seat.objects.filter(table__in=playing).values_list("table", "entrant", "number")
     seat_numbers = {(table, entrant): number for table, entrant, number in seats}
@@ -83,7 +76,7 @@ def load(
     cards = defaultdict(list)
     for match in matches:
         round_ = rounds[match["round"]]
-        rows = [_row(berth, round_, rounds) for berth in berths[match["pk"]]]
+        rows = [_row(one, verdicts[one["pk"]], round_, rounds) for one in berths[match["pk"]]]
         stacks = (match["table__summary"] or {}).get("seats")
         if stacks and not match["finished"]:
             rows = [
@@ -93,15 +86,17 @@ def load(
         if not match["finished"] and (_hands_played(match) or match["counted_after"]):
             rows = _ranked(rows)
         rows.sort(key=lambda one: (one.place or 99, bool(one.out), one.seat or 0, one.entrant))
-        state, progress = _progress(match, round_, len(rows))
-        if stopped and state != "finished":
+        state, progress = _progress(match, round_, rows)
+        if judge.phase is not Phase.PLAY and state != "finished":
             state, progress = "stopped", "Stopped"
         card = Card(match["number"], state, progress, match["table__code"] or "", tuple(rows))
         cards[round_.pk].append(card)
     return cards
 
 
-def _row(berth: Mapping[str, Any], round_: Round, rounds: Mapping[int, Round]) -> Row:
+def _row(
+    berth: Mapping[str, Any], verdict: Verdict, round_: Round, rounds: Mapping[int, Round]
+) -> Row:
     marks: dict[int, str] = {
         Berth.Route.WILDCARD_GAME: "wildcard",
         Berth.Route.WILDCARD_SEAT: "drawn" if round_.fill == Round.Fill.DRAW else "best",
@@ -115,9 +110,10 @@ def _row(berth: Mapping[str, Any], round_: Round, rounds: Mapping[int, Round]) -
         seat=berth["seat"],
         place=berth["place"],
         half_chips=2 * berth["chips"] if berth["half_chips"] is None else berth["half_chips"],
-        out=EXITS.get(berth["out"], ""),
-        goes=berth["goes"],
-        tickets=berth["tickets"],
+        out=verdict.left.label if verdict.left else "",
+        forfeited=bool(verdict.forfeit),
+        goes=verdict.goes,
+        tickets=verdict.tickets,
         mark=marks.get(berth["route"], ""),
         reseated=berth["reseated"],
         came_from=berth["came_from"],
@@ -128,9 +124,7 @@ def _row(berth: Mapping[str, Any], round_: Round, rounds: Mapping[int, Round]) -
 def _as_now(row: Row, seat: int | None, stacks: list[dict[str, Any]]) -> Row:
     if seat is None:  # Withdrew before the round, and has no seat at the stored table.
         return row
-    stack = stacks[seat - 1]
-    out = EXITS.get(stack["out"], "")
-    return row._replace(seat=seat, half_chips=round(2 * stack["chips"]), out=out)
+    return row._replace(seat=seat, half_chips=round(2 * stacks[seat - 1]["chips"]))
 
 
 def _ranked(rows: list[Row]) -> list[Row]:
@@ -144,12 +138,20 @@ def _hands_played(match: Mapping[str, Any]) -> int:
     return int((match["table__summary"] or {}).get("hand", 0))
 
 
-def _progress(match: Mapping[str, Any], round_: Round, players: int) -> tuple[str, str]:
+def _ended_undealt(match: Mapping[str, Any]) -> bool:
+    return bool(match["table__summary"]) and not _hands_played(match)
+
+
+def _progress(match: Mapping[str, Any], round_: Round, rows: list[Row]) -> tuple[str, str]:
     hands, status = round_.table_rules.hands, match["table__status"]
     if match["finished"] or status == Table.Status.FINISHED:
-        return "finished", "Bye" if players <= round_.advance else "Finished"
+        return "finished", "Bye" if len(rows) <= round_.advance or _ended_undealt(
+            match
+        ) else "Finished"
     if status == Table.Status.ABANDONED:
         return "stopped", "Stopped"
+    if status is None and sum(not row.forfeited for row in rows) <= round_.advance:
+        return "seated", "Bye"
     if status == Table.Status.GATHERING or round_.status == Round.Status.SEATED:
         return "seated", "Taking seats"
     if status is None:

@@ -12,6 +12,7 @@ from django.db.models import QuerySet
 from accounts.models import User
 from bracket.models import Draw, Entrant, Round
 from bracket.rounds import chances, draws, proofs
+from bracket.rounds.player_standing import Judge
 from tournaments.views.spectating import following
 
 HOLDERS_A_PAGE = 100
@@ -26,6 +27,7 @@ class TicketHolder(NamedTuple):
     chance: str
     drawn: bool
     user: User | None = None
+    forfeit: str = ""  # since the draw was held
 
 
 class Slot(NamedTuple):
@@ -34,17 +36,28 @@ class Slot(NamedTuple):
     order: int
     ticket: int | None = None
     user: User | None = None
+    forfeit: str = ""
+
+
+class _Player(NamedTuple):
+    user: User | None = None
+    forfeit: str = ""
+
+
+_NOBODY = _Player()
 
 
 class DrawDisplay:
-    def __init__(self, draw: Draw) -> None:
-        self.draw = draw
+    def __init__(self, draw: Draw, judge: Judge) -> None:
+        self.draw, self._judge = draw, judge
         # Asked once, so that the whole page shows one moment.
         self.shown = proofs.tickets_shown(draw)
         self.over = self.shown == draw.seats
         self.next_ticket_at = None if self.over else proofs.next_ticket_at(draw)
         never_held = draw.void_reason and draw.held_at is None
         self.holders = [] if never_held else draws.holders(draw)
+        if draw.held_at is None:  # An earlier draw may have given some of them a seat.
+            self.holders = [one for one in self.holders if one.id not in judge.drawn_for_now]
         self.winners = draws.winners(draw)[: self.shown]
         self.tickets = sum(holder.tickets for holder in self.holders)
         # Until the round before has ended, more holders will come and chances mean nothing.
@@ -59,9 +72,9 @@ class DrawDisplay:
         latest = max(0, self.shown - 1) // TICKETS_A_PAGE + 1 if self.spinning else 1
         page = Paginator(range(self.draw.seats), TICKETS_A_PAGE).get_page(number or latest)
         drawn = {index: self.winners[index] for index in page if index < len(self.winners)}
-        users = self._users(ticket.id for ticket in drawn.values())
+        players = self._players(ticket.id for ticket in drawn.values())
         return page, [
-            Slot(index + 1, drawn[index].ticket, users.get(drawn[index].id))
+            Slot(index + 1, drawn[index].ticket, *players.get(drawn[index].id, _NOBODY))
             if index in drawn
             else Slot(index + 1)
             for index in page
@@ -88,12 +101,16 @@ class DrawDisplay:
             )
             holdings = [one for one in holdings if one.entrant in found]
         page = Paginator(holdings, HOLDERS_A_PAGE).get_page(number)
-        users = self._users(one.entrant for one in page)
-        return page, [one._replace(user=users.get(one.entrant)) for one in page]
+        players = self._players(one.entrant for one in page)
+        return page, [one._replace(**players.get(one.entrant, _NOBODY)._asdict()) for one in page]
 
-    def _users(self, numbers: Iterable[int]) -> dict[int, User]:
-        entrants = self._entrants.filter(number__in=list(numbers)).select_related("user")
-        return {entrant.number: entrant.user for entrant in entrants}
+    def _players(self, numbers: Iterable[int]) -> dict[int, _Player]:
+        entrants = self._entrants.filter(number__in=list(numbers))
+        verdicts = self._judge.of_entrants(entrants)
+        return {
+            one.number: _Player(one.user, verdicts[one.pk].forfeit)
+            for one in entrants.select_related("user")
+        }
 
     @property
     def _entrants(self) -> QuerySet[Entrant]:

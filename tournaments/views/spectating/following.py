@@ -7,6 +7,7 @@ from django.http import QueryDict
 
 from accounts import names
 from bracket.models import Berth, Entrant
+from bracket.rounds.player_standing import Verdict
 from tournaments.views.spectating import cards
 from tournaments.views.spectating.overview import Overview
 
@@ -27,6 +28,7 @@ class Search(NamedTuple):
     more: bool = False
     followed: Entrant | None = None
     path: tuple[Stop, ...] = ()
+    verdict: Verdict | None = None
 
 
 def number_in(query: QueryDict, name: str) -> int | None:
@@ -57,7 +59,8 @@ def search(overview: Overview, query: QueryDict) -> Search:
     else:
         return Search()
     if len(found) == 1:
-        return Search(text, followed=found[0], path=_path(overview, found[0]))
+        verdict = overview.judge.of_entrant(found[0].pk)
+        return Search(text, followed=found[0], path=_path(overview, found[0]), verdict=verdict)
     return Search(text, tuple(found[:MOST_FOUND]), more=len(found) > MOST_FOUND)
 
 

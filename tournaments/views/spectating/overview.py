@@ -8,9 +8,8 @@ from django.db.models import Count, Q
 
 from bracket.models import Draw, Match, Round
 from bracket.rounds import proofs
-from tournaments.events import terms
+from tournaments.events import listing, terms
 from tournaments.models import Entry, Event
-from tournaments.money import prize_pool
 
 PODIUM_ROWS = 3
 _SEATED = (Round.Status.SEATED, Round.Status.PLAYING, Round.Status.FINISHED)
@@ -32,11 +31,8 @@ class Overview:
 
     def __init__(self, event: Event) -> None:
         self.event = event
-        self.rounds = list(event.bracket.rounds.defer("arrivals"))
-        self.by_id = {round_.pk: round_ for round_ in self.rounds}
-        self.draws = list(event.bracket.draws.defer("holders", "winners"))
-        for draw in self.draws:
-            draw.round = self.by_id[draw.round_id]
+        self.judge = event.judge()
+        self.rounds, self.by_id, self.draws = self.judge.layout
 
     @cached_property
     def players(self) -> int:
@@ -44,7 +40,7 @@ class Overview:
 
     @property
     def pool(self) -> int:
-        return prize_pool.pool(self.event, self.players)
+        return listing.pool_on_show(self.event, self.players)
 
     @cached_property
     def tallies(self) -> dict[int, Tally]:
@@ -80,10 +76,18 @@ class Overview:
         )
 
     @property
+    def has_a_draw_to_come(self) -> bool:
+        standing = (draw for draw in self.draws if not draw.void_reason)
+        return not self.event.has_ended and not all(map(proofs.draw_is_over, standing))
+
+    @property
     def headline(self) -> Headline:
         event, round_ = self.event, self.current
         if event.status == Event.Status.CANCELLED:
-            return Headline("Cancelled", "Every entry was refunded.")
+            return Headline(
+                "Cancelled",
+                "Refunds are on their way." if event.due_at else "Every entry was refunded.",
+            )
         if event.has_ended or (self.rounds and round_ is None):
             return Headline("Final result")
         if event.paused_at:

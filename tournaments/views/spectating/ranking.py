@@ -3,17 +3,18 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
-from django.db.models import Case, F, OuterRef, QuerySet, Subquery, When
+from django.db.models import Case, F, OuterRef, Q, QuerySet, Subquery, When
 from django.db.models.functions import Coalesce
 
 from accounts.models import User
+from blackjack.table.state import Exit
 from bracket.models import Berth, Entrant
+from bracket.rounds import player_facts
 from tournaments.models import Event
 from tournaments.money import prize_pool
-from tournaments.views.spectating.cards import EXITS
 from wallet import money
 
-_FIELDS = ("pk", "number", "entry__place", "disqualified", "user", "user__name", "user__kind")
+_FIELDS = ("pk", "number", "entry__place", "user", "user__name", "user__kind")
 
 
 class StandingRow(NamedTuple):
@@ -33,7 +34,11 @@ def in_order(event: Event) -> QuerySet[Entrant]:
     entrants = event.bracket.entrants.all()
     if event.status == Event.Status.FINISHED:
         return entrants.order_by("entry__place", "number")
-    beaten = Case(When(place__isnull=False, goes="", then=10_000), default=0)
+    beaten = Case(
+        When(Q(entrant__disqualified=True) | Q(out=Exit.DISQUALIFIED), then=20_000),
+        When(Q(place__isnull=False, goes="") | Q(entrant__withdrawn=True), then=10_000),
+        default=0,
+    )
     latest = Berth.objects.filter(entrant=OuterRef("pk")).order_by("-round__number")
     merit = latest.annotate(merit=beaten - 10 * F("round__number") + Coalesce("place", 0))
     progress = Case(When(entry__place=None, then=Subquery(merit.values("merit")[:1])), default=0)
@@ -50,24 +55,19 @@ def lines(
     event: Event, listed: Iterable[Sequence[Any]], *, everybody: bool = False
 ) -> list[StandingRow]:
     listed = list(listed)
-    berths = Berth.objects.filter(round__bracket=event.bracket_id)
+    entrants = event.bracket.entrants.all()
     if not everybody:
-        berths = Berth.objects.filter(entrant__in=[row[0] for row in listed])
-    results = berths.order_by("round__number").values_list(
-        "entrant", "round__title", "place", "out", "goes"
-    )
-    latest = {result[0]: result[1:] for result in results}
+        entrants = Entrant.objects.filter(pk__in=[row[0] for row in listed])
+    judge, latest = event.judge(), player_facts.of_entrants(entrants)
     prizes = _prizes(event) if any(row[2] for row in listed) else {}
     found = []
-    for pk, number, place, disqualified, user, name, kind in listed:
-        title, table_place, out, goes = latest.get(pk, ("", None, "", ""))
-        note = "disqualified" if disqualified else EXITS.get(out, "")
-        if not note and place is None and title and not event.has_ended:
-            note = "goes on" if goes else "" if table_place else "playing"
+    for pk, number, place, user, name, kind in listed:
+        facts = latest[pk]
+        title = judge.layout.by_id[facts.round].title if facts.round else ""
         prize = prizes.get(user, 0) if place else 0
-        is_bot = kind == User.Kind.BOT
+        is_bot, note = kind == User.Kind.BOT, judge.verdict(facts).note
         found.append(
-            StandingRow(place, number, user, name, is_bot, title, table_place, note, prize)
+            StandingRow(place, number, user, name, is_bot, title, facts.place, note, prize)
         )
     return found
 

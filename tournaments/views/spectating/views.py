@@ -101,7 +101,8 @@ def find_draw(event: Event, draw_id: int) -> Draw:
 @require_safe
 def draw(request: HttpRequest, slug: str, draw_id: int) -> HttpResponse:
     event, query = visible_event(request, slug), request.GET
-    display = DrawDisplay(find_draw(event, draw_id))
+    judge = event.judge()
+    display = DrawDisplay(find_draw(event, draw_id), judge)
     holdings, text = display.holdings(), following.text_in(query)
     page, listed = display.page_of(holdings, text, following.number_in(query, "page"))
     slot_page, slots = display.slots(following.number_in(query, "seats"))
@@ -117,6 +118,7 @@ def draw(request: HttpRequest, slug: str, draw_id: int) -> HttpResponse:
         "slot_page": slot_page,
         "slots": slots,
         "me": me,
+        "verdict": judge.of_entrant(me.pk) if me else None,
         "mine": next((one for one in holdings if me and one.entrant == me.number), None),
     }
     return render(request, "spectating/draw.html", context)
