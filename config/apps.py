@@ -14,8 +14,13 @@ class SiteConfig(AppConfig):
     name = "config"
 
     def ready(self) -> None:
+        from accounts.models import User
+        from core import searching
         from core.realtime import credentials
+        from tournaments.models import Event
 
+        searching.ignore_accents(User, "name")
+        searching.ignore_accents(Event, "name")
         credentials.announce_changes()
         # The signal is sent once for each app that has models, which this one has not.
         pre_migrate.connect(planner.store_defaults, sender=apps.get_app_config("accounts"))

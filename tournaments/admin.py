@@ -14,6 +14,7 @@ from django.utils import timezone
 
 from accounts.models import User
 from core.templatetags.ui import when
+from core.times import MomentField
 from tournaments.desk import event_form, records, rule_fields
 from tournaments.desk.urls import PAGES
 from tournaments.events import changes, editing, listing
@@ -67,7 +68,7 @@ class EventAdmin(records.PlainListAdmin):
     actions = ("copy_events",)
     formfield_overrides = {
         TextField: {"widget": Textarea({"rows": 4, "class": "vLargeTextField"})},
-        DateTimeField: {"form_class": event_form.MomentField},
+        DateTimeField: {"form_class": MomentField},
     }
 
     def get_urls(self) -> list[URLPattern]:

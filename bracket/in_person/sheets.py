@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 from blackjack.chips import as_text, halves
 from blackjack.table.state import Exit
+from blackjack.wording import counted
 from bracket.in_person import scoring
 from bracket.in_person.scoring import SeatScore, Tie
 from bracket.models import Berth, Match, Round
@@ -106,7 +107,7 @@ def already_has(match: Match, lines: Sequence[SeatScore], after_hand: int | None
 def _check_sheet(match: Match, lines: Sequence[SeatScore], hand: int) -> None:
     rules = match.round.table_rules
     if hand > rules.hands:
-        raise NotAllowedError(f"This round has only {rules.hands} hands.")
+        raise NotAllowedError(f"This round has only {counted(rules.hands, 'hand')}.")
     for line in lines:
         if line.out and (line.left_after or 0) > hand:
             raise NotAllowedError(f"Seat {line.seat} cannot have left later than hand {hand}.")

@@ -5,6 +5,7 @@ from types import MappingProxyType
 from typing import Any, NamedTuple
 
 from blackjack.rules import Rules, RulesError
+from blackjack.wording import counted
 
 MAX_ENTRANTS = 100_000
 DRAW, BEST = "draw", "best"
@@ -66,7 +67,7 @@ def table_sizes(players: int, table_size: int) -> tuple[int, ...]:
 def describe_tables(tables: Sequence[int]) -> str:
     """Such as "3 tables of 6 and 1 of 5"."""
     first, *rest = ((tables.count(size), size) for size in sorted(set(tables), reverse=True))
-    text = f"{first[0]:,} table{'s' * (first[0] != 1)} of {first[1]}"
+    text = f"{counted(first[0], 'table')} of {first[1]}"
     return text + "".join(f" and {count:,} of {size}" for count, size in rest)
 
 
@@ -122,7 +123,8 @@ def _field(earlier: list[RoundPlan], stage: Stage) -> int:
         spare -= seated
     if stage.drawn > spare:
         raise PlanError(
-            f"it has {stage.drawn} wildcard seats, but only {spare} players to fill them"
+            f"it has {counted(stage.drawn, 'wildcard seat')}, "
+            f"but only {counted(spare, 'player')} to fill {'it' if stage.drawn == 1 else 'them'}"
         )
     return seated + stage.drawn
 

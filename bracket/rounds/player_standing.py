@@ -33,6 +33,7 @@ class Standing(TextChoices):
     SAT_OUT = Exit.SAT_OUT.value, "sat out"
     DISQUALIFIED = Exit.DISQUALIFIED.value, "disqualified"
     GAVE_UP = "gave_up", "gave up"
+    LEFT_TABLE = "left_table", "left the table"
     WITHDREW = "withdrew", "withdrew"
     CANCELLED = "cancelled", "event cancelled"
 
@@ -41,7 +42,7 @@ _NOT_SEATED_YET = {Standing.ENTERED, Standing.CHECKED_IN}
 _AT_THE_TOP = {Standing.GOES_ON, Standing.WON, Standing.SHARES_FIRST}
 STILL_IN = {Standing.PLAYING, Standing.GOES_ON, Standing.WILDCARD_GAME, Standing.HOPING}
 STILL_IN |= _NOT_SEATED_YET
-_FORFEITED = {Standing.GAVE_UP, Standing.WITHDREW, *map(Standing, FORFEITS)}
+_FORFEITED = {Standing.GAVE_UP, Standing.LEFT_TABLE, Standing.WITHDREW, *map(Standing, FORFEITS)}
 # Beside a place, or on a page that says the event is cancelled, these would add nothing.
 _GOES_WITHOUT_SAYING = {Standing.OUT, Standing.WON, Standing.CANCELLED} | _NOT_SEATED_YET
 
@@ -123,12 +124,15 @@ class Judge:
     def _left(self, facts: Facts) -> Standing | None:
         if facts.disqualified:
             return Standing.DISQUALIFIED
-        # The rules of a table have one exit for both. In a room, only staff can have written it.
-        if facts.out == Exit.DISQUALIFIED and not self.dealing.uses_score_sheets:
-            return Standing.GAVE_UP
         if facts.out == Exit.NO_SHOW and facts.withdrawn:
             return Standing.WITHDREW
-        return Standing(facts.out) if facts.out else None
+        return self.way_out(facts.out) if facts.out else None
+
+    def way_out(self, out: str) -> Standing:
+        """What a table's exit means, for somebody whom the director has not disqualified."""
+        if self.dealing.uses_score_sheets:
+            return Standing.LEFT_TABLE if out == Exit.SAT_OUT else Standing(out)
+        return Standing.GAVE_UP if out == Exit.DISQUALIFIED else Standing(out)
 
     def _in_play(self, facts: Facts, left: Standing | None) -> Verdict:
         rounds = self.layout.rounds

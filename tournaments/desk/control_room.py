@@ -8,6 +8,8 @@ from django.db.models import Case, Q, QuerySet, When
 from django.http import HttpResponse
 
 from blackjack import views
+from blackjack.wording import counted
+from bracket.in_person import sheets
 from bracket.models import Match, Round
 from bracket.rounds import progress
 from core import clock
@@ -24,8 +26,8 @@ from tournaments.running.orders.order import Target
 
 Status = Event.Status
 TABLES_PER_PAGE = 24
+PRIZES_PER_PAGE = 200
 LOG_LINES = 12
-WINNERS = 12
 OVERDUE_SECONDS = 30
 _BUTTONS = ("start", "resume", "pause", "delay", "announce", "ruling")
 
@@ -38,6 +40,7 @@ class TableRow(NamedTuple):
     seconds_left: int | None = None  # while paused
     absent: tuple[str, ...] = ()
     stuck: bool = False
+    bye: bool = False
 
 
 def control_room(request: StaffRequest, event: Event) -> HttpResponse:
@@ -48,10 +51,13 @@ def control_room(request: StaffRequest, event: Event) -> HttpResponse:
         stuck=Case(When(stuck, then=True), default=False)
     )
     page = Paginator(
-        troubled_first.select_related("table", "round").order_by("-stuck", "finished", "number"),
+        troubled_first.select_related("table", "round")
+        .prefetch_related("berths")
+        .order_by("-stuck", "finished", "number"),
         TABLES_PER_PAGE,
     ).get_page(request.GET.get("page"))
     stuck_tables = matches.filter(stuck).count()
+    winners = event.entries.filter(prize__gt=0).select_related("user")
     return show(
         request,
         event,
@@ -64,9 +70,9 @@ def control_room(request: StaffRequest, event: Event) -> HttpResponse:
         warnings=_warnings(event, stuck_tables),
         buttons=_buttons(Target(event, request.user)),
         may_share=endings.may_share_pool(event),
-        winners=event.entries.filter(prize__gt=0)
-        .select_related("user")
-        .order_by("place")[:WINNERS],
+        winners=Paginator(winners.order_by("place", "position"), PRIZES_PER_PAGE).get_page(
+            request.GET.get("prizes")
+        ),
         page=page,
         tables=[_row(match, stuck=match.stuck) for match in page],
         log=event.acts.select_related("by", "player")[:LOG_LINES],
@@ -120,7 +126,7 @@ def _coming_in_play(round_: Round | None) -> list[tuple[str, datetime | None]]:
     if round_.status != Round.Status.NEXT:
         left = round_.matches.filter(finished=False).count()
         then = "the prizes are paid" if round_.is_final else "the break begins"
-        return [(f"{left:,} table{'s' * (left != 1)} of the {round_} to finish; then {then}", None)]
+        return [(f"{counted(left, 'table')} of the {round_} to finish; then {then}", None)]
     draw = progress.pending_draw(round_)
     if round_.starts_at is None:
         held = "the Second Chance draw is held and " if draw else ""
@@ -141,15 +147,21 @@ def _warnings(event: Event, stuck_tables: int) -> list[str]:
         field = terms.planning_field(event, lifecycle.field_if_started(event))
         if misfit := terms.plan_misfit(event, field):
             warnings.append(
-                f"With {field:,} players the default plan would replace yours. {misfit}"
+                f"With {counted(field, 'player')} the default plan would replace yours. {misfit}"
             )
     return warnings
+
+
+def _is_bye(match: Match) -> bool:
+    if match.table:
+        return match.table.status == Table.Status.FINISHED and not match.table.summary.get("hand")
+    return not match.finished and sheets.is_bye(match, list(match.berths.all()))
 
 
 def _row(match: Match, *, stuck: bool) -> TableRow:
     table = match.table
     if table is None or not table.is_open or table.error:
-        return TableRow(match, stuck=stuck)
+        return TableRow(match, stuck=stuck, bye=_is_bye(match))
     seats = loading.seats_of(table)
     if table.status == Table.Status.GATHERING:
         missing = tuple(seat.user.name for seat in seats if not (seat.ready or seat.user.is_bot))
@@ -160,7 +172,7 @@ def _row(match: Match, *, stuck: bool) -> TableRow:
     paused_at = live.paused_at
     return TableRow(
         match,
-        hand=f"{view['hand']} of {view['hands']}" + (", tie-break" if view["tiebreak"] else ""),
+        hand=f"{max(1, view['hand'])} of {view['hands']}" + ", tie-break" * bool(view["tiebreak"]),
         waiting_for=names[view["turn"]["seat"]] if view["turn"] else "Next hand",
         deadline=clock.from_milliseconds(live.deadline) if paused_at is None else None,
         seconds_left=None if paused_at is None else max(0, (live.deadline - paused_at) // 1000),

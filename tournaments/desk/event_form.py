@@ -1,6 +1,5 @@
 """The admin's form for an event."""
 
-from datetime import datetime
 from typing import Any
 
 from django import forms
@@ -11,6 +10,7 @@ from accounts.zones import known_zones
 from blackjack.formats import default_rules
 from blackjack.rules import RulesError
 from core.stale_forms import Inputs, MergingForm
+from core.times import MomentField
 from tournaments.desk import rule_fields
 from tournaments.events import editing, locks, terms
 from tournaments.models import Event
@@ -32,19 +32,6 @@ class SharesField(forms.CharField):
             return prizes.parse_shares(super().clean(self.prepare_value(value)))
         except ValueError as error:
             raise forms.ValidationError(str(error)) from None
-
-
-class MomentField(forms.SplitDateTimeField):
-    """An untouched time stays as stored: its text has no fractions, and may name two moments."""
-
-    stored: datetime | None = None
-
-    def compress(self, data_list: Any) -> datetime | None:
-        if self.stored:
-            shown = timezone.make_naive(self.stored)
-            if list(data_list) == [shown.date(), shown.time().replace(microsecond=0)]:
-                return self.stored
-        return super().compress(data_list)
 
 
 class NewEventForm(forms.ModelForm[Event]):

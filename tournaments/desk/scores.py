@@ -15,7 +15,6 @@ from blackjack.rules import MAX_SEATS
 from bracket.in_person import scoring, sheets
 from bracket.models import Berth, Match
 from bracket.rounds import results
-from bracket.rounds.player_standing import Standing
 from core.errors import NotAllowedError
 from tournaments.desk.pages import StaffRequest, show
 from tournaments.desk.score_form import ScoreForm
@@ -138,7 +137,7 @@ def _submit(
                     places[line.seat],
                     berth,
                     as_number(line.half_chips),
-                    line.out and Standing(line.out).label,
+                    line.out and event.judge().way_out(line.out).label,
                 )
                 for line, berth in zip(marked, form.berths, strict=True)
             ),

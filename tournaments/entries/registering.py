@@ -47,15 +47,17 @@ def admit(event: Event, candidate: matching.Candidate, cashier: User | None) -> 
 
 def register_walk_in(
     event_id: int, person: Person, *, by: User, token: UUID, check_in: bool = True
-) -> None:
+) -> User:
+    """Gives who was entered: an account that exists keeps its own name."""
     with changing(event_id) as event:
         log.check_not_done(token, "entered", DO_NOT_TAKE if event.cost else "")
         check_desk_is_open(event)
         [candidate] = matching.match(event, [person], by)
         if candidate.is_entered:
             assert candidate.entry is not None
+            name = f" They are listed as {candidate.listed_as}." * bool(candidate.listed_as)
             raise NotAllowedError(
-                f"{_already_entered(candidate.entry)} If it is somebody else, "
+                f"{_already_entered(candidate.entry)}{name} If it is somebody else, "
                 "tell them apart by an initial, a date of birth or an address of their own."
             )
         if candidate.objection:
@@ -64,6 +66,7 @@ def register_walk_in(
         terms.entrants(event).filter(entry=entry).update(checked_in=check_in)
         detail = f"Took {format_money(event.cost)} in cash.{' Checked in.' * check_in}"
         log.record(event, by, "Registered a walk-in", player=entry.user, detail=detail, token=token)
+    return entry.user
 
 
 def _already_entered(entry: Entry) -> AlreadyDoneError:

@@ -1,13 +1,10 @@
 """An event's entries as the desk looks them up."""
 
-import re
-import unicodedata
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from django.db.models import Count, F, Q, QuerySet
 
-from accounts.names import name_key
 from bracket.models import Entrant
 from bracket.rounds.player_standing import Verdict
 from core.errors import NotAllowedError
@@ -48,27 +45,12 @@ def counts(event: Event) -> dict[str, int]:
 
 def search(event: Event, group: str, words: str = "") -> QuerySet[Entry]:
     found = event.entries.filter(GROUPS[group][1]).select_related("user", "entrant")
-    for word in name_key(words.replace("\x00", "")[:100]).split():
-        found = found.filter(
-            Q(user__name_key__regex=_with_any_accents(word)) | Q(user__email__contains=word)
-        )
+    for word in words.replace("\x00", "")[:100].split():
+        found = found.filter(Q(user__name__icontains=word) | Q(user__email__icontains=word))
     if group == "waiting":
         return found.order_by("position")
     by_place = [F("place").asc(nulls_last=True)] if event.status == Event.Status.FINISHED else []
     return found.order_by(*by_place, "user__name_key", "position")
-
-
-def _with_any_accents(word: str) -> str:
-    """A pattern by which "zoe" finds Zoë: a name that is heard at the door has no accents."""
-    return "".join(
-        f"[{letter}{accented}]" if (accented := _accented(letter)) else re.escape(letter)
-        for letter in word
-    )
-
-
-def _accented(letter: str) -> str:
-    latin = map(chr, range(0xC0, 0x250))
-    return "".join(one for one in latin if unicodedata.normalize("NFD", one)[0] == letter)
 
 
 def rows(event: Event, entries: Sequence[Entry]) -> list[Row]:

@@ -5,6 +5,7 @@ from typing import Any
 from django.utils.text import get_text_list
 
 from blackjack.rules import Rules
+from blackjack.wording import counted
 from bracket.planning import plans
 from tournaments.events import terms
 from tournaments.models import Event
@@ -54,8 +55,8 @@ def _times(count: int) -> str:
 
 def _table(rules: Rules, said: Said) -> None:
     said["Table"] = (
-        f"Up to {rules.table_size} players start with {rules.chips:,} chips each and play "
-        f"{rules.hands} hand{'s' * (rules.hands > 1)}. "
+        f"Up to {rules.table_size} players start with {counted(rules.chips, 'chip')} each and play "
+        f"{counted(rules.hands, 'hand')}. "
         "The largest stacks at the end take the top places."
     )
     said["Bets"] = (
@@ -70,11 +71,12 @@ def _table(rules: Rules, said: Said) -> None:
         if rules.shuffle == "every_hand"
         else "after the hand in which the cut card shows"
     )
-    said["Shoe"] = f"{rules.decks} deck{'s' * (rules.decks > 1)}, shuffled {shuffle}."
+    said["Shoe"] = f"{counted(rules.decks, 'deck')}, shuffled {shuffle}."
     if rules.add_on_chips:
         fee = format_money(to_minor(rules.add_on_fee))
         said["Add-on"] = (
-            f"Once before the round, you may buy {rules.add_on_chips:,} extra chips for {fee}. "
+            f"Once before the round, you may buy {counted(rules.add_on_chips, 'extra chip')} "
+            f"for {fee}. "
             "The fee goes to the dealers, not to the prize pool."
         )
 
@@ -129,7 +131,7 @@ def _hidden(rules: Rules, said: Said) -> None:
 
 
 def _leaving(rules: Rules, said: Said) -> None:
-    said["Going broke"] = f"With under {rules.min_bet:,} chips after a hand, you are out."
+    said["Going broke"] = f"With under {counted(rules.min_bet, 'chip')} after a hand, you are out."
     if hands := _hands(rules.elimination_hands, rules.hands):
         said["Elimination hands"] = (
             f"After {hands} the lowest stack is out, unless somebody went broke on that hand."
@@ -143,7 +145,7 @@ def _leaving(rules: Rules, said: Said) -> None:
         said["Counts"] = f"Every stack is counted and posted after {hands}."
     if rules.late_penalty:
         said["Coming late"] = (
-            f"Until you come, each missed hand costs {rules.late_penalty:,} chips. "
+            f"Until you come, each missed hand costs {counted(rules.late_penalty, 'chip')}. "
             "After the fifth you are out."
         )
     how = (
@@ -166,7 +168,8 @@ def _online(rules: Rules, said: Said) -> None:
     longer = _hands(rules.long_hands, rules.hands + 1)
     long = f" It is {rules.long_seconds} in tie-breaks{f' and on {longer}' * bool(longer)}."
     said["Clock"] = (
-        f"{rules.seconds} seconds for {unit}.{long * (rules.long_seconds != rules.seconds)} "
+        f"{counted(rules.seconds, 'second')} for {unit}."
+        f"{long * (rules.long_seconds != rules.seconds)} "
         "When it runs out, you bet the minimum, decline insurance or stand."
     )
     said["Being away"] = (

@@ -45,6 +45,11 @@ class Candidate:
         return self.entry is not None and self.entry.status == Entry.Status.ENTERED
 
     @property
+    def listed_as(self) -> str:
+        """Their account's name, if it is not the one given."""
+        return self.user.name if self.user and self.user.name != self.person.name else ""
+
+    @property
     def is_new(self) -> bool:
         return not (self.is_entered or self.repeats)
 

@@ -9,6 +9,7 @@ from functools import partial
 
 from django.db.models import Q
 
+from blackjack.wording import counted
 from bracket import steps
 from bracket.rounds import progress, results, setup
 from core import clock
@@ -114,7 +115,7 @@ def fix_bracket(event: Event) -> None:
 def fix_plan(event: Event) -> None:
     field = terms.fixed_field(event)
     if misfit := terms.plan_misfit(event, field):
-        detail = f"The director's plan does not fit {field} players. {misfit}"
+        detail = f"The director's plan does not fit {counted(field, 'player')}. {misfit}"
         log.record(event, None, "Used the default plan", detail=detail)
     setup.fix_plan(event.bracket, terms.plan(event, field), event.starts_at)
 

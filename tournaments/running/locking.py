@@ -35,7 +35,7 @@ def changing(event_id: int) -> Iterator[Event]:
         event = lock(event_id)
         before = _values(event)
         yield event
-        event.due_at = timetable.next_due(event)
+        event.due_at = timetable.due_since(event)
         # An entry changes nothing in the row, and a queue of them is waiting for this lock.
         event.save(update_fields=[name for name in before if getattr(event, name) != before[name]])
         if timetable.has_come(event.due_at):

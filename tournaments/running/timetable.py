@@ -73,6 +73,15 @@ def next_due(event: Event) -> datetime | None:
     return min(filter(None, times), default=None)
 
 
+def due_since(event: Event) -> datetime | None:
+    """The next due time to store. A step cannot be late from before anybody asked for it.
+
+    An event made for ten minutes from now has a reminder that was due twenty minutes ago.
+    """
+    due, now = next_due(event), clock.now()
+    return due and max(due, min(event.due_at or now, now))
+
+
 def _play_due(round_: Round | None) -> datetime | None:
     if round_ is None:
         return clock.now()  # The payout.

@@ -4,12 +4,14 @@ from typing import Any
 
 from django import template
 from django.db.models import Model
+from django.utils.safestring import mark_safe
 
 from bracket.planning import plans
 from bracket.rounds import draws
 from bracket.rounds.player_standing import Verdict
 from tournaments.entries import situation
 from tournaments.models import Event
+from wallet.money import is_play_money
 
 register = template.Library()
 register.filter("tables", plans.describe_tables)
@@ -19,6 +21,12 @@ register.filter("tables", plans.describe_tables)
 def duration(length: timedelta) -> str:
     hours, minutes = divmod(round(length.total_seconds() / 60), 60)
     return " ".join(f"{count} {unit}" for count, unit in ((hours, "h"), (minutes, "min")) if count)
+
+
+@register.simple_tag
+def money_unit() -> str:
+    """For after an amount, or a heading of amounts. Real money has its own symbol."""
+    return mark_safe(' <span class="unit">play money</span>') if is_play_money() else ""
 
 
 @register.filter

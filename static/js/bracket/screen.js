@@ -1,4 +1,5 @@
 import "../draw/spinning.js";
+import "./fit.js";
 import "./schedule.js";
 
 const button = document.getElementById("full-screen");

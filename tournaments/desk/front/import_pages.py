@@ -7,6 +7,7 @@ from django.contrib import messages
 from django.core import signing
 from django.http import HttpResponse
 
+from blackjack.wording import counted
 from core import clock, throttle
 from core.errors import AlreadyDoneError, NotAllowedError
 from tournaments.desk.front.forms import ListingForm, UploadForm
@@ -96,7 +97,7 @@ def _go_on(request: StaffRequest, event: Event) -> HttpResponse:
     except NotAllowedError as error:
         event.refresh_from_db()
         return _preview(request, event, read, order, warning=str(error))
-    messages.success(request, f"Imported {sent['added']:,} entrant{'s' * (sent['added'] != 1)}.")
+    messages.success(request, f"Imported {counted(sent['added'], 'entrant')}.")
     return back_to_players(request, event)
 
 

@@ -95,14 +95,22 @@ def walk_in(request: StaffRequest, event: Event) -> HttpResponse:
             registering.check_desk_is_open(event)
         elif form.is_valid():
             person, details = form.person(), form.cleaned_data
-            registering.register_walk_in(
+            user = registering.register_walk_in(
                 event.pk,
                 person,
                 by=request.user,
                 token=details["token"],
                 check_in=details["check_in"],
             )
-            messages.success(request, f"{person.name} is entered.")
+            if user.name != person.name:
+                messages.warning(
+                    request,
+                    f"{user.name} is entered. That is the name that this person already has here, "
+                    f"so look for it, and not for “{person.name}”. If it is the wrong person, "
+                    "remove the entry.",
+                )
+            else:
+                messages.success(request, f"{person.name} is entered.")
             return back_to_players(request, event)
     except NotAllowedError as error:
         if not form.is_bound or isinstance(error, AlreadyDoneError):

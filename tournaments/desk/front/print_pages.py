@@ -8,7 +8,7 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
 from bracket.models import Berth, Round
-from core import clock
+from core import clock, searching
 from tournaments.desk.pages import StaffRequest, show
 from tournaments.events import rule_text, terms
 from tournaments.models import Event
@@ -40,7 +40,8 @@ def _seated_rounds(event: Event) -> list[Round]:
 
 def _by_name(round_: Round) -> dict[str, Any]:
     berths = round_.berths.select_related("match", "entrant__user")
-    return {"berths": berths.order_by("entrant__user__name_key", "match__number", "seat")}
+    by_seat = berths.order_by("match__number", "seat")
+    return {"berths": sorted(by_seat, key=lambda berth: searching.fold(berth.entrant.user.name))}
 
 
 def _by_table(round_: Round) -> dict[str, Any]:

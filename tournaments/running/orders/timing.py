@@ -3,8 +3,8 @@
 from datetime import timedelta
 
 from django import forms
-from django.template.defaultfilters import pluralize
 
+from blackjack.wording import counted
 from bracket.models import Round
 from bracket.rounds import draws, progress
 from core import clock
@@ -47,14 +47,14 @@ def _open_registration(event: Event) -> Order:
 def _start_event(event: Event) -> Order:
     field, least = lifecycle.field_if_started(event), terms.least_field(event)
     how = "checked in" if event.dealing.has_desk else "entered"
-    require(field >= least, f"It needs {least} players, and {field} have {how}.")
+    require(field >= least, f"It needs {least} players, and {counted(field, 'has', 'have')} {how}.")
     effect = [
         f"Registration closes, and {field:,} players are seated.",
         "The plan, the rules and the prize shares are locked.",
     ]
     if (absent := terms.entered(event).count() - field) > 0:
         effect.append(
-            f"{absent:,} {pluralize(absent, 'has,have')} not checked in. "
+            f"{counted(absent, 'has', 'have')} not checked in. "
             "They get no seat, and their buy-ins stay in the pool. "
             "Remove them first if they should be refunded."
         )

@@ -8,6 +8,7 @@ from urllib.parse import urlencode
 from django.http import QueryDict
 from django.template.loader import render_to_string
 
+from blackjack.wording import counted
 from bracket.models import Draw
 from bracket.planning import plans
 from bracket.planning.plans import RoundPlan
@@ -144,7 +145,7 @@ def _page(
 
 def _summary(planned: RoundPlan) -> str:
     if planned.is_final:
-        return f"{planned.players} players, {planned.rules.hands} hands"
+        return f"{counted(planned.players, 'player')}, {counted(planned.rules.hands, 'hand')}"
     advance = planned.stage.advance
     going = "winner goes on" if advance == 1 else f"top {advance} go on"
     return f"{plans.describe_tables(planned.tables)}, {going}"

@@ -2,10 +2,9 @@
 
 from typing import NamedTuple
 
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from django.http import QueryDict
 
-from accounts import names
 from bracket.models import Berth, Entrant
 from bracket.rounds.player_standing import Verdict
 from tournaments.views.spectating import cards
@@ -41,10 +40,7 @@ def text_in(query: QueryDict) -> str:
 
 
 def named(entrants: QuerySet[Entrant], text: str) -> QuerySet[Entrant]:
-    fits = Q(user__name__icontains=text)
-    if key := names.name_key(text):  # SQLite ignores the case of ASCII letters only.
-        fits |= Q(user__name_key__contains=key)
-    return entrants.filter(fits)
+    return entrants.filter(user__name__icontains=text)
 
 
 def search(overview: Overview, query: QueryDict) -> Search:
@@ -54,7 +50,7 @@ def search(overview: Overview, query: QueryDict) -> Search:
     if number is not None:
         found = list(entrants.filter(number=number))
     elif text:
-        exact = entrants.filter(user__name_key=names.name_key(text))
+        exact = entrants.filter(user__name__iexact=text)
         found = list(exact[: MOST_FOUND + 1]) or list(named(entrants, text)[: MOST_FOUND + 1])
     else:
         return Search()

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from django.db.models import Count, Q
 
+from blackjack.wording import counted
 from bracket.models import Draw, Match, Round
 from bracket.rounds import proofs
 from tournaments.events import listing, terms
@@ -115,7 +116,7 @@ class Overview:
     def _in_the_break(self, round_: Round) -> Headline:
         draw = self.draw_on_now
         if draw and not proofs.draw_is_over(draw):
-            detail = f"For {draw.seats:,} seat{'s' * (draw.seats > 1)} in the {round_.title} round"
+            detail = f"For {counted(draw.seats, 'seat')} in the {round_.title} round"
             if draw.held_at or draw.due_at is None:
                 return Headline("Second Chance draw", detail)
             return Headline("Second Chance draw in", detail, draw.due_at)

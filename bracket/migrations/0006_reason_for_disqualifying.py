@@ -5,7 +5,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("bracket", "0004_places_are_the_entries"),
+        ("bracket", "0005_pause_draws"),
     ]
 
     operations = [
