@@ -66,6 +66,9 @@ class Tournaments(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets.Gen
     def get_throttles(self) -> list[Any]:
         return [HeavyThrottle()] if self.action == "create" else super().get_throttles()
 
+    def _page(self, rows: QuerySet[Any]) -> Sequence[Any]:
+        return self.paginate_queryset(rows) or []
+
     @extend_schema(
         summary="Create an event (staff)",
         request=inputs.NewTournamentSerializer,
@@ -99,9 +102,7 @@ class Tournaments(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets.Gen
     @action(detail=True)
     def bracket(self, request: Request, slug: str) -> Response:
         event = self.event()
-        return self.get_paginated_response(
-            _tables(event, self.paginate_queryset(_matches(event)) or [])
-        )
+        return self.get_paginated_response(_tables(event, self._page(_matches(event))))
 
     @extend_schema(
         summary="Overall places, once the field is fixed",
@@ -115,7 +116,7 @@ class Tournaments(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets.Gen
             prize_pool.prizes_due(event) if entrants.exclude(entry__place=None).exists() else {}
         )
         ranked = entrants.order_by(F("entry__place").asc(nulls_first=True), "number")
-        page = self.paginate_queryset(ranked) or []
+        page = self._page(ranked)
         verdicts = event.judge().of_entrants(entrants.filter(pk__in=[one.pk for one in page]))
         context = {"prizes": prizes, "verdicts": verdicts}
         return self.get_paginated_response(
@@ -125,7 +126,7 @@ class Tournaments(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets.Gen
     @extend_schema(summary="Second Chance draws", responses=outputs.DrawSerializer(many=True))
     @action(detail=True)
     def draws(self, request: Request, slug: str) -> Response:
-        page = self.paginate_queryset(self.event().bracket.draws.select_related("round"))
+        page = self._page(self.event().bracket.draws.select_related("round"))
         return self.get_paginated_response(outputs.DrawSerializer(page, many=True).data)
 
     @extend_schema(summary="A draw's proof", responses={200: dict} | REFUSED)

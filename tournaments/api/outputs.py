@@ -26,7 +26,7 @@ class StandingField(serializers.ReadOnlyField):
     """Read from the context's `verdicts`, by the key of the berth or the entrant."""
 
     def __init__(self, **options: Any) -> None:
-        super().__init__(**options | {"source": "pk"})
+        super().__init__(source="pk", **options)
 
     def to_representation(self, pk: int) -> str:
         return str(self.context["verdicts"][pk].standing.value)

@@ -154,7 +154,7 @@ def _warnings(event: Event, stuck_tables: int) -> list[str]:
 
 def _is_bye(match: Match) -> bool:
     if match.table:
-        return match.table.status == Table.Status.FINISHED and not match.table.summary.get("hand")
+        return match.table.status == Table.Status.FINISHED and match.table.summary.get("hand") == 0
     return not match.finished and sheets.is_bye(match, list(match.berths.all()))
 
 

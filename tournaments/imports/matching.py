@@ -46,8 +46,9 @@ class Candidate:
 
     @property
     def listed_as(self) -> str:
-        """Their account's name, if it is not the one given."""
-        return self.user.name if self.user and self.user.name != self.person.name else ""
+        """Their account's name, if that differs. Only once entered, or a preview would unmask it."""
+        name = self.user.name if self.user and self.is_entered else ""
+        return "" if name == self.person.name else name
 
     @property
     def is_new(self) -> bool:

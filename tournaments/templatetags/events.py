@@ -37,7 +37,7 @@ def of(verdicts: Mapping[int, Verdict], row: Model) -> Verdict:
 
 @register.inclusion_tag("spectating/_voided.html")
 def voided_draws(event: Event) -> dict[str, Any]:
-    """Says why a round waits for a second draw."""
+    """Says why a round waits for a second draw. Only a corrected score sheet voids one."""
     if event.status != Event.Status.RUNNING or not event.dealing.uses_score_sheets:
         return {}
     found = event.bracket.draws.select_related("round")

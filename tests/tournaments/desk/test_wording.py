@@ -7,11 +7,17 @@ from uuid import uuid4
 import pytest
 from django.utils.html import strip_tags
 
+from bracket.rounds import seating
 from core import clock as site_clock
+from tables import opening
+from tables.models import Table
 from tests.support.desk import desk_url, match_of, room_event
-from tests.support.events import make_event
+from tests.support.events import go_to, make_event
 from tests.support.people import make_user
 from tests.tournaments.spectating.support import staged
+from tournaments.entries import registering
+from tournaments.imports import matching
+from tournaments.imports.reading.people import Person
 from tournaments.models import Event
 from tournaments.running.locking import changing
 from tournaments.running.orders import giving
@@ -52,6 +58,21 @@ def test_a_bye_in_a_room_is_called_one(client, director):
     assert "Table 1 Bye" in words(client.get(f"/events/{event.slug}/screen/"))
 
 
+def test_an_online_bye_is_called_one_and_no_table_is_at_hand_0(client, director, clock):
+    event = staged(clock, 10, 1, format="cruise")
+    first = event.bracket.rounds.first()
+    first.arrivals = sorted(one.arrival for one in seating.field_of(first).values())
+    gone = seating.drawn_tables(first)[0][first.advance :]
+    event.bracket.entrants.filter(number__in=gone).update(withdrawn=True)
+    go_to(event, clock, event.starts_at)
+    for table in Table.objects.all():
+        opening.begin_play(table.pk)
+    for path in (desk_url("control", event), f"/events/{event.slug}/screen/"):
+        text = words(client.get(path))
+        assert "Table 1 Bye" in text
+        assert "Table 2 Hand 1 of" in text
+
+
 def test_the_control_room_lists_every_prize(client, director, clock):
     event = staged(clock, 40, None, shares=[500] * 20)
     winners = list(event.entries.filter(prize__gt=0).order_by("place", "position"))
@@ -81,6 +102,14 @@ def test_a_walk_in_with_an_account_is_confirmed_under_its_name(client, director)
     assert "Addy is entered" not in said
     again = client.post(desk_url("walk_in", event), typed | {"token": uuid4()})
     assert "They are listed as Ada Lovelace" in words(again)
+
+
+def test_a_preview_names_an_account_only_once_it_is_entered(director):
+    event, ada = room_event(director, 2, start=False), make_user("Ada Lovelace")
+    listed = [Person("Addy", ada.email, None)]
+    assert matching.match(event, listed, director)[0].listed_as == ""
+    registering.register_walk_in(event.pk, listed[0], by=director, token=uuid4())
+    assert matching.match(event, listed, director)[0].listed_as == "Ada Lovelace"
 
 
 def test_a_seating_list_sorts_accents_with_their_letters(client, director):
