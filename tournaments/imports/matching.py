@@ -46,7 +46,7 @@ class Candidate:
 
     @property
     def listed_as(self) -> str:
-        """Their account's name, if that differs. Only once entered, or a preview would unmask it."""
+        """Their account's name, if that differs. Only once entered: a preview unmasks nobody."""
         name = self.user.name if self.user and self.is_entered else ""
         return "" if name == self.person.name else name
 

@@ -19,6 +19,7 @@ from tournaments.entries import registering
 from tournaments.imports import matching
 from tournaments.imports.reading.people import Person
 from tournaments.models import Event
+from tournaments.running import lifecycle
 from tournaments.running.locking import changing
 from tournaments.running.orders import giving
 
@@ -41,6 +42,7 @@ def test_one_of_anything_is_singular(client, director):
     event = room_event(director, 10, start=False)
     Event.objects.filter(pk=event.pk).update(rules=ones | {"cut_card": 20}, final_rules=ones)
     giving.give("start", event.pk, director, {"reason": "All are here"})
+    lifecycle.advance(event.pk)
     paths = [event.get_absolute_url() + name for name in ("", "bracket/", "rules/")]
     paths += [desk_url(name, event) for name in ("plan", "print_cards", "print_counts")]
     for path in paths:
