@@ -55,19 +55,12 @@ def pattern(text: str) -> str:
 
 
 class _Contains(Regex):
-    template = "{}"
-
     def __init__(self, lhs: Any, rhs: str) -> None:
-        super().__init__(lhs, self.template.format(pattern(rhs)))
-
-
-class _Equals(_Contains):
-    template = "^{}$"
+        super().__init__(lhs, pattern(rhs))
 
 
 def ignore_accents(model: type[Model], name: str) -> None:
-    """Make `icontains` and `iexact` on this field do so. Admin's searches use those too."""
+    """Make `icontains` on this field do so. Admin's searches use that lookup too."""
     field = model._meta.get_field(name)
     assert isinstance(field, Field)
     field.register_lookup(_Contains, "icontains")
-    field.register_lookup(_Equals, "iexact")

@@ -1,18 +1,18 @@
-"""What is stored about how players are doing, loaded for many at once in three queries at most."""
+"""What is stored about how players are doing, loaded for many at once in one query."""
 
+import json
 from collections.abc import Iterable
+from functools import cache
 from typing import Any, NamedTuple
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Case, Exists, OuterRef, Q, QuerySet, Subquery, TextField, When
+from django.db.models.functions import Cast
 
 from bracket.models import Berth, Entrant
-from tables.models import Seat, Table
+from tables.models import Seat
 
 _OF_ENTRANT = ("number", "checked_in", "disqualified", "withdrawn", "shares_first")
-_OF_BERTH = (
-    *("round", "round__is_final", "match__table", "match__finished"),
-    *("place", "out", "goes", "tickets"),
-)
+_OF_BERTH = ("round", "round__is_final", "match__finished", "place", "out", "goes", "tickets")
 
 
 class Facts(NamedTuple):
@@ -25,23 +25,20 @@ class Facts(NamedTuple):
     shares_first: bool
     round: int | None
     in_final: bool | None
-    table: int | None
     finished: bool | None
     place: int | None
     out: str | None
     goes: str | None
     tickets: int | None
+    live_seat: int | None  # at an online table that has no result yet
     seated_since: bool = False  # in a later round
     in_tiebreak: bool = False
 
 
 def of_entrants(entrants: QuerySet[Entrant]) -> dict[int, Facts]:
     """By entrant id, each with their latest berth."""
-    rows = entrants.order_by("berths__round__number").values_list(
-        "pk", *_OF_ENTRANT, *(f"berths__{name}" for name in _OF_BERTH)
-    )
-    latest = {row[0]: row for row in rows}.values()
-    return _as_now(latest, Berth.objects.filter(entrant__in=entrants.order_by()))
+    rows = entrants.order_by("berths__round__number").values_list("pk", *_columns("", "berths__"))
+    return _as_now({row[0]: row for row in rows}.values())
 
 
 def of_berths(berths: QuerySet[Berth]) -> dict[int, Facts]:
@@ -49,31 +46,29 @@ def of_berths(berths: QuerySet[Berth]) -> dict[int, Facts]:
     later = Berth.objects.filter(
         entrant=OuterRef("entrant"), round__number__gt=OuterRef("round__number")
     )
-    fields = (*(f"entrant__{name}" for name in _OF_ENTRANT), *_OF_BERTH)
-    return _as_now(berths.values_list("pk", *fields, Exists(later)), berths)
+    return _as_now(berths.values_list("pk", *_columns("entrant__", ""), Exists(later)))
 
 
-def _as_now(rows: Iterable[tuple[Any, ...]], berths: QuerySet[Berth]) -> dict[int, Facts]:
+def _columns(entrant: str, berth: str) -> list[Any]:
+    """The table's summary, then the fields of `Facts`. Each argument is a path to its model."""
+    table, playing = f"{berth}match__table", Q(**{f"{berth}match__finished": False})
+    seat = Seat.objects.filter(table=OuterRef(table), entrant=OuterRef(f"{entrant}number"))
+    return [
+        # As text, so that it is parsed once a table and not once a seat.
+        Case(When(playing, then=Cast(f"{table}__summary", TextField()))),
+        *(entrant + name for name in _OF_ENTRANT),
+        *(berth + name for name in _OF_BERTH),
+        Case(When(playing, then=Subquery(seat.values("number")))),
+    ]
+
+
+def _as_now(rows: Iterable[tuple[Any, ...]]) -> dict[int, Facts]:
     """A berth learns who has left an online table only with its result. The table knows sooner."""
-    found = {row[0]: Facts(*row[1:]) for row in rows}
-    left = _who_has_left(berths.filter(match__finished=False))
-    for pk, one in found.items() if left else ():
-        if gone := left.get((one.table or 0, one.number)):
-            found[pk] = one._replace(out=gone[0], in_tiebreak=gone[1])
+    found, parse = {}, cache(json.loads)
+    for row in rows:
+        facts = Facts(*row[2:])
+        seat = facts.live_seat
+        if seat and (summary := parse(row[1])) and (out := summary["seats"][seat - 1]["out"]):
+            facts = facts._replace(out=out, in_tiebreak=seat in summary["tiebreak"])
+        found[row[0]] = facts
     return found
-
-
-def _who_has_left(berths: QuerySet[Berth]) -> dict[tuple[int, int], tuple[str, bool]]:
-    """By table and entrant number: how, and whether a tie-break still needs them."""
-    tables = Table.objects.filter(pk__in=berths.values("match__table"))
-    summaries = {
-        table: summary
-        for table, summary in tables.values_list("pk", "summary")
-        if any(seat["out"] for seat in summary.get("seats", ()))
-    }
-    seats = Seat.objects.filter(table__in=list(summaries)).values_list("table", "entrant", "number")
-    return {
-        (table, entrant): (out, seat in summaries[table]["tiebreak"])
-        for table, entrant, seat in seats
-        if seat and (out := summaries[table]["seats"][seat - 1]["out"])
-    }

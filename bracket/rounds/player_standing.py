@@ -1,7 +1,7 @@
 """How a player stands. Every page, sheet and API answer asks here, so that none can disagree."""
 
 from enum import Enum, auto
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from django.db.models import QuerySet, TextChoices
@@ -77,8 +77,14 @@ class Verdict(NamedTuple):
     @property
     def note(self) -> str:
         """In words, for beside their place: such as "broke, may get a wildcard seat"."""
-        said = dict.fromkeys((self.left, self.standing))
-        return ", ".join(one.label for one in said if one and one not in _GOES_WITHOUT_SAYING)
+        return _in_words(self.left, self.standing)
+
+
+@cache
+def _in_words(*said: Standing | None) -> str:
+    return ", ".join(
+        one.label for one in dict.fromkeys(said) if one and one not in _GOES_WITHOUT_SAYING
+    )
 
 
 class Layout(NamedTuple):

@@ -34,7 +34,6 @@ def test_a_name_is_found_whatever_its_case_and_accents():
         assert [found(name__icontains=text) for text in searches] == [[name]] * len(searches)
     for text in ("z.e", ".*", "zoey", "\0", "\u0301", "ss" * 5_000):
         assert found(name__icontains=text) == []
-    assert (found(name__iexact="zoe ray"), found(name__iexact="zoe")) == (["Zoë Ray"], [])
 
 
 def test_every_search_of_names_finds_zoe(client, admin_client, clock):

@@ -1,4 +1,4 @@
-"""A bracket's tables as they are shown: plain values, loaded in a few queries."""
+"""A bracket's tables as they are shown: plain values, loaded in three queries."""
 
 from collections import defaultdict
 from collections.abc import Mapping
@@ -9,11 +9,12 @@ from django.db.models import Q
 from accounts.models import User
 from blackjack.chips import as_text
 from bracket.models import Berth, Match, Round
+from bracket.rounds import player_facts
 from bracket.rounds.player_standing import Judge, Phase, Verdict
-from tables.models import Seat, Table
+from tables.models import Table
 
 _MATCH_FIELDS = ("pk", "round", "number", "finished", "counted_after")
-_TABLE_FIELDS = ("table", "table__code", "table__status", "table__summary", "table__deadline")
+_TABLE_FIELDS = ("table__code", "table__status", "table__summary", "table__deadline")
 _BERTH_FIELDS = (
     *("pk", "match", "route", "reseated", "seat", "chips", "place", "half_chips"),
     *("entrant__number", "entrant__user__name", "entrant__user__kind"),
@@ -68,21 +69,18 @@ def load(judge: Judge, wanted: Mapping[int, range]) -> dict[int, list[Card]]:
     at_these = Berth.objects.filter(match__in=[match["pk"] for match in matches])
     for berth in at_these.values(*_BERTH_FIELDS):
         berths[berth["match"]].append(berth)
-    verdicts = judge.of_berths(at_these)
-    playing = [match["table"] for match in matches if match["table"] and not match["finished"]]
-    seats = Seat.objects.filter(table__in=playing).values_list("table", "entrant", "number")
-    seat_numbers = {(table, entrant): number for table, entrant, number in seats}
+    facts = player_facts.of_berths(at_these)
 
     cards = defaultdict(list)
     for match in matches:
         round_ = rounds[match["round"]]
-        rows = [_row(one, verdicts[one["pk"]], round_, rounds) for one in berths[match["pk"]]]
+        rows = [
+            _row(one, judge.verdict(facts[one["pk"]]), round_, rounds)
+            for one in berths[match["pk"]]
+        ]
         stacks = (match["table__summary"] or {}).get("seats")
         if stacks and not match["finished"]:
-            rows = [
-                _as_now(one, seat_numbers.get((match["table"], one.entrant)), stacks)
-                for one in rows
-            ]
+            rows = [_as_now(one, facts[one.berth].live_seat, stacks) for one in rows]
         if not match["finished"] and (_hands_played(match) or match["counted_after"]):
             rows = _ranked(rows)
         rows.sort(key=lambda one: (one.place or 99, bool(one.out), one.seat or 0, one.entrant))

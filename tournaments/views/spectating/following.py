@@ -3,10 +3,12 @@
 from typing import NamedTuple
 
 from django.db.models import QuerySet
+from django.db.models.functions import Length
 from django.http import QueryDict
 
 from bracket.models import Berth, Entrant
 from bracket.rounds.player_standing import Verdict
+from core.searching import fold
 from tournaments.views.spectating import cards
 from tournaments.views.spectating.overview import Overview
 
@@ -50,8 +52,10 @@ def search(overview: Overview, query: QueryDict) -> Search:
     if number is not None:
         found = list(entrants.filter(number=number))
     elif text:
-        exact = entrants.filter(user__name__iexact=text)
-        found = list(exact[: MOST_FOUND + 1]) or list(named(entrants, text)[: MOST_FOUND + 1])
+        # Shortest first, so that a name typed in full is among them.
+        shortest = named(entrants, text).order_by(Length("user__name"), "number")
+        found = list(shortest[: MOST_FOUND + 1])
+        found = [one for one in found if fold(one.user.name) == fold(text)] or found
     else:
         return Search()
     if len(found) == 1:

@@ -1,6 +1,7 @@
 """Overall standings, with prizes."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from typing import Any, NamedTuple
 
 from django.db.models import Case, F, OuterRef, Q, QuerySet, Subquery, When
@@ -80,9 +81,9 @@ def _prizes(event: Event) -> dict[int, int]:
 
 def spreadsheet(event: Event) -> Iterator[Sequence[object]]:
     yield ["Place", "Player", "Bot", "Last round", "Place at table", "Note", "Prize", "Currency"]
-    currency = money.currency_code()
+    currency, as_decimal = money.currency_code(), cache(money.as_decimal)
     for line in lines(event, rows(in_order(event)), everybody=True):
-        bot, prize = "yes" if line.is_bot else "no", money.as_decimal(line.prize)
+        bot, prize = "yes" if line.is_bot else "no", as_decimal(line.prize)
         yield [
             *(line.place, line.name, bot, line.round, line.table_place, line.note),
             *((prize, currency) if line.place else ("", "")),
