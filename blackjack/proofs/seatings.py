@@ -8,7 +8,6 @@ from blackjack.proofs.fields import MAX_PLAYERS, Fields, ProofError, listed, num
 from blackjack.proofs.findings import Finding, judged, seed_and_key
 from blackjack.randomness import Stream
 from blackjack.rules import MAX_SEATS
-from blackjack.wording import counted
 
 _MOST_SEARCH_STEPS = 200_000_000
 
@@ -27,14 +26,14 @@ def findings(proof: Fields) -> Iterator[Finding]:
     in_person, key = proof.flag("in_person"), lots.seating_key(seed, count, arrivals)
 
     yield from seed_and_key(proof, key)
-    problem = "" if len(stated) == count else f"there must be {counted(count, 'table')}"
+    problem = "" if len(stated) == count else f"there must be {count:,} tables"
     tables = zip(lots.draw_tables(key, count, arrivals), stated, strict=False)
     for number, (table, claimed) in enumerate(tables, start=1):
         order = Stream(seed, f"seats-{number}").shuffled(table) if in_person else table
         if (drawn := [player for player in order if player not in removed]) != claimed:
             problem = f"table {number} gets players {drawn}"
             break
-    yield judged("tables", problem, f"{counted(len(arrivals), 'player')} seated as the key gives")
+    yield judged("tables", problem, f"{len(arrivals):,} players seated as the key gives")
     if removed or added:
         moved = f"{len(removed):,} taken off a table and {len(added):,} seated, not by lot"
         yield Finding("note", True, f"the director corrected this seating: {moved}")

@@ -10,7 +10,6 @@ from blackjack.rules import FIRST_SETTINGS, MAX_SEATS, Rules, RulesError, rules_
 from blackjack.scripts.playing import opening_table, play_script
 from blackjack.scripts.reading import MAX_LIST_LENGTH, Script, ScriptError, read_script
 from blackjack.shoe import first_shoe
-from blackjack.wording import counted
 
 MAX_CARDS = MAX_MOVES = 200_000
 _MAX_CARDS_TEXT = 3_000
@@ -32,7 +31,7 @@ def findings(proof: Fields) -> Iterator[Finding]:
     first = lots.draw_button(key, rules, len(sitters))
     problem = "" if first == button else f"it starts on seat {first}, not {button}"
     yield judged("button", problem, f"it starts on seat {button}")
-    count = f"all {sum(map(len, hands)):,} cards of {counted(len(hands), 'hand')} come from the key"
+    count = f"all {sum(map(len, hands)):,} cards of {len(hands):,} hands come from the key"
     yield judged("cards", _wrong_card(key, rules, hands), count)
     try:
         played = read_script(script.data)

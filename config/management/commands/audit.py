@@ -3,7 +3,6 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
 
-from blackjack.wording import counted
 from bracket import audit as bracket_audit
 from bracket.models import Draw
 from tables import audit as tables_audit
@@ -24,12 +23,9 @@ class Command(BaseCommand):
             self.stdout.write(problem)
             found += 1
         if found:
-            raise CommandError(
-                f"{counted(found, 'stored result does', 'stored results do')} not agree."
-            )
+            raise CommandError(f"{found} stored result(s) do not agree.")
         self.stdout.write(
-            f"All agree: {counted(Table.objects.exclude(began_at=None).count(), 'table')}, "
-            f"{counted(Draw.objects.exclude(held_at=None).count(), 'draw')}, "
-            f"{counted(Event.objects.count(), 'event')}, "
-            f"{counted(Transaction.objects.count(), 'transaction')}."
+            f"All agree: {Table.objects.exclude(began_at=None).count():,} tables, "
+            f"{Draw.objects.exclude(held_at=None).count():,} draws, "
+            f"{Event.objects.count():,} events, {Transaction.objects.count():,} transactions."
         )

@@ -7,7 +7,6 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.core.management.base import BaseCommand
 
-from blackjack.wording import counted
 from bracket.management.arguments import add_shared_arguments, read_entrants, read_format
 from bracket.models import Berth, Round
 from bracket.planning.planner import default_plan
@@ -64,7 +63,7 @@ class Command(BaseCommand):
         playing = event.bracket.rounds.filter(status=Round.Status.PLAYING)
         simulation.play_until(event, time, playing.exists)
         while round_ := playing.first():
-            self._progress(f"{round_.title}: {counted(round_.berths.count(), 'player')}")
+            self._progress(f"{round_.title}: {round_.berths.count():,} players")
             simulation.play_until(event, time, playing.filter(number__gt=round_.number).exists)
 
     def _print_bracket(self, event: Event) -> None:
@@ -76,7 +75,7 @@ class Command(BaseCommand):
 
     def _print_payouts(self, outcome: dict[str, Any]) -> None:
         self.stdout.write(
-            f"Payouts: {format_money(outcome['pool'])}, after {counted(outcome['hands'], 'hand')}"
+            f"Payouts: {format_money(outcome['pool'])}, after {outcome['hands']:,} hands"
         )
         for row in outcome["standings"]:
             if row["prize"] or row["place"] == 1:
