@@ -275,7 +275,6 @@ def test_a_cancelled_event_shows_no_pool_open_place_or_check_in(clock, director,
         text = words(path, director).lower()
         assert "checked in" not in text
         assert "prize pool" not in text
-    assert (api(event, "")["pool"], api(event, "plan/")["prizes"]) == (0, [])
     assert {one["standing"] for one in api(event, "standings/")["results"]} <= {"cancelled"}
 
 

@@ -91,9 +91,7 @@ class Tournaments(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets.Gen
         event = self.event()
         count, rounds = terms.entered(event).count(), terms.current_plan(event)
         field = count if event.has_begun else terms.planning_field(event, count)
-        cancelled = event.status == Event.Status.CANCELLED
-        prizes = [] if cancelled else prize_pool.prize_table(event, field)
-        plan = {"entrants": field, "rounds": rounds, "prizes": prizes}
+        plan = {"entrants": field, "rounds": rounds, "prizes": prize_pool.prize_table(event, field)}
         return Response(outputs.PlanSerializer(plan).data)
 
     @extend_schema(

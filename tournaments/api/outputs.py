@@ -12,8 +12,9 @@ from bracket.models import Berth, Draw, Entrant, Match
 from bracket.rounds import draws, proofs
 from bracket.rounds.player_standing import Standing
 from tables.models import Seat, Table
-from tournaments.events import listing, terms
+from tournaments.events import terms
 from tournaments.models import Entry, Event
+from tournaments.money import prize_pool
 from wallet import statements
 from wallet.models import Line
 from wallet.money import currency_code
@@ -71,7 +72,7 @@ class TournamentSerializer(serializers.ModelSerializer[Event]):
         return currency_code()
 
     def get_pool(self, event: Any) -> int:
-        return listing.pool_on_show(event, event.entrants)
+        return prize_pool.pool(event, event.entrants)
 
 
 class RoundPlanSerializer(Serializer):

@@ -9,8 +9,9 @@ from django.db.models import Count, Q
 from blackjack.wording import counted
 from bracket.models import Draw, Match, Round
 from bracket.rounds import proofs
-from tournaments.events import listing, terms
+from tournaments.events import terms
 from tournaments.models import Entry, Event
+from tournaments.money import prize_pool
 
 PODIUM_ROWS = 3
 _SEATED = (Round.Status.SEATED, Round.Status.PLAYING, Round.Status.FINISHED)
@@ -41,7 +42,9 @@ class Overview:
 
     @property
     def pool(self) -> int:
-        return listing.pool_on_show(self.event, self.players)
+        """A cancelled event keeps its entries, but has given their money back."""
+        cancelled = self.event.status == Event.Status.CANCELLED
+        return 0 if cancelled else prize_pool.pool(self.event, self.players)
 
     @cached_property
     def tallies(self) -> dict[int, Tally]:
