@@ -28,7 +28,7 @@ def disqualify(entrant: Entrant, reason: str = "") -> None:
     elif match.table is None:
         Berth.objects.filter(pk=berth.pk).update(out=Exit.DISQUALIFIED)
     elif not berth.out:
-        control.disqualify(match.table.pk, entrant.user_id)
+        control.disqualify(match.table.pk, entrant.user_id, reason)
 
 
 def withdraw(entrant: Entrant) -> None:

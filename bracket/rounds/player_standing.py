@@ -1,7 +1,7 @@
 """How a player stands. Every page, sheet and API answer asks here, so that none can disagree."""
 
 from enum import Enum, auto
-from functools import cache, cached_property
+from functools import cached_property
 from typing import NamedTuple
 
 from django.db.models import QuerySet, TextChoices
@@ -43,8 +43,9 @@ _AT_THE_TOP = {Standing.GOES_ON, Standing.WON, Standing.SHARES_FIRST}
 STILL_IN = {Standing.PLAYING, Standing.GOES_ON, Standing.WILDCARD_GAME, Standing.HOPING}
 STILL_IN |= _NOT_SEATED_YET
 _FORFEITED = {Standing.GAVE_UP, Standing.LEFT_TABLE, Standing.WITHDREW, *map(Standing, FORFEITS)}
-# Beside a place, or on a page that says the event is cancelled, these would add nothing.
-_GOES_WITHOUT_SAYING = {Standing.OUT, Standing.WON, Standing.CANCELLED} | _NOT_SEATED_YET
+# Beside a place, or on a page that says the event is cancelled, these add little.
+_GOES_WITHOUT_SAYING = {Standing.OUT, Standing.HOPING, Standing.WON, Standing.CANCELLED}
+_GOES_WITHOUT_SAYING |= _NOT_SEATED_YET
 
 
 class Phase(Enum):
@@ -76,15 +77,10 @@ class Verdict(NamedTuple):
 
     @property
     def note(self) -> str:
-        """In words, for beside their place: such as "broke, may get a wildcard seat"."""
-        return _in_words(self.left, self.standing)
-
-
-@cache
-def _in_words(*said: Standing | None) -> str:
-    return ", ".join(
-        one.label for one in dict.fromkeys(said) if one and one not in _GOES_WITHOUT_SAYING
-    )
+        """In words, for beside their place: as the standings and their CSV give it."""
+        standing = Standing.GOES_ON if self.standing is Standing.WILDCARD_GAME else self.standing
+        said = self.left or standing
+        return "" if said in _GOES_WITHOUT_SAYING else said.label
 
 
 class Layout(NamedTuple):

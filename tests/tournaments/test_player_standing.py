@@ -90,7 +90,6 @@ def test_a_winner_disqualified_while_waiting_no_longer_goes_on(clock, director):
     assert rows(event, ada)[0].goes == ""
     seats = [seat for table in api(event, "bracket/")["results"] for seat in table["seats"]]
     assert [one["standing"] for one in seats if one["player"]["id"] == ada.pk] == ["disqualified"]
-    assert get(page(event, "standings/")).context["lines"][-1].name == "Ada"
     assert "Ada (disqualified)" in words(page(event, "bracket/?q=ada"))
 
 
@@ -98,6 +97,7 @@ def test_only_the_player_and_staff_learn_the_reason(clock, director):
     ada, bo = make_user("Ada"), make_user("Bo")
     event = staged(clock, 10, 2, [ada, bo])
     order("disqualify", event, director, ada)
+    assert Table.objects.get(seats__user=ada).seats.get(user=ada).reason == REASON
     for _ in ("while it is played", "afterwards"):
         for path in (page(event), page(event, "bracket/"), "/my/"):
             assert f"The director disqualified you: “{SHOWN_REASON}”" in words(path, ada)
@@ -159,7 +159,7 @@ def test_a_drawn_player_who_is_disqualified_is_marked_in_the_draw(clock, directo
     clock.advance(6)
     draw = event.bracket.draws.earliest("pk")
     lucky = get(page(event, f"draws/{draw.pk}/")).context["slots"][0].user
-    assert publicly(event, lucky) == ("", "goes to a wildcard game", "wildcard_game")
+    assert publicly(event, lucky) == ("", "goes on", "wildcard_game")
     order("disqualify", event, director, lucky)
     for name in ("screen/", f"draws/{draw.pk}/"):
         assert f"{lucky.name} bot disqualified" in words(page(event, name))

@@ -4,11 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
-from django.db.models import Case, F, OuterRef, Q, QuerySet, Subquery, When
+from django.db.models import Case, F, OuterRef, QuerySet, Subquery, When
 from django.db.models.functions import Coalesce
 
 from accounts.models import User
-from blackjack.table.state import Exit
 from bracket.models import Berth, Entrant
 from bracket.rounds import player_facts
 from tournaments.models import Event
@@ -35,11 +34,7 @@ def in_order(event: Event) -> QuerySet[Entrant]:
     entrants = event.bracket.entrants.all()
     if event.status == Event.Status.FINISHED:
         return entrants.order_by("entry__place", "number")
-    beaten = Case(
-        When(Q(entrant__disqualified=True) | Q(out=Exit.DISQUALIFIED), then=20_000),
-        When(Q(place__isnull=False, goes="") | Q(entrant__withdrawn=True), then=10_000),
-        default=0,
-    )
+    beaten = Case(When(place__isnull=False, goes="", then=10_000), default=0)
     latest = Berth.objects.filter(entrant=OuterRef("pk")).order_by("-round__number")
     merit = latest.annotate(merit=beaten - 10 * F("round__number") + Coalesce("place", 0))
     progress = Case(When(entry__place=None, then=Subquery(merit.values("merit")[:1])), default=0)
