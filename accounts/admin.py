@@ -1,8 +1,6 @@
 from typing import Any
 
 from django.contrib import admin
-from django.contrib.auth import admin as auth_admin
-from django.contrib.auth.models import Group
 from django.core.exceptions import PermissionDenied
 from django.db.transaction import atomic
 from django.http import HttpRequest, HttpResponse
@@ -21,8 +19,6 @@ from core.stale_forms import MergingForm
 
 # It would show staff every player's token, and so their hidden cards. Importing registers it.
 admin.site.unregister(authtoken_admin.TokenProxy)  # type: ignore[attr-defined]
-admin.site.unregister(Group)
-admin.site.register(Group, auth_admin.GroupAdmin, form=MergingForm)
 admin.site.login = views.admin_login  # type: ignore[method-assign]
 
 RIGHTS = ["is_staff", "is_superuser", "groups", "user_permissions"]

@@ -1,7 +1,12 @@
 from django.contrib import admin
+from django.contrib.auth.models import Group
 from django.urls import include, path
 
 from config import monitoring
+from core.stale_forms import MergingForm
+
+# Here, because Django registers groups only after our apps' admin modules have loaded.
+admin.site.get_model_admin(Group).form = MergingForm
 
 urlpatterns = [
     path("healthz", monitoring.healthz),

@@ -72,11 +72,7 @@ class PracticeSerializer(Serializer):
 class SheetLineSerializer(Serializer):
     seat = serializers.IntegerField(min_value=1, max_value=99)
     chips = serializers.DecimalField(13, 1, min_value=Decimal(0), coerce_to_string=False)
-    out = serializers.ChoiceField(
-        choices=[*EXITS_ON_A_SHEET, DISQUALIFIED],
-        required=False,
-        help_text="Only a director can newly mark a seat `disqualified`, with a `reason`.",
-    )
+    out = serializers.ChoiceField(choices=[*EXITS_ON_A_SHEET, DISQUALIFIED], required=False)
     left_after = serializers.IntegerField(min_value=1, max_value=MAX_HANDS, required=False)
     tiebreak_place = serializers.IntegerField(min_value=1, max_value=MAX_SEATS, required=False)
 
@@ -112,5 +108,5 @@ class SheetSerializer(Serializer):
         default=False, help_text="Even if a stack is more than the table's rules could have grown."
     )
     reason = serializers.CharField(
-        max_length=MAX_REASON_LENGTH, default="", help_text="The director's, for disqualifying."
+        max_length=MAX_REASON_LENGTH, default="", help_text="A director's, to disqualify."
     )
