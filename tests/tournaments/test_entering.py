@@ -1,4 +1,3 @@
-import re
 from datetime import UTC, date, datetime, timedelta
 
 import pytest
@@ -245,6 +244,6 @@ def test_mail_and_the_data_download_give_the_sums_as_they_were_paid(mailoutbox):
     event, [user] = make_event(), funded_users(1)
     entering.enter(event.pk, user, add_on=True)
     mail.send_due()
-    assert re.search(r"You paid 16.00.*, with the add-on", mailoutbox[0].body)
+    assert "You paid 16.00 in play money, with the add-on." in mailoutbox[0].body
     Entry.objects.update(prize=12_00)
     assert personal_data(user)["entries"][0]["prize"] == "12.00"
