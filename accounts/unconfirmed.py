@@ -1,6 +1,6 @@
 """Sign-ups whose address was never confirmed, perhaps because it was mistyped.
 
-Such a sign-up holds its name only while its link works, and never against its own author.
+Such a sign-up holds its name only while its first link works, and never against its own author.
 """
 
 from datetime import timedelta

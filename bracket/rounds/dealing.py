@@ -37,9 +37,6 @@ class Dealing(ABC):
         """Those of them who get a seat in the first round."""
         return entrants.filter(checked_in=True) if self.has_desk else entrants.all()
 
-    def is_present(self, entrant: Entrant) -> bool:
-        return entrant.checked_in or not self.has_desk
-
     def break_ends(self, seconds: int) -> datetime | None:
         """None if the director says when everybody is back."""
         return clock.after(seconds) if self.runs_by_the_clock else None

@@ -1,5 +1,7 @@
 """Players who leave a bracket early (T12, B8)."""
 
+from django.db.models import F
+
 from blackjack.table.state import Exit
 from bracket.models import Berth, Entrant, Match, Round
 from bracket.rounds import results
@@ -32,12 +34,15 @@ def disqualify(entrant: Entrant, reason: str = "") -> None:
 
 
 def withdraw(entrant: Entrant) -> None:
-    """They are a no-show in their next round, and keep what they have earned so far."""
+    """They leave any table in a room, are a no-show after it, and keep what they have earned."""
     entrant.withdrawn = True
     entrant.save(update_fields=["withdrawn"])
     berth = latest_berth(entrant)
-    if berth and berth.match.table is None and is_undealt(berth.match):
-        Berth.objects.filter(pk=berth.pk, out="").update(out=Exit.NO_SHOW)
+    if berth and berth.match.table is None and not (berth.out or berth.match.finished):
+        berth.out = Exit.NO_SHOW if is_undealt(berth.match) else Exit.SAT_OUT
+        berth.save(update_fields=["out"])
+        # So that a score sheet opened before this cannot put them back.
+        Match.objects.filter(pk=berth.match_id).update(version=F("version") + 1)
 
 
 def is_undealt(match: Match) -> bool:

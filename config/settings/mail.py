@@ -11,7 +11,7 @@ from config.settings.environment import DATA_DIR
 from config.settings.reading import address, text
 
 _TLS_PORT = 465
-_STARTTLS_PORTS = (25, 587, 2525)
+_STARTTLS_PORTS = (25, 587, 2525, 2587)
 
 
 def _mail_settings(url: str) -> dict[str, Any]:

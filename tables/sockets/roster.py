@@ -63,6 +63,9 @@ def load_with_game(table_id: int) -> tuple[Roster, Live | None]:
 def _roster(table: Table, seats: list[Seat]) -> Roster:
     seats = sorted(seats, key=lambda seat: seat.number or 0)
     announced = (ask(table) for ask in hooks.announcements if table.is_open)
+    playing = table.status == Table.Status.PLAYING
+    logged = table.moves.filter(order__startswith="bar ").values_list("order", flat=True)
+    bars = set(logged) if playing else set()
     return Roster(
         table.seq,
         "paused" if table.is_paused else table.status,
@@ -73,7 +76,10 @@ def _roster(table: Table, seats: list[Seat]) -> Roster:
         ],
         {
             seat.user_id: Place(
-                seat.pk, seat.number, seat.value if seat.ready else None, _removal(table, seat)
+                seat.pk,
+                seat.number,
+                seat.value if seat.ready else None,
+                _removal(table, seat, bars),
             )
             for seat in seats
         },
@@ -81,7 +87,7 @@ def _roster(table: Table, seats: list[Seat]) -> Roster:
     )
 
 
-def _removal(table: Table, seat: Seat) -> dict[str, str] | None:
+def _removal(table: Table, seat: Seat, bars: set[str]) -> dict[str, str] | None:
     if seat.disqualified or seat.forfeited:
         why = f" Reason: {seat.reason}" if seat.reason else ""
         return {"kind": "disqualified", "text": f"The director has disqualified you.{why}"}
@@ -90,4 +96,7 @@ def _removal(table: Table, seat: Seat) -> dict[str, str] | None:
             check_good_standing(seat.user)
         except NotAllowedError as cause:
             return {"kind": "barred", "text": f"{steps.BARRED} {cause}"}
+        # A ban that is lifted does not give the seat back.
+        if seat.barred or f"bar {seat.number}" in bars:
+            return {"kind": "barred", "text": steps.BARRED}
     return None

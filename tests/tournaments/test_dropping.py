@@ -8,8 +8,11 @@ from django.urls import reverse
 from accounts import standing
 from blackjack.table.state import Exit
 from bracket.in_person.scoring import SeatScore
+from bracket.in_person.sheets import OvertakenError
 from bracket.models import Berth
+from tables import opening
 from tables.models import Table
+from tables.sockets import roster
 from tests.support.desk import by_seat, match_of, member, play_round, room_event
 from tests.support.events import audit_problems, enter_all, funded_users, go_to, make_event, play
 from tests.support.people import make_staff
@@ -94,9 +97,11 @@ def test_a_seat_in_a_room_is_refunded_until_it_is_dealt_to(clock, dealing):
     berth = Berth.objects.get(seat=4)
     standing.exclude(berth.entrant.user, 30)
     berth.refresh_from_db()
-    assert berth.out == ("" if dealing else "no_show")
-    sheet = [*by_seat(berth.match)[:3], SeatScore(4, 0, Exit.NO_SHOW)]
-    scorekeeping.enter(event.pk, berth.match_id, 0, sheet, director)
+    assert berth.out == ("sat_out" if dealing else "no_show")
+    sheet = [*by_seat(berth.match)[:3], SeatScore(4, 0, Exit(berth.out))]
+    with pytest.raises(OvertakenError):  # A sheet that was opened earlier.
+        scorekeeping.enter(event.pk, berth.match_id, 0, by_seat(berth.match), director)
+    scorekeeping.enter(event.pk, berth.match_id, 1, sheet, director)
     lifecycle.advance(event.pk)
     assert event.entries.get(place=1).prize == (40_00 if dealing else 30_00)
     assert owing.of(berth.entrant.entry).cash == (0 if dealing else 11_00)
@@ -125,3 +130,31 @@ def test_somebody_who_excluded_themselves_after_the_end_does_not_play_when_it_re
     preview = scorekeeping.preview_correction(event, *sheet)
     scorekeeping.correct(event.pk, *sheet, reason="Miscounted", agreed=preview)
     assert loser.berths.get(round__is_final=True).out == "no_show"
+
+
+def test_a_disqualified_player_gets_no_refund_by_excluding_themselves(clock):
+    event, [user, *_] = closed_event(clock, 3)
+    go_to(event, clock, event.starts_at)
+    entry_id = entering.find(event, user).pk
+    giving.give("disqualify", event.pk, member("Director"), {"reason": "No"}, entry_id=entry_id)
+    standing.exclude(user, 1)
+    assert (spent(user), entering.find(event, user).status) == (11_00, "entered")
+
+
+def test_an_exclusion_does_not_rewrite_how_somebody_went_out(clock):
+    event = room_event(director := member("Director"), 3)
+    match = match_of(event, 1)
+    count = [SeatScore(1, 1000), SeatScore(2, 900), SeatScore(3, 0, Exit.NO_SHOW)]
+    scorekeeping.enter(event.pk, match.pk, match.version, count, director, after_hand=5)
+    entrant = match.berths.get(seat=3).entrant
+    standing.exclude(entrant.user, 30)
+    assert event.judge().of_entrant(entrant.pk).note == "no-show"
+
+
+def test_a_seat_says_that_it_is_lost_even_after_the_ban_is_lifted(clock):
+    event, [user, *_] = closed_event(clock, 3)
+    go_to(event, clock, event.starts_at)
+    opening.begin_play(table_id := Table.objects.get().pk)
+    standing.ban(user, "A mistake", by=(judge := make_staff("Judge")))
+    standing.lift_ban(user, by=judge)
+    assert roster.load(table_id).notices_for(user.pk).removal["kind"] == "barred"

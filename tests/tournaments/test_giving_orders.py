@@ -6,7 +6,7 @@ import pytest
 from django.core.exceptions import ObjectDoesNotExist
 
 from core.errors import NotAllowedError
-from tests.support.desk import member, room_event
+from tests.support.desk import member, play_round, room_event
 from tournaments.running.orders import giving
 from wallet.models import Transaction
 
@@ -76,3 +76,12 @@ def test_an_order_cannot_reach_another_events_entry(director):
     event, other = room_event(director, 2, start=False), room_event(director, 2, start=False)
     with pytest.raises(ObjectDoesNotExist):
         giving.give("refuse", event.pk, director, REASON, entry_id=other.entries.first().pk)
+
+
+def test_an_announcement_is_on_every_public_page_until_the_event_ends(client, director, clock):
+    event = room_event(director, 3)
+    giving.give("announce", event.pk, director, {"text": "Back at nine"})
+    pages = [event.get_absolute_url() + page for page in ("", "bracket/", "screen/", "standings/")]
+    assert all("Back at nine" in client.get(page).text for page in pages)
+    play_round(event, clock, director)
+    assert not any("Back at nine" in client.get(page).text for page in pages)

@@ -108,5 +108,8 @@ class SheetSerializer(Serializer):
         default=False, help_text="Even if a stack is more than the table's rules could have grown."
     )
     reason = serializers.CharField(
-        max_length=MAX_REASON_LENGTH, default="", help_text="A director's, to disqualify."
+        max_length=MAX_REASON_LENGTH,
+        default="",
+        allow_blank=True,
+        help_text="A director's, to disqualify.",
     )

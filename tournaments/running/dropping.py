@@ -49,16 +49,23 @@ def drop_from_all(user: User) -> None:
             if event.has_ended or entry.status not in Entry.ACTIVE:  # Only a moment ago.
                 continue
             refundable = _is_refundable(event, entry)
-            if event.has_begun:
+            if event.has_begun and not _has_forfeited(entry):
                 leaving.withdraw(entry.entrant)
             if refundable:
                 drop(event, entry, Entry.Status.WITHDRAWN, f"Withdrawn from {event.name}")
+
+
+def _has_forfeited(entry: Entry) -> bool:
+    berth = leaving.latest_berth(entry.entrant)
+    return berth is not None and berth.forfeited
 
 
 def _is_refundable(event: Event, entry: Entry) -> bool:
     """Until their first table deals. One who was never seated has missed the start."""
     if not event.has_begun:
         return True
+    if entry.entrant.disqualified:
+        return False
     berth = leaving.latest_berth(entry.entrant)
     if berth is None:
         return not event.bracket.rounds.filter(arrivals__isnull=False).exists()
@@ -66,9 +73,9 @@ def _is_refundable(event: Event, entry: Entry) -> bool:
 
 
 def withdraw_the_barred(event: Event) -> None:
-    """Before an ended event is reopened, since nobody was dropped from it after its end."""
+    """Before a correction, which may give a seat to somebody who was barred once they were out."""
     barred = Q(user__is_active=False) | Q(user__excluded_until__gt=clock.now())
-    for entrant in event.bracket.entrants.filter(barred):
+    for entrant in event.bracket.entrants.filter(barred, withdrawn=False):
         leaving.withdraw(entrant)
 
 

@@ -125,7 +125,7 @@ def _correct(
 ) -> Correction:
     if event.status == Event.Status.CANCELLED or not match.finished:
         raise NotAllowedError("That table has no result to correct.")
-    if event.has_ended and not match.round.is_final:
+    if not match.round.is_final:
         dropping.withdraw_the_barred(event)
     old_results, old_seats = results.berths_of(match), _later_seats(match)
     doubts = sheets.impossible_stacks(match, lines)
