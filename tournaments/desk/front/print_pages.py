@@ -12,7 +12,7 @@ from core import clock, searching
 from tournaments.desk.pages import StaffRequest, show
 from tournaments.events import rule_text, terms
 from tournaments.models import Event
-from tournaments.money import prize_pool
+from tournaments.money import owing, prize_pool
 
 # More would leave no room to write on upright paper, so they go on in a second grid.
 COUNTS_A_GRID = 4
@@ -93,10 +93,14 @@ def prize_sheet(request: StaffRequest, event: Event) -> HttpResponse:
     entered = terms.entered(event)
     if event.has_ended:
         winners = entered.filter(prize__gt=0).select_related("user").order_by("place", "position")
-        rows = [(one.place, one.user, one.prize, bool(one.cash_payout_id)) for one in winners]
+        owed = owing.by_user(event)
+        rows = [
+            (one.place, one.user, one.prize, bool(one.cash_payout_id), owed.get(one.user_id))
+            for one in winners
+        ]
         total = sum(one.prize for one in winners)
         return _sheet(request, event, "prizes", "Prizes", rows=rows, total=total)
     posted = prize_pool.prize_table(event, terms.planning_field(event, entered.count()))
-    blanks = [(one.place, None, one.amount, False) for one in posted]
+    blanks = [(one.place, None, one.amount, False, None) for one in posted]
     total = sum(one.amount for one in posted)
     return _sheet(request, event, "prizes", "Prizes", rows=blanks, total=total)

@@ -143,6 +143,21 @@ def test_C2_a_correction_after_cash_was_paid_leaves_one_net_sum_each(desk):
     assert not any(name in act.detail for act in desk.event.acts.all() for name in NAMES)
 
 
+def test_the_prize_sheet_says_what_is_left_of_a_prize_that_was_raised(desk):
+    _, second, _ = finish(desk)
+    desk.cash(second, "settle")
+    assert "left to pay" not in desk.get("print_prizes").text
+    correct(desk.event, 2, 1)
+    assert "Only $150.00 is left to pay" in desk.get("print_prizes").text
+
+
+def test_the_prize_sheet_marks_a_prize_that_has_left_the_wallet(desk):
+    first, _, _ = finish(desk)
+    assert "do not pay" not in desk.get("print_prizes").text
+    pay_from_the_wallet(desk, first, 325_00, method="transfer")
+    assert desk.get("print_prizes").text.count("Taken from the wallet: do not pay") == 1
+
+
 def test_C2_correcting_back_before_any_more_cash_moves_leaves_nothing_owed(desk):
     first, second, _ = finish(desk)
     for winner in (first, second):
