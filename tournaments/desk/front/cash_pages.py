@@ -28,7 +28,11 @@ def owed(request: StaffRequest, event: Event) -> HttpResponse:
     totals = report.totals(event)
     names = ("Cash in the till", "Still to pay out", "Still to collect")
     shown = {name: totals.get(name, 0) for name in names}
-    return show(request, event, "front/owed", "Cash owed", page=page, rows=rows, totals=shown)
+    till, to_pay, _ = shown.values()
+    short = max(0, to_pay - till) if to_pay else 0
+    return show(
+        request, event, "front/owed", "Cash owed", page=page, rows=rows, totals=shown, short=short
+    )
 
 
 def person(request: StaffRequest, event: Event, entry_id: int) -> HttpResponse:

@@ -158,6 +158,14 @@ def test_the_prize_sheet_marks_a_prize_that_has_left_the_wallet(desk):
     assert desk.get("print_prizes").text.count("Taken from the wallet: do not pay") == 1
 
 
+def test_cash_owed_says_when_the_till_cannot_cover_it(desk):
+    first, _, _ = finish(desk)
+    desk.cash(first, "settle")
+    assert "The till holds" not in desk.get("owed").text
+    correct(desk.event, 3, 2)
+    assert "The till holds $275.00 less than is still to pay out" in desk.get("owed").text
+
+
 def test_C2_correcting_back_before_any_more_cash_moves_leaves_nothing_owed(desk):
     first, second, _ = finish(desk)
     for winner in (first, second):
