@@ -23,7 +23,8 @@ from tests.support.races import at_once, meeting_after, posting
 from tournaments import tasks
 from tournaments.entries import entering, waitlist
 from tournaments.events import terms
-from tournaments.running import endings, lifecycle
+from tournaments.money import payouts
+from tournaments.running import lifecycle
 from tournaments.running.locking import changing
 from wallet import ledger
 from wallet.models import Transaction
@@ -140,7 +141,7 @@ def test_two_payout_tasks(race, clock, monkeypatch):
     event = played_event(clock, 2, round_is(1, "playing"))
     monkeypatch.setattr("tournaments.receivers.nudge", lambda *_: None)
     sweep_tables()
-    race.run([partial(tasks.advance_event, event.pk)] * 2, checks=[(endings, "take_back_prize")])
+    race.run([partial(tasks.advance_event, event.pk)] * 2, checks=[(payouts, "take_back_prize")])
     event.refresh_from_db()
     # With the guard off both try to pay, and only the empty pool stops the second.
     assert event.error.partition(":")[0] == ("" if race.guarded else "InsufficientFundsError")

@@ -85,13 +85,13 @@ def drop_the_lock(monkeypatch):
     if connection.vendor != "sqlite":
         return
     # SQLite's lock is the transaction itself, so the checks must also move out in front of it.
-    check, record = ledger._check_funds, ledger._record
+    check, record = ledger.check_funds, ledger._record
 
-    def check_then_record(draft, legs):
+    def check_then_record(draft, legs, note):
         check(ledger._guarded_debits(legs))
-        return record(draft, legs)
+        return record(draft, legs, note)
 
-    monkeypatch.setattr(ledger, "_check_funds", lambda debits: None)
+    monkeypatch.setattr(ledger, "check_funds", lambda debits: None)
     monkeypatch.setattr(ledger, "_record", check_then_record)
     monkeypatch.setattr(spending, "atomic", nullcontext)
     monkeypatch.setattr(f"{__name__}.atomic", nullcontext)

@@ -110,10 +110,12 @@ def test_a_seat_in_a_room_is_refunded_until_it_is_dealt_to(clock, dealing):
 
 @pytest.mark.django_db(transaction=True)
 def test_an_online_seat_is_refunded_while_its_table_gathers_and_the_event_still_ends(clock):
-    event, [user] = make_event(bots=4), funded_users(1)
+    event, [user] = make_event(bots=4, rules={"hands": 1}), funded_users(1)
     enter_all(event, [user])
     go_to(event, clock, event.starts_at)
     standing.exclude(user, 30)
+    opening.begin_play(Table.objects.get().pk)
+    clock.advance(30)  # The sweep leaves a new table to its players' process for a moment.
     play(event, clock)
     assert (event.status, spent(user), event.entries.get(place=1).prize) == ("finished", 0, 30_00)
     assert audit_problems() == []

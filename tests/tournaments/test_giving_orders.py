@@ -5,8 +5,13 @@ from uuid import uuid4
 import pytest
 from django.core.exceptions import ObjectDoesNotExist
 
+from blackjack.table.state import Exit
+from bracket.in_person.scoring import SeatScore
+from bracket.planning.plans import Stage
 from core.errors import NotAllowedError
-from tests.support.desk import member, play_round, room_event
+from tests.support.desk import desk_url, match_of, member, play_round, room_event
+from tournaments.events import changes
+from tournaments.running import scorekeeping
 from tournaments.running.orders import giving
 from wallet.models import Transaction
 
@@ -85,3 +90,24 @@ def test_an_announcement_is_on_every_public_page_until_the_event_ends(client, di
     assert all("Back at nine" in client.get(page).text for page in pages)
     play_round(event, clock, director)
     assert not any("Back at nine" in client.get(page).text for page in pages)
+
+
+def test_the_director_is_reminded_to_disqualify_somebody_who_left_the_table(client, director):
+    event = room_event(director, 3)
+    match = match_of(event, 1)
+    count = [SeatScore(1, 1000), SeatScore(2, 900), SeatScore(3, 800, Exit.SAT_OUT, 2)]
+    scorekeeping.enter(event.pk, match.pk, match.version, count, director, after_hand=5)
+    entry = event.entries.get(entrant__berths__seat=3)
+    client.force_login(director)
+    assert f"under Players: {entry.user}." in client.get(desk_url("control", event)).text
+    giving.give("disqualify", event.pk, director, REASON, entry_id=entry.pk)
+    assert "yours to disqualify" not in client.get(desk_url("control", event)).text
+
+
+def test_a_change_of_plan_is_logged_in_words(director):
+    event = room_event(director, 3, start=False)
+    stages = [Stage(2, rules={"hands": 9})._asdict()]
+    changes.save_plan(event.pk, stages, director, replaces=changes.plan_version([]))
+    assert event.acts.get().detail == (
+        "stages: usual → (advance 2, drawn 0, fill draw, wildcard_games no, hands 9)"
+    )

@@ -8,6 +8,7 @@ from django.db.models import Case, Q, QuerySet, When
 from django.http import HttpResponse
 
 from blackjack import views
+from blackjack.table.state import Exit
 from blackjack.wording import counted
 from bracket.in_person import sheets
 from bracket.models import Match, Round
@@ -141,6 +142,12 @@ def _warnings(event: Event, stuck_tables: int) -> list[str]:
         warnings.append(f"The event is stuck, and is tried again every 30 seconds. {event.error}")
     elif event.due_at and event.due_at < clock.after(-OVERDUE_SECONDS):
         warnings.append("Its next step is overdue. Are the Celery worker and beat running?")
+    if event.dealing.uses_score_sheets and event.status != Status.CANCELLED:
+        left = event.bracket.entrants.filter(
+            berths__out=Exit.SAT_OUT, disqualified=False, withdrawn=False
+        )
+        if names := ", ".join(left.values_list("user__name", flat=True)[:10]):
+            warnings.append(f"Left the table, and yours to disqualify under Players: {names}.")
     if stuck_tables:
         warnings.append(f"Stuck or overdue tables: {stuck_tables:,}. They are listed first.")
     if event.status in (Status.OPEN, Status.CLOSED):

@@ -53,6 +53,10 @@ def save_changes(edited: Event, by: User) -> None:
             log.record(event, by, "Changed settings", detail=detail)
 
 
+def _listed(settings: dict[str, Any]) -> str:
+    return ", ".join(f"{name} {rule_text.in_words(value)}" for name, value in settings.items())
+
+
 def _as_logged(event: Event, name: str) -> str:
     if name == "director":  # By key, since the log must hold no names.
         return f"user {event.director_id}"
@@ -64,8 +68,13 @@ def _as_logged(event: Event, name: str) -> str:
     if name == "shares":
         return ", ".join(f"{prizes.percent(share)}%" for share in value) or "usual"
     if name in ("rules", "final_rules"):
-        changes = (f"{rule} {rule_text.in_words(one)}" for rule, one in value.items())
-        return ", ".join(changes) or "usual"
+        return _listed(value) or "usual"
+    if name == "stages":
+        rounds = (
+            {key: one for key, one in stage.items() if key != "rules"} | stage.get("rules", {})
+            for stage in value
+        )
+        return " then ".join(f"({_listed(one)})" for one in rounds) or "usual"
     return "none" if value in (None, "", []) else str(value)
 
 

@@ -41,7 +41,7 @@ def find_match(event: Event, match_id: int) -> Match:
 def _describe(match: Match) -> str:
     seats = (
         f"seat {berth.seat}: {as_text(berth.half_chips or 0)}"
-        + (f" ({berth.out})" if berth.out else "")
+        + (f" ({berth.out.replace('_', ' ')})" if berth.out else "")
         + (f", place {berth.place}" if berth.place else "")
         for berth in match.berths.order_by("seat")
     )

@@ -280,8 +280,8 @@ def test_mail_tells_a_walk_in_where_the_money_is_and_follows_a_correction(desk):
     assert "wallet" not in prize
     correct(desk.event, 1, 3)
     lifecycle.advance(desk.event.pk)
-    assert "You now finish in place 3, and win no prize." in letters(second)[-1]
-    assert "place 2 and won $175.00" in letters(third)[-1]
+    assert "You now finish 3rd, and win no prize." in letters(second)[-1]
+    assert "2nd in Friday Night and won $175.00" in letters(third)[-1]
     assert len(letters(first)) == 2
 
 
