@@ -10,9 +10,9 @@ from core import clock
 from tables import control
 from tables.live import steps
 from tables.live.orders import Control
+from tests.support.cuttable_network import Wire
 from tests.support.table_page import await_turn, expect_logged, expect_stacks, press, seat, wager
 from tests.support.tables import state_of
-from tests.support.wire import Wire
 
 pytestmark = pytest.mark.browser
 

@@ -24,7 +24,9 @@ def _program(variable, *names):
 
 
 def _chromium(playwright):
-    path = _program("CHROMIUM", "chromium", "chromium-browser", "google-chrome")
+    # The shell is the same engine with no window around it, and takes half the processor time.
+    names = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
+    path = _program("CHROMIUM", *names)
     return playwright.chromium.launch(executable_path=path, args=["--disable-quic"])
 
 
