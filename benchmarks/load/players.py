@@ -103,7 +103,7 @@ class Game:
                 tally.latencies.append(time.perf_counter() - self._sent.pop(seq))
                 del self._heard[seq]
                 self.moves += 1
-        if not text.endswith(b'"options":{}}}'):
+        if b'"options":{}' not in text:  # Only the player whose turn it is needs to parse it.
             self._turn = (client, seq, _choose(orjson.loads(text)))
             self.plan()
 
