@@ -94,7 +94,7 @@ def hand_over(
     posted = _post(
         entry, Kind.CASH_PAYOUT if net > 0 else Kind.CASH_TAKEN, memo, legs, by, key, note
     )
-    if prize and not owing.of(entry).prize:
+    if prize and not owing.booked_for(entry).prize:
         entry.cash_payout = posted
         entry.save(update_fields=["cash_payout"])
 
@@ -117,7 +117,7 @@ def move_to_wallet(event_id: int, entry_id: int, amount: int, seen: int, *, by: 
     """For a refund whose owner will not come back for it."""
     with changing(event_id) as event:
         entry = _entry(event, entry_id, by)
-        _check_unchanged(entry, seen, amount, max(0, owing.of(entry).cash), by)
+        _check_unchanged(entry, seen, amount, max(0, owing.booked_for(entry).cash), by)
         user = entry.user
         legs = [(ledger.owed_account(user), -amount), (ledger.player_account(user), amount)]
         _post(entry, Kind.TO_WALLET, f"Refund from {event.name}", legs, by)
@@ -132,7 +132,7 @@ def write_off(
     """The house bears a debt that cannot be collected (C2)."""
     with changing(event_id) as event:
         entry, reason = _entry(event, entry_id, by), log.clean_reason(reason)
-        _check_unchanged(entry, seen, amount, max(0, -owing.of(entry).cash), by)
+        _check_unchanged(entry, seen, amount, max(0, -owing.booked_for(entry).cash), by)
         legs = [(ledger.house_account(), -amount), (ledger.owed_account(entry.user), amount)]
         _post(entry, Kind.WRITE_OFF, f"Debt to {event.name} written off", legs, by)
         detail = format_money(amount)
@@ -192,7 +192,7 @@ def undo(event_id: int, entry_id: int, transaction_id: int, reason: str, *, by: 
         ledger.reverse(done, f"Undone: {done.memo}", by=by)
         if add_on := entry.add_ons.filter(payment=done).first():
             add_ons.take_back(add_on)
-        if owing.of(entry).prize:
+        if owing.booked_for(entry).prize:
             event.entries.filter(pk=entry.pk).update(cash_payout=None)
         detail = f"{done.get_kind_display()} of {format_money(abs(cash_in(done)))}."
         log.record(event, by, "Undid cash", player=entry.user, detail=detail, reason=reason)

@@ -59,6 +59,10 @@ def booked(event: Event, users: Iterable[int] | None = None) -> dict[int, Owing]
     }
 
 
+def booked_for(entry: Entry) -> Owing:
+    return booked(entry.event, [entry.user_id]).get(entry.user_id, Owing())
+
+
 def by_user(event: Event, users: Iterable[int] | None = None) -> dict[int, Owing]:
     found = booked(event, users)
     kept = _kept(event, [user for user, one in found.items() if one.prize])
@@ -84,6 +88,7 @@ def _kept(event: Event, winners: list[int]) -> Counter[int]:
 
 
 def of(entry: Entry) -> Owing:
+    """This reads their wallet's history. For `cash` or `prize` alone, ask `booked_for`."""
     return by_user(entry.event, [entry.user_id]).get(entry.user_id, Owing())
 
 

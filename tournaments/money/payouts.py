@@ -50,7 +50,7 @@ def _pay_prize(event: Event, entry: Entry, amount: int) -> None:
         f"{prefix}{earlier}", Kind.PRIZE, f"Prize in {event.name}", legs, reference=event.reference
     )
     # They still hold the cash of an earlier prize, so only the difference is theirs to spend.
-    if in_hand := min(amount, max(0, -owing.of(entry).cash)):
+    if in_hand := min(amount, max(0, -owing.booked_for(entry).cash)):
         memo = f"Prize in {event.name}, already held in cash"
         set_off = _set_off(entry, f"paid:{entry.prize_payment_id}", memo, -in_hand)
         entry.cash_payout = set_off if in_hand == amount else None
@@ -63,7 +63,9 @@ def take_back_prize(event: Event, entry: Entry, reason: str, by: User | None) ->
     if entry.prize_payment is None:
         return
     memo = f"Prize in {event.name} that was paid in cash, now owed back"
-    _set_off(entry, f"back:{entry.prize_payment_id}", memo, entry.prize - owing.of(entry).prize)
+    _set_off(
+        entry, f"back:{entry.prize_payment_id}", memo, entry.prize - owing.booked_for(entry).prize
+    )
     try:
         reversal = ledger.reverse(entry.prize_payment, reason, by=by)
     except ledger.InsufficientFundsError:

@@ -130,7 +130,7 @@ def remove(request: StaffRequest, event: Event) -> HttpResponse:
             registering.remove(
                 event.pk, entry_id, reason, by=request.user, token=token, handed_back=handed
             )
-            owed = owing.of(event.entries.get(pk=entry_id)).cash
+            owed = owing.booked_for(event.entries.get(pk=entry_id)).cash
             done = (
                 f"removed. The desk owes {format_money(owed)} in cash"
                 if owed > 0
