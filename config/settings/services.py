@@ -50,7 +50,7 @@ if _database := address("DATABASE_URL", _postgresql, "postgres://user:password@h
 else:
     DATABASES = {
         "default": {
-            "ENGINE": "django.db.backends.sqlite3",
+            "ENGINE": "core.sqlite",
             "NAME": DATA_DIR / "cutcard.sqlite3",
             "OPTIONS": {
                 # A writer takes the lock up front, so it waits its turn instead of failing.
