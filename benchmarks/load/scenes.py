@@ -62,8 +62,13 @@ async def _measure(crowd: Crowd, seconds: float) -> tuple[Tally, Figures]:
 
 async def saturation(setup: str, tables: int, seconds: float) -> Figures:
     crowd = Crowd()
-    async with playing(setup, crowd, tables, clock=120):
-        return (await _measure(crowd, seconds))[1]
+    async with playing(setup, crowd, tables, clock=120) as (running, _):
+        before = running.cpu_seconds()
+        tally, figures = await _measure(crowd, seconds)
+        after = running.cpu_seconds()
+    if before and after and tally.latencies:
+        figures["web_cpu_us_per_move"] = round(1e6 * (after - before) / len(tally.latencies))
+    return figures
 
 
 async def steady(setup: str, tables: int, seconds: float) -> Figures:

@@ -2,8 +2,10 @@
 
 import asyncio
 import json
+import os
 import socket
 import subprocess
+import sys
 import tempfile
 import time
 from collections.abc import Iterator
@@ -74,6 +76,14 @@ class Site:
         """The resident memory of the web processes."""
         command = ["ps", "-o", "rss=", "-p", ",".join(map(str, self._web_ids()))]
         return sum(map(int, subprocess.check_output(command).split()))
+
+    def cpu_seconds(self) -> float | None:
+        """What the web processes have used so far. Only Linux tells it finely enough."""
+        if sys.platform != "linux":
+            return None
+        lines = (Path(f"/proc/{pid}/stat").read_text() for pid in self._web_ids())
+        ticks = (int(field) for line in lines for field in line.rpartition(")")[2].split()[11:13])
+        return sum(ticks) / os.sysconf("SC_CLK_TCK")
 
 
 @contextmanager
