@@ -1,13 +1,17 @@
-"""Uvicorn's WebSocket protocol, with a limit on raw input and a short way out.
+"""Uvicorn's WebSocket protocol, with a limit on raw input and short ways in and out.
 
-The site also runs on a plain ASGI server, only more slowly (core.realtime.sockets).
+It leans on uvicorn's internals, hence the pinned version. The `protocol` scene of
+`benchmarks.tables` shows what that buys. The site also runs on a plain ASGI server, only more
+slowly (core.realtime.sockets).
 """
 
 import asyncio
 import struct
+from functools import lru_cache
 from typing import Any
 
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
+from websockets.frames import Frame
 
 from core.throttle import Bucket
 
@@ -17,9 +21,13 @@ TOO_MUCH = 4429
 MAX_FRAME_BYTES = 16 * 1024
 BURST_BYTES = 48 * 1024
 BYTES_PER_SECOND = 16 * 1024
+# Once one turn of the loop has this much for a socket, the rest waits to see whether it is read.
+TURN_CHARACTERS = 64 * 1024
+# A shorter text is framed again in less time than it takes to look it up.
+SHARED_FROM_CHARACTERS = 4 * 1024
 _FINAL_TEXT = 0x81
 _LONG_HEAD = struct.Struct("!BBH").pack
-_LONGEST_TEXT = (2**16 - 1) // 4  # characters that surely fit that head
+_LONGEST_HEAD = struct.Struct("!BBQ").pack
 
 
 class SocketProtocol(WebSocketsSansIOProtocol):
@@ -27,6 +35,8 @@ class SocketProtocol(WebSocketsSansIOProtocol):
         super().__init__(*args, **kwargs)
         self._allowance = Bucket(BURST_BYTES, BYTES_PER_SECOND)
         self._cut_off = False
+        self._in_outbox = 0  # characters
+        self._abort_timer: asyncio.TimerHandle | None = None
 
     def data_received(self, data: bytes) -> None:
         """Counts bytes before they are parsed, since pings and fragments never reach the site."""
@@ -41,32 +51,94 @@ class SocketProtocol(WebSocketsSansIOProtocol):
                 self.transport.write(b"".join(self.conn.data_to_send()))
             self.close_sent = True
             # Closing with input unread resets the connection, so let the reason arrive first.
-            self.loop.call_later(1, self.transport.abort)
+            self._abort_in(1)
+
+    def handle_text(self, event: Frame) -> None:
+        """Uvicorn stops reading after each message. Only one that has to queue needs that."""
+        data = bytes(event.data)
+        if event.fin and data.isascii() and self.queue.empty() and not self.close_sent:
+            self.queue.put_nowait({"type": "websocket.receive", "text": data.decode()})
+        else:
+            super().handle_text(event)
 
     async def run_asgi(self) -> None:
-        self.scope["extensions"][SEND_NOW] = {"send": self._send_now}
-        await super().run_asgi()
+        extensions = self.scope["extensions"]
+        extensions[SEND_NOW] = {"send": self._send_now}
+        try:
+            await super().run_asgi()
+        finally:
+            del extensions[SEND_NOW]
+            self._abort_in(self.close_timeout)
+
+    async def send(self, message: Any) -> None:
+        """A text that had to wait shares its frame too."""
+        await self.writable.wait()
+        text = message.get("text")
+        if text and self.handshake_complete and self._is_open():
+            self.transport.write(_frame(text))
+            return
+        await super().send(message)
+        if message["type"] == "websocket.accept":  # They would be kept as long as the socket.
+            self.request.headers.clear()
+            self.response.headers.clear()
+
+    def keepalive_timeout(self) -> None:
+        super().keepalive_timeout()
+        self._abort_in(self.close_timeout)
+
+    def _abort_in(self, seconds: float) -> None:
+        """Closing waits for all output to leave: for ever, if the client has stopped reading."""
+        if self._abort_timer is None and not self.disconnected:
+            self._abort_timer = self.loop.call_later(seconds, self.transport.abort)
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        """Breaks every cycle, since the full collections that would find them are rare."""
+        super().connection_lost(exc)
+        if self._abort_timer:
+            self._abort_timer.cancel()
+        self.conn.parser.close()
+        self.conn.parser_exc = self.conn.handshake_exc = None
+
+    def _is_open(self) -> bool:
+        return not (self.close_sent or self.transport.is_closing())
 
     def _send_now(self, text: str) -> bool:
         """False if the message has to take the ordinary way, which waits for a slow client."""
-        if self.close_sent or len(text) > _LONGEST_TEXT or not self.writable.is_set():
+        if self.close_sent or self._in_outbox > TURN_CHARACTERS or not self.writable.is_set():
             return False
         # Writes that follow each other closely are much cheaper than writes between other work.
         outbox = _outboxes.get(self.loop)
         if outbox is None:
             outbox = _outboxes[self.loop] = []
             self.loop.call_soon(_write_all, self.loop)
-        payload = text.encode()
-        size = len(payload)
-        head = bytes((_FINAL_TEXT, size)) if size < 126 else _LONG_HEAD(_FINAL_TEXT, 126, size)
-        outbox.append((self, head + payload))
+        outbox.append((self, text))
+        self._in_outbox += len(text)
         return True
 
 
-_outboxes: dict[asyncio.AbstractEventLoop, list[tuple[SocketProtocol, bytes]]] = {}
+_outboxes: dict[asyncio.AbstractEventLoop, list[tuple[SocketProtocol, str]]] = {}
 
 
 def _write_all(loop: asyncio.AbstractEventLoop) -> None:
-    for protocol, frame in _outboxes.pop(loop):
-        if not (protocol.close_sent or protocol.transport.is_closing()):
-            protocol.transport.write(frame)
+    for protocol, text in _outboxes.pop(loop):
+        protocol._in_outbox = 0
+        if protocol._is_open():
+            protocol.transport.write(_frame(text))
+
+
+def _frame(text: str) -> bytes:
+    return _new_frame(text) if len(text) < SHARED_FROM_CHARACTERS else _shared_frame(text)
+
+
+def _new_frame(text: str) -> bytes:
+    payload = text.encode()
+    size = len(payload)
+    if size < 126:
+        return bytes((_FINAL_TEXT, size)) + payload
+    if size < 2**16:
+        return _LONG_HEAD(_FINAL_TEXT, 126, size) + payload
+    return _LONGEST_HEAD(_FINAL_TEXT, 127, size) + payload
+
+
+# However many sockets are sent a page, and however slowly they read, they hold one copy of it.
+_shared_frame = lru_cache(maxsize=32)(_new_frame)

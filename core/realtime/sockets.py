@@ -20,6 +20,7 @@ from core.throttle import Bucket
 logger = logging.getLogger(__name__)
 
 MAX_UNSENT_MESSAGES = 200
+MAX_UNSENT_CHARACTERS = 2**20
 MESSAGE_BURST = 40
 MESSAGES_PER_SECOND = 10
 
@@ -114,9 +115,11 @@ class Socket(AsyncWebsocketConsumer):
         self.push(json.dumps({"type": "refused", "code": code, "reason": reason}))
 
     def push(self, text: str) -> None:
+        """Give every socket the same `str`, and they share one encoding of it."""
         if self._closing or (self._sender is None and self._send_now(text)):
             return
-        if len(self._unsent) >= MAX_UNSENT_MESSAGES:
+        behind = sum(len(message["text"]) for message in self._unsent)
+        if len(self._unsent) >= MAX_UNSENT_MESSAGES or behind >= MAX_UNSENT_CHARACTERS:
             self._unsent.clear()
             self.hang_up(TOO_SLOW)
         else:

@@ -34,7 +34,8 @@ def test_an_ipv6_subscriber_counts_as_one_address(host, network):
     assert network_of(host) == network
 
 
-def test_a_client_that_stops_reading_is_dropped_and_not_buffered():
+@pytest.mark.parametrize(("width", "kept"), [(1, 200), (2**18, 4)])
+def test_a_client_that_stops_reading_is_dropped_and_not_buffered(width, kept):
     async def scene():
         sent, reading, socket = [], asyncio.Event(), sockets.Socket()
 
@@ -43,16 +44,19 @@ def test_a_client_that_stops_reading_is_dropped_and_not_buffered():
             sent.append(message)
 
         socket.base_send = send
-        for number in range(10 * sockets.MAX_UNSENT_MESSAGES):
-            socket.push(str(number))
+        most = 0
+        for number in range(10 * kept):
+            socket.push(str(number).ljust(width))
             await asyncio.sleep(0)
+            most = max(most, len(socket._unsent))
+        assert most == kept
         reading.set()
         await asyncio.gather(*asyncio.all_tasks() - {asyncio.current_task()})
         return sent
 
     with ThreadPoolExecutor() as threads:
         first, last = threads.submit(asyncio.run, scene()).result()
-    assert (first["text"], last["code"]) == ("0", sockets.TOO_SLOW)
+    assert (first["text"].strip(), last["code"]) == ("0", sockets.TOO_SLOW)
 
 
 def test_limits_still_count_while_redis_is_away():
