@@ -17,12 +17,10 @@ import django
 MOST_MILLISECONDS = 250  # for a page; downloads have no target
 
 
-def _timed(page: str, path: str, runs: int, *, afresh: bool = True) -> dict[str, Any]:
+def _timed(page: str, path: str, runs: int) -> dict[str, Any]:
     from django.db import connection
     from django.test import Client
     from django.test.utils import CaptureQueriesContext
-
-    from tournaments.views.spectating import board
 
     client, timings = Client(SERVER_NAME="localhost"), []
     connection.queries_log.clear()
@@ -32,8 +30,6 @@ def _timed(page: str, path: str, runs: int, *, afresh: bool = True) -> dict[str,
         raise SystemExit(f"{path} answered {response.status_code}")
     queries = len(captured)
     for _ in range(runs):
-        if afresh:
-            board.as_html.cache_clear()
         started = time.process_time()
         client.get(path)
         timings.append(1000 * (time.process_time() - started))
@@ -69,7 +65,6 @@ def measure(entrants: int, runs: int) -> Iterator[dict[str, Any]]:
         while not event.has_ended:
             staging.step(event, moment)
         yield _timed("bracket, finished", f"{root}bracket/", runs)
-        yield _timed("the same, next spectator", f"{root}bracket/", runs, afresh=False)
         yield _timed("bracket, with a search", f"{root}bracket/?q=Bot+{entrants}", runs)
         yield _timed("standings, finished", f"{root}standings/", runs)
         yield _timed("standings as CSV", f"{root}standings.csv", runs)

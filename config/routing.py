@@ -3,13 +3,14 @@
 from typing import Any
 
 from channels.routing import ProtocolTypeRouter, URLRouter
-from django.conf import settings
-from django.contrib.staticfiles import finders
 from django.urls import re_path
-from servestatic import ServeStaticASGI
 
 from core.realtime.admission import admission
-from core.realtime.pages import PageSocket
+from core.serving.feeds import feeds
+from core.serving.gate import gate
+from core.serving.news import newsroom
+from core.serving.page_socket import PageSocket, switchboard
+from core.serving.static import with_static_files
 from tables.sockets.consumer import TableSocket
 from tables.sockets.host import host
 
@@ -30,7 +31,7 @@ SOCKETS: dict[str, Any] = {
 async def lifespan(scope: Any, receive: Any, send: Any) -> None:
     """The heartbeat runs for as long as the server does."""
     await receive()
-    parts = (host(), admission())
+    parts = (host(), admission(), switchboard(), feeds(), newsroom(), gate())
     await send({"type": "lifespan.startup.complete"})
     await receive()
     for part in parts:
@@ -59,22 +60,6 @@ def with_body_limit(pages: Any) -> Any:
         await pages(scope, counting, send)
 
     return limited
-
-
-def _no_sniffing(headers: Any, path: str, url: str) -> None:
-    headers["X-Content-Type-Options"] = "nosniff"
-
-
-def with_static_files(pages: Any) -> Any:
-    """Served from where they lie, ahead of Django's middleware, so there is no collect step."""
-    # Names carry no version, so browsers ask each time and mostly get 304.
-    files = ServeStaticASGI(
-        pages, max_age=0, autorefresh=settings.DEBUG, add_headers_function=_no_sniffing
-    )
-    found: list[Any] = [storage for one in finders.get_finders() for _, storage in one.list([])]
-    for folder in reversed(dict.fromkeys(storage.location for storage in found)):
-        files.add_files(folder, prefix=settings.STATIC_URL)
-    return files
 
 
 def route(pages: Any) -> ProtocolTypeRouter:

@@ -59,7 +59,10 @@ def application() -> Any:
     from django.urls import reverse
 
     from config import asgi
+    from core.serving import handler, static
 
+    handler.handler()
+    static.version()
     reverse("admin:index")  # Imports every view now, not during the first visitor's move.
     raise_open_file_limit()
     gc.freeze()

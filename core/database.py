@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from typing import Any, ParamSpec, TypeVar
 
 from django.db import Error, InterfaceError, OperationalError, connection, connections
@@ -13,6 +14,7 @@ T = TypeVar("T")
 
 # The database cannot be reached, which is no fault of whatever was asked of it.
 AWAY = (OperationalError, InterfaceError)
+_READING = ("SELECT", "SAVEPO", "RELEAS", "ROLLBA")
 
 
 def scalar(sql: str, *parameters: int | str) -> Any:
@@ -30,6 +32,22 @@ def scalar(sql: str, *parameters: int | str) -> Any:
 def batched(keys: Sequence[int], size: int = 5_000) -> Iterator[Sequence[int]]:
     """For `pk__in`, since a statement takes only so many parameters."""
     return (keys[start : start + size] for start in range(0, len(keys), size))
+
+
+@contextmanager
+def counting_writes() -> Iterator[list[str]]:
+    """Collects the verb of each statement inside that changes a row."""
+    verbs: list[str] = []
+
+    def watch(execute: Callable[..., Any], sql: str, *rest: Any) -> Any:
+        result, verb = execute(sql, *rest), sql.lstrip()[:6].upper()
+        # SQLite counts the rows of a statement with RETURNING only as they are fetched.
+        if verb not in _READING and (rest[-1]["cursor"].rowcount or "RETURNING" in sql):
+            verbs.append(verb)
+        return result
+
+    with connection.execute_wrapper(watch):
+        yield verbs
 
 
 def drop_connections() -> None:

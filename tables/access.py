@@ -1,9 +1,12 @@
 """Who may see a table. Every page, download and socket of one asks here."""
 
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
 from django.http import Http404, HttpRequest
 
 from tables import hooks
-from tables.models import Table
+from tables.models import Seat, Table
 
 
 def is_seated(request: HttpRequest, table: Table) -> bool:
@@ -27,3 +30,28 @@ def visible_table(request: HttpRequest, code: str) -> Table:
     if table is None or not may_watch(request, table):
         raise Http404("There is no such table.")
     return table
+
+
+class Knock(NamedTuple):
+    """A socket that asks for a table."""
+
+    code: str
+    user_id: int | None
+    as_request: Callable[[], HttpRequest]
+
+
+def admit(knocks: Sequence[Knock]) -> list[int | None]:
+    """Each one's table id, if they may watch it."""
+    found = Table.objects.only("code", "listed", "practice_owner")
+    tables = found.in_bulk({one.code for one in knocks}, field_name="code")
+    private = [table for table in tables.values() if is_private(table)]
+    seated = set(Seat.objects.filter(table__in=private).values_list("table", "user"))
+
+    def lets_in(table: Table, knock: Knock) -> bool:
+        is_free = not is_private(table) or (table.pk, knock.user_id) in seated
+        return is_free or may_watch(knock.as_request(), table)
+
+    return [
+        table.pk if (table := tables.get(one.code)) and lets_in(table, one) else None
+        for one in knocks
+    ]

@@ -2,10 +2,13 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from datetime import datetime, timedelta
 from typing import Any
 
 from django.db import transaction
+from django.db.models import Window
+from django.db.models.functions import RowNumber
 
 from accounts.eligibility import check_good_standing
 from accounts.models import User
@@ -51,9 +54,18 @@ def closes_at(table: Table) -> datetime | None:
     return table.finished_at and table.finished_at + timedelta(seconds=OPEN_AFTER_END_SECONDS)
 
 
-def recent_lines(table: Table) -> list[dict[str, Any]]:
-    latest = table.chat_lines.select_related("user").order_by("-pk")[:LINES_SHOWN]
-    return [_as_message(line) for line in reversed(latest)]
+def logs(table_ids: Sequence[int]) -> list[dict[str, Any] | Table.DoesNotExist]:
+    """Each table's latest lines, whether its chat is on, and when it closes."""
+    found: dict[int, dict[str, Any]] = {}
+    for table in Table.objects.filter(pk__in=table_ids).only("chat", "finished_at"):
+        found[table.pk] = {"on": table.chat, "lines": []}
+        if closing := closes_at(table):
+            found[table.pk]["closes_at"] = clock.milliseconds(closing)
+    age = Window(RowNumber(), partition_by="table", order_by="-pk")
+    latest = ChatLine.objects.filter(table__in=found).annotate(age=age).filter(age__lte=LINES_SHOWN)
+    for line in latest.select_related("user").order_by("pk"):
+        found[line.table_id]["lines"].append(_as_message(line))
+    return [found.get(pk) or Table.DoesNotExist() for pk in table_ids]
 
 
 def personal_data(user: User) -> list[dict[str, Any]]:

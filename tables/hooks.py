@@ -9,5 +9,5 @@ from tables.models import Table
 # Each says whether this visitor is invited to an unlisted table. One yes is enough.
 invitation_checks: list[Callable[[HttpRequest, Table], bool]] = []
 
-# Each gives what the director has announced to this table, or "".
-announcements: list[Callable[[Table], str]] = []
+# Each gives what directors have announced to these tables, by table id.
+announcements: list[Callable[[list[int]], dict[int, str]]] = []

@@ -9,8 +9,7 @@ from django.db import connection, transaction
 
 from blackjack import views
 from core import clock
-from core.realtime import topics
-from core.realtime.pages import page_topic
+from core.realtime import pages, topics
 from tables import journal_sql
 from tables.live import snapshots, timing
 from tables.live.orders import write_order
@@ -51,8 +50,8 @@ async def announce(*runs: Sequence[Step]) -> None:
         for run in runs
     ]
     await topics.publish(STEPS_TOPIC, logs=logs)
-    for page in {step.live.setup.page for run in runs for step in run if step.ends_a_hand} - {""}:
-        await topics.publish(page_topic(page))
+    if names := {step.live.setup.page for run in runs for step in run if step.ends_a_hand} - {""}:
+        await pages.announce(names, personal=False)
 
 
 def summary(live: Live) -> dict[str, Any]:

@@ -25,6 +25,14 @@ def seats_of(table: Table) -> list[Seat]:
     return list(table.seats.select_related("user"))
 
 
+def seats_at(tables: Iterable[Table]) -> dict[int, list[Seat]]:
+    """By table id."""
+    found: dict[int, list[Seat]] = {table.pk: [] for table in tables}
+    for seat in Seat.objects.filter(table__in=found).select_related("user"):
+        found[seat.table_id].append(seat)
+    return found
+
+
 def sitters(seats: Iterable[Seat]) -> list[lots.Sitter]:
     return sorted(lots.Sitter(seat.entrant, seat.value) for seat in seats)
 
@@ -72,6 +80,6 @@ def current(table: Table, seats: list[Seat]) -> Live:
     live = opening(table, seats)
     if table.snapshot:
         live = snapshots.restore(table.snapshot, live)
-    for step in replay(live, log_after(table.pk, live.seq)):
+    for step in replay(live, log_after(table.pk, live.seq) if table.seq > live.seq else ()):
         live = step.live
     return live

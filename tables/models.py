@@ -145,8 +145,11 @@ class Node(models.Model):
     """A web process. It is taken for dead when its heartbeat stops."""
 
     id = models.UUIDField(primary_key=True)
-    seen_at = models.DateTimeField()
+    seen_at = models.DateTimeField()  # It has reported all that reached it before then.
     outage_at = models.DateTimeField(help_text="When it last knew of players being cut off.")
+    slow_at = models.BigIntegerField(
+        default=0, db_default=0, help_text="When it last kept a player waiting, in milliseconds."
+    )
 
     def __str__(self) -> str:
         return str(self.id)

@@ -6,13 +6,14 @@ from django.db.models import Q
 
 from accounts import hooks
 from accounts.models import User
-from bracket.models import Entrant
+from bracket.models import Entrant, Match
 from core.background import nudge
 from core.errors import NotAllowedError
+from core.serving.news import sources as news_sources
 from tables import hooks as table_hooks
-from tables.models import Table
 from tables.signals import table_finished
 from tournaments import tasks
+from tournaments.entries import news
 from tournaments.events import access
 from tournaments.models import Entry, Event
 from tournaments.money import cash
@@ -23,6 +24,7 @@ from wallet.money import as_decimal
 
 def connect() -> None:
     table_finished.connect(_take_in_result)
+    news_sources.append(news.of_page)
     table_hooks.invitation_checks.append(access.is_invited_to_table)
     table_hooks.announcements.append(_announced_at)
     hooks.barred.connect(_leave_events)
@@ -39,9 +41,9 @@ def _take_in_result(table_id: int, **signal: Any) -> None:
         nudge(tasks.advance_event, event_id)
 
 
-def _announced_at(table: Table) -> str:
-    owners = Event.objects.filter(bracket__rounds__matches__table=table)
-    return owners.values_list("announcement", flat=True).first() or ""
+def _announced_at(table_ids: list[int]) -> dict[int, str]:
+    matches = Match.objects.filter(table__in=table_ids).order_by()
+    return dict(matches.values_list("table", "round__bracket__event__announcement"))
 
 
 def _leave_events(user: User, **signal: Any) -> None:

@@ -52,6 +52,7 @@ else:
         "default": {
             "ENGINE": "core.sqlite",
             "NAME": DATA_DIR / "cutcard.sqlite3",
+            "CONN_MAX_AGE": None,  # Opening one reads the whole schema again.
             "OPTIONS": {
                 # A writer takes the lock up front, so it waits its turn instead of failing.
                 "transaction_mode": "IMMEDIATE",

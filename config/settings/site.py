@@ -73,6 +73,10 @@ TEMPLATES = [
 
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [ASSETS_DIR / "static"]
+STORAGES = {
+    "default": {"BACKEND": "django.core.files.storage.FileSystemStorage"},
+    "staticfiles": {"BACKEND": "core.serving.static.VersionedStorage"},
+}
 
 LANGUAGE_CODE = "en"
 USE_I18N = False

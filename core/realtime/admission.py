@@ -7,14 +7,15 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Mapping
 from contextlib import ExitStack, suppress
 from typing import Any
-from weakref import WeakKeyDictionary
 
 from django.conf import settings
 
 from core.database import AWAY, Threads
 from core.errors import NotAllowedError
 from core.realtime import credentials, topics
+from core.realtime.batches import Batches
 from core.realtime.credentials import Credential
+from core.realtime.loops import one_per_loop
 from core.throttle import Bucket
 
 logger = logging.getLogger(__name__)
@@ -42,6 +43,7 @@ def network_of(host: str) -> str:
 class Admission:
     def __init__(self) -> None:
         self._threads = Threads(1, "admission")
+        self._identities = Batches(self._threads, credentials.identify)
         self._addresses: Counter[str] = Counter()
         self._arrivals: dict[str, Bucket] = {}
         self._users: dict[int, dict[Evict, Credential]] = {}
@@ -57,7 +59,7 @@ class Admission:
         token, session_key = credentials.offered(dict(scope["headers"]))
         if token is None and not session_key:
             return None
-        credential = await self._threads.run(credentials.identify, token, session_key)
+        credential = await self._identities.ask((token, session_key))
         if credential is None:
             return None
         own = self._users.setdefault(credential.user_id, {})
@@ -91,7 +93,7 @@ class Admission:
         self._alarm.set()
 
     async def _keep_watch(self) -> None:
-        await topics.hub().listen(credentials.CHANGED_TOPIC, self._suspect)
+        topics.hub().listen(credentials.CHANGED_TOPIC, self._suspect)
         loop = asyncio.get_running_loop()
         in_turn: list[int] = []
         next_round = loop.time()
@@ -129,14 +131,8 @@ class Admission:
 
     async def stop(self) -> None:
         self._watch.cancel()
+        self._identities.stop()
         self._threads.stop()
 
 
-_admissions: WeakKeyDictionary[asyncio.AbstractEventLoop, Admission] = WeakKeyDictionary()
-
-
-def admission() -> Admission:
-    loop = asyncio.get_running_loop()
-    if loop not in _admissions:
-        _admissions[loop] = Admission()
-    return _admissions[loop]
+admission = one_per_loop(Admission)

@@ -1,6 +1,6 @@
 """Whose a socket is, and whether that still holds."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple, cast
 
 from django.conf import settings
@@ -12,6 +12,7 @@ from django.db.models.signals import post_delete, post_save
 from django.http import HttpRequest, QueryDict
 from django.http.cookie import parse_cookie
 from django.utils import timezone
+from django.utils.crypto import constant_time_compare
 from django.utils.functional import SimpleLazyObject
 from rest_framework.authtoken.models import Token
 
@@ -41,17 +42,45 @@ def offered(headers: Mapping[bytes, bytes]) -> tuple[str | None, str]:
     )
 
 
-def identify(token: str | None, session_key: str) -> Credential | None:
+def identify(
+    offers: Sequence[tuple[str | None, str]],
+) -> list[Credential | NotAllowedError | None]:
     """A lapsed session is a spectator's. A program with a bad token is told so."""
-    if token is not None:
-        owners = Token.objects.filter(key=token if token.isalnum() else "", user__is_active=True)
-        for user_id in owners.values_list("user", flat=True):
-            return Credential(user_id, token, None)
-        raise NotAllowedError("This token is not valid.")
-    request = HttpRequest()
-    request.session = SessionStore(session_key)
-    user: Any = auth.get_user(request)
-    return Credential(user.pk, session_key, user.password) if user.is_active else None
+    tokens = _of_tokens({token for token, _ in offers if token and token.isalnum()})
+    sessions = _of_sessions({key for token, key in offers if token is None})
+    return [
+        sessions.get(key)
+        if token is None
+        else tokens.get(token) or NotAllowedError("This token is not valid.")
+        for token, key in offers
+    ]
+
+
+def _of_tokens(keys: set[str]) -> dict[str, Credential]:
+    owners = Token.objects.filter(key__in=keys, user__is_active=True).values_list("key", "user")
+    return {key: Credential(user_id, key, None) for key, user_id in owners}
+
+
+def _of_sessions(keys: set[str]) -> dict[str, Credential]:
+    """The checks of `django.contrib.auth.get_user`, for many at once."""
+    rows = Session.objects.filter(pk__in=keys, expire_date__gt=timezone.now())
+    decode = SessionStore().decode
+    sessions = {key: decode(data) for key, data in rows.values_list("pk", "session_data")}
+    owners = {
+        key: int(session[auth.SESSION_KEY])
+        for key, session in sessions.items()
+        if session.get(auth.BACKEND_SESSION_KEY) in settings.AUTHENTICATION_BACKENDS
+    }
+    active = auth.get_user_model().objects.filter(is_active=True).only("password")
+    users = active.in_bulk(set(owners.values()))
+    return {
+        key: Credential(user.pk, key, user.password)
+        for key, user_id in owners.items()
+        if (user := users.get(user_id))
+        and constant_time_compare(
+            sessions[key].get(auth.HASH_SESSION_KEY, ""), user.get_session_auth_hash()
+        )
+    }
 
 
 def as_request(scope: Mapping[str, Any], user_id: int | None) -> HttpRequest:

@@ -1,44 +1,20 @@
-"""Live pages. The socket says only "changed"; the page then fetches itself (static/js/live.js)."""
+"""Saying that live pages have changed. `core.serving` does the rest."""
 
-import asyncio
-from typing import Any
+from collections.abc import Iterable
 
 from core.realtime import topics
-from core.realtime.sockets import Socket
 
-QUIET_SECONDS = 1.0
-
-
-def page_topic(name: str) -> str:
-    return f"page.{name}"
+TOPIC = "pages"
+LOBBY = "lobby"
 
 
-def refresh_pages(name: str) -> None:
-    """Once this transaction commits, update open pages whose `data-live` is this name."""
-    topics.publish_on_commit(page_topic(name))
+def refresh_pages(*names: str, public: bool = True, personal: bool = True) -> None:
+    """Once this transaction commits, update open pages whose `data-live` is one of these.
+
+    `public` is for their shared parts, and `personal` for what they tell each player.
+    """
+    topics.send_on_commit(lambda: announce(names, public=public, personal=personal))
 
 
-class PageSocket(Socket):
-    kind = "page"
-    _topic = ""
-    _quiet = False
-    _missed = False
-
-    async def connect(self) -> None:
-        self._topic = page_topic(self.scope["url_route"]["kwargs"]["name"])
-        await topics.hub().listen(self._topic, self._changed)
-
-    async def disconnect(self, code: int) -> None:
-        await topics.hub().ignore(self._topic, self._changed)
-
-    def _changed(self, message: dict[str, Any]) -> None:
-        self._missed = self._quiet
-        if not self._quiet:
-            self._quiet = True
-            self.push('{"type":"changed"}')
-            asyncio.get_running_loop().call_later(QUIET_SECONDS, self._end_quiet)
-
-    def _end_quiet(self) -> None:
-        self._quiet = False
-        if self._missed:
-            self._changed({})
+async def announce(names: Iterable[str], *, public: bool = True, personal: bool = True) -> None:
+    await topics.publish(TOPIC, pages=list(names), public=public, personal=personal)

@@ -13,10 +13,11 @@ from collections.abc import Callable, Coroutine
 from contextlib import suppress
 from functools import cache
 from typing import Any
-from weakref import WeakKeyDictionary
 
 from channels.layers import BaseChannelLayer, get_channel_layer
 from django.db import transaction
+
+from core.realtime.loops import one_per_loop
 
 logger = logging.getLogger(__name__)
 
@@ -68,10 +69,10 @@ class Hub:
         self._listeners: dict[str, set[Listener]] = {}
         self._pump = asyncio.create_task(self._deliver())
 
-    async def listen(self, topic: str, listener: Listener) -> None:
+    def listen(self, topic: str, listener: Listener) -> None:
         self._listeners.setdefault(topic, set()).add(listener)
 
-    async def ignore(self, topic: str, listener: Listener) -> None:
+    def ignore(self, topic: str, listener: Listener) -> None:
         listeners = self._listeners.get(topic, set())
         listeners.discard(listener)
         if not listeners:
@@ -99,11 +100,4 @@ class Hub:
                     logger.exception("A listener to %s failed", message["topic"])
 
 
-_hubs: WeakKeyDictionary[asyncio.AbstractEventLoop, Hub] = WeakKeyDictionary()
-
-
-def hub() -> Hub:
-    loop = asyncio.get_running_loop()
-    if loop not in _hubs:
-        _hubs[loop] = Hub()
-    return _hubs[loop]
+hub = one_per_loop(Hub)

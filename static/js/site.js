@@ -1,4 +1,4 @@
-import { keepLive } from "./live.js";
+import { keepLive } from "./live/page.js";
 import { randomValue } from "./random.js";
 import { showTimes } from "./times.js";
 
@@ -13,8 +13,7 @@ decorate();
 setInterval(showTimes, 500);
 document.addEventListener("live:updated", decorate);
 
-const live = document.querySelector("[data-live]");
-if (live) keepLive(live.dataset.live);
+if (document.querySelector("[data-live]")) keepLive();
 
 for (const form of document.querySelectorAll("form[data-submit-on-change]")) {
   form.addEventListener("change", () => form.requestSubmit());

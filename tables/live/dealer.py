@@ -14,9 +14,27 @@ from tables.live.state import Live
 
 
 class Attendance(NamedTuple):
-    # Each connected seat, and when the process that holds its socket was last known to be alive.
-    heard_at: dict[int, int]
+    present: frozenset[int] = frozenset()
     outage_at: int = 0
+    slow_at: int = 0  # when a process last kept a player waiting for long
+    # Every process has dealt with the sockets and moves that reached it by then. None: by now.
+    heard_until: int | None = None
+
+    def joined_with(self, other: "Attendance") -> "Attendance":
+        heard = [at for at in (self.heard_until, other.heard_until) if at is not None]
+        return Attendance(
+            self.present | other.present,
+            max(self.outage_at, other.outage_at),
+            max(self.slow_at, other.slow_at),
+            min(heard, default=None),
+        )
+
+    def has_heard(self, moment: int) -> bool:
+        return self.heard_until is None or self.heard_until >= moment
+
+    def may_miss_somebody(self, due: int, now: int) -> bool:
+        """Whoever is missing may have come unreported, or be held up on their way."""
+        return not self.has_heard(due) or self.slow_at > max(0, now - timing.RECONNECT_MS)
 
 
 def humans_in(live: Live) -> set[int]:
@@ -41,15 +59,18 @@ def due_order(live: Live, now: int, attendance: Attendance) -> TableOrder | None
         return _next_hand(live, now, attendance)
     if turn.seat in live.setup.bots and not live.is_played_for(turn.seat):
         return _bot_move(live, turn.seat)
-    if attendance.heard_at.get(turn.seat, now) < due:
-        return None  # Their process may have just died. Its next heartbeat, or none, will tell.
+    if not live.is_played_for(turn.seat):
+        if attendance.slow_at > live.deadline - timing.full_clock(live.table):
+            return Control.RESTART  # The server used up some of this clock.
+        if not attendance.has_heard(due):
+            return None  # Their move may be in a process that is behind, or has just died.
     return Move(turn.seat, Action.TIMEOUT)
 
 
 def _next_hand(live: Live, now: int, attendance: Attendance) -> StartHand | None:
     playing = humans_in(live)
-    missing = playing - attendance.heard_at.keys() - live.sitting_out
-    if missing and now < live.hold_until:
+    missing = playing - attendance.present - live.sitting_out
+    if missing and (now < live.hold_until or attendance.may_miss_somebody(live.deadline, now)):
         return None
     return StartHand(frozenset(missing | (live.sitting_out & playing)))
 

@@ -46,8 +46,8 @@ def _check_not_barred(live: Live, seat: int) -> None:
         raise RefusedError("barred", BARRED)
 
 
-def check_fresh(live: Live, move: Move, seq: int, at: int) -> None:
-    """A move counts only for the decision that its player saw, and only while its clock runs."""
+def check_fresh(live: Live, move: Move, seq: int) -> None:
+    """A move counts only for the decision that its player saw."""
     _check_not_barred(live, move.seat)
     if not live.turn_seq <= seq <= live.seq:
         raise RefusedError("stale", "The table has moved on.")
@@ -56,8 +56,6 @@ def check_fresh(live: Live, move: Move, seq: int, at: int) -> None:
         return  # `advance` gives the reason.
     if live.table.main.players[move.seat - 1].forfeiting:
         raise RefusedError("already_out", "You have left this table.")
-    if at > live.deadline:
-        raise RefusedError("too_late", "Your time ran out.")
 
 
 def follow_engine(live: Live, command: Command, table: Table, events: list[Event], at: int) -> Step:

@@ -1,5 +1,4 @@
 import time
-from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
@@ -19,14 +18,6 @@ from tables.sockets.requests import read_move, read_request
 from tables.sockets.room import Room
 
 
-def _find(scope: Mapping[str, Any], user_id: int | None) -> int | None:
-    code = scope["url_route"]["kwargs"]["code"]
-    table = Table.objects.filter(code=code).only("listed", "practice_owner").first()
-    if table is None or not access.may_watch(credentials.as_request(scope, user_id), table):
-        return None
-    return table.pk
-
-
 class TableSocket(Socket):
     """A player's or a spectator's connection. The seat comes from the session, never a message."""
 
@@ -35,7 +26,9 @@ class TableSocket(Socket):
     room: Room | None = None
 
     async def connect(self) -> None:
-        self.table_id = await host().node.readers.run(_find, self.scope, self.user_id)
+        code = self.scope["url_route"]["kwargs"]["code"]
+        as_request = partial(credentials.as_request, self.scope, self.user_id)
+        self.table_id = await host().node.doors.ask(access.Knock(code, self.user_id, as_request))
         if self.table_id is None:
             self.hang_up(NOT_FOUND)
         else:
@@ -67,15 +60,14 @@ class TableSocket(Socket):
             self.push(messages.encode({"type": "pong", "now": clock.milliseconds()}))
         elif kind == "sync":
             room.send_snapshot(self)
+        elif kind == "chat_log":
+            log = await host().node.chats.ask(room.table_id)
+            self.push(messages.encode({"type": "chat_log", **log}))
         elif self.user_id is None or room.place_of(self.user_id) is None:
             raise RefusedError("not_seated", "You have no seat at this table.")
         elif kind == "ready":
-            await host().node.writer.thread.run(
-                opening.get_ready,
-                room.table_id,
-                self.user_id,
-                request["value"],
-                replace=request["replace"],
+            await host().node.readiness.ask(
+                opening.Arrival(room.table_id, self.user_id, request["value"], request["replace"])
             )
         elif kind == "move":
             await self._move(room, request)
@@ -86,6 +78,8 @@ class TableSocket(Socket):
         started = time.monotonic()
         if request["seq"] > room.seq:
             await room.catch_up()  # They saw more on another process before reconnecting.
+        if await room.times_out(self.user_id):
+            raise RefusedError("too_late", "Your time ran out.")
         await room.submit(partial(self._order, room, request))
         metrics.move_seconds.observe(time.monotonic() - started)
         self.allowance.take(-1)  # The game itself limits the moves that it accepts.
@@ -98,5 +92,5 @@ class TableSocket(Socket):
         if request["type"] != "move":
             return SitOut(seat, out=request["type"] == "sit_out")
         move = read_move(seat, request["move"])
-        steps.check_fresh(live, move, request["seq"], now)
+        steps.check_fresh(live, move, request["seq"])
         return move

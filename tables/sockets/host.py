@@ -6,15 +6,16 @@ import time
 from collections import Counter
 from contextlib import suppress
 from typing import Any
-from weakref import WeakKeyDictionary
 
 from core.database import AWAY
 from core.realtime import credentials, topics
+from core.realtime.loops import one_per_loop
 from core.realtime.sockets import NOT_FOUND, Socket
 from tables import presence
 from tables.journal import STEPS_TOPIC, table_topic
 from tables.loading import Logged
 from tables.models import Table
+from tables.opening import RELOAD_TOPIC
 from tables.sockets.node import LocalNode
 from tables.sockets.room import Room
 
@@ -44,7 +45,7 @@ class Host:
         room = self.rooms.get(table_id)
         if room is None:
             room = self.rooms[table_id] = Room(self.node, table_id)
-            await topics.hub().listen(table_topic(table_id), room.hear)
+            topics.hub().listen(table_topic(table_id), room.hear)
         await room.join(socket, user_id)
         if place := room.place_of(user_id):
             self.node.hold(place.seat_id)
@@ -58,7 +59,7 @@ class Host:
         self._guests[table_id] -= 1
         if not self._guests[table_id]:
             del self._guests[table_id], self.rooms[table_id]
-            await topics.hub().ignore(table_topic(table_id), room.hear)
+            topics.hub().ignore(table_topic(table_id), room.hear)
 
     def _hear_steps(self, message: dict[str, Any]) -> None:
         for table_id, log in message["logs"]:
@@ -66,15 +67,21 @@ class Host:
             if room and log[-1][0] > room.seq:
                 room.follow([Logged(*line) for line in log])
 
+    def _hear_of_reload(self, message: dict[str, Any]) -> None:
+        for table_id in message["tables"]:
+            if room := self.rooms.get(table_id):
+                room.refresh_soon()
+
     def _hear_of_account(self, message: dict[str, Any]) -> None:
         """Somebody's name or standing may have changed."""
         for room in self.rooms.values():
             if room.place_of(message["user"]):
-                self.node.spawn(room.refresh())
+                room.refresh_soon()
 
     async def _keep_beating(self) -> None:
-        await topics.hub().listen(STEPS_TOPIC, self._hear_steps)
-        await topics.hub().listen(credentials.CHANGED_TOPIC, self._hear_of_account)
+        topics.hub().listen(STEPS_TOPIC, self._hear_steps)
+        topics.hub().listen(credentials.CHANGED_TOPIC, self._hear_of_account)
+        topics.hub().listen(RELOAD_TOPIC, self._hear_of_reload)
         next_check = 0.0
         while True:
             self.node.arrival.clear()
@@ -108,17 +115,10 @@ class Host:
                 self.node.spawn(room.catch_up())
         stalest = min(rooms.values(), key=lambda room: room.refreshed_at, default=None)
         if stalest and time.monotonic() - stalest.refreshed_at > STALE_ROSTER_SECONDS:
-            self.node.spawn(stalest.refresh())
+            stalest.refresh_soon()
 
     async def stop(self) -> None:
         await self.node.stop()
 
 
-_hosts: WeakKeyDictionary[asyncio.AbstractEventLoop, Host] = WeakKeyDictionary()
-
-
-def host() -> Host:
-    loop = asyncio.get_running_loop()
-    if loop not in _hosts:
-        _hosts[loop] = Host()
-    return _hosts[loop]
+host = one_per_loop(Host)

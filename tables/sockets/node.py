@@ -8,9 +8,13 @@ from collections import Counter
 from collections.abc import Coroutine
 from typing import Any
 
+from core import clock
 from core.database import AWAY, Threads
-from tables import presence
+from core.realtime.batches import Batches
+from core.realtime.lag import lag
+from tables import access, chat, opening, presence
 from tables.models import Table
+from tables.sockets import roster
 from tables.sockets.writer import Writer
 
 logger = logging.getLogger(__name__)
@@ -24,6 +28,10 @@ class LocalNode:
         self.id = uuid.uuid4()
         self.writer = Writer(self.spawn)
         self.readers = Threads(2, "table-reader")
+        self.doors = Batches(self.readers, access.admit)
+        self.rosters = Batches(self.readers, roster.load)
+        self.chats = Batches(self.readers, chat.logs)
+        self.readiness = Batches(self.readers, opening.get_all_ready)
         self.outage_at = 0
         self.hiccup = False  # the last heartbeat failed, or came too late
         self.seats_elsewhere: set[int] = set()  # as of the last heartbeat
@@ -70,9 +78,10 @@ class LocalNode:
     async def beat(self) -> bool:
         """Report the seats that are held here. True if there is a new outage to allow for."""
         seats, hiccup = set(self._seats), self.in_doubt
-        outage_at = await self.writer.thread.run(
-            presence.beat, self.id, seats, self._reported, hiccup=hiccup
-        )
+        # Whoever had come by then is among the seats, and their moves are on the way to the log.
+        heard_until = clock.milliseconds() - lag().milliseconds
+        report = presence.Report(seats, self._reported, heard_until, lag().slow_at, hiccup)
+        outage_at = await self.writer.thread.run(presence.beat, self.id, report)
         if hiccup:
             logger.warning("Back in touch with the database. Clocks start afresh.")
         # Trouble that came during this heartbeat is for the next one to declare.
@@ -87,5 +96,7 @@ class LocalNode:
         for task in self._tasks:
             task.cancel()
         await asyncio.gather(*self._tasks, return_exceptions=True)
+        for batches in (self.writer, self.doors, self.rosters, self.chats, self.readiness):
+            batches.stop()
         self.writer.thread.stop()
         self.readers.stop()

@@ -15,6 +15,7 @@ _FIELDS: dict[str, dict[str, type]] = {
     "give_up": {},
     "sync": {},
     "ping": {},
+    "chat_log": {},
 }
 
 

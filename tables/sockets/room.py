@@ -10,13 +10,14 @@ from collections.abc import Callable
 from typing import Any
 
 from blackjack import engine
-from blackjack.commands import RefusedError
+from blackjack.commands import Action, Move, RefusedError
 from core import clock
 from core.realtime import metrics
+from core.realtime.lag import SLOW_SECONDS, lag
 from core.realtime.sockets import Socket
 from tables import loading, presence
 from tables.live import dealer, messages, steps, timing
-from tables.live.orders import TableOrder
+from tables.live.orders import Control, TableOrder
 from tables.live.state import Live, Step
 from tables.sockets import roster
 from tables.sockets.audience import Audience
@@ -38,6 +39,8 @@ class Room:
         self.live: Live | None = None
         self.audience = Audience(node.spawn)
         self._wrote_last = False
+        self._shown_late = 0  # by how much the present turn was, in milliseconds
+        self._refresh_is_waiting = False
         self._lock = asyncio.Lock()
         self._roster_lock = asyncio.Lock()  # Its own, so that no move waits for a refresh.
         self._timer: asyncio.TimerHandle | None = None
@@ -75,16 +78,23 @@ class Room:
         seat, now = self.seat_of(user_id), clock.milliseconds()
         return messages.snapshot(self.live, sitters, seat, now, notices)
 
-    async def refresh(self) -> None:
+    def refresh_soon(self) -> None:
         """Load the roster again, and tell each viewer what has changed for them."""
         self.refreshed_at = time.monotonic()
+        if not self._refresh_is_waiting:
+            self._refresh_is_waiting = True
+            self.node.spawn(self._refresh())
+
+    async def _refresh(self) -> None:
         async with self._lock:
+            self._refresh_is_waiting = False
             if self.live is None:
                 await self._reload()
                 return
         async with self._roster_lock:
             before = self.roster
-            self.roster = after = await self.node.readers.run(roster.load, self.table_id)
+            after, _ = await self.node.rosters.ask(roster.Wanted(self.table_id, with_game=False))
+            self.roster = after
         if after.details_for(None) != before.details_for(None):
             self.audience.broadcast(after.details_for)
             return
@@ -92,7 +102,7 @@ class Room:
             if after.notices_for(user_id) != before.notices_for(user_id):
                 self.audience.send(socket, after.details_for(user_id))
 
-    async def submit(self, choose: Callable[[Live, int], TableOrder | None]) -> bool:
+    async def submit(self, choose: Callable[[Live, int], TableOrder | None]) -> TableOrder | None:
         """Store and broadcast the order that `choose` gives for the newest state, if any."""
         async with self._lock:
             for _ in range(WRITE_ATTEMPTS):
@@ -101,20 +111,17 @@ class Room:
                 now = clock.milliseconds()
                 order = choose(self.live, now)
                 if order is None:
-                    return False
+                    return None
                 step = steps.advance(self.live, order, now)
-                if await self.node.writer.write(step):
+                if await self.node.writer.ask(step):
                     self._show(step, ours=True)
-                    return True
+                    return order
                 await self._catch_up()
         raise RefusedError("busy", "The table is busy. Try again.")
 
     def hear(self, message: dict[str, Any]) -> None:
         """A message on the table's topic, from any process, this one included."""
-        if "relay" in message:
-            self.audience.broadcast(lambda _: message["relay"])
-        else:
-            self.node.spawn(self.refresh())
+        self.audience.broadcast(lambda _: message["relay"])
 
     def follow(self, log: list[loading.Logged]) -> None:
         """Steps that somebody else has stored."""
@@ -142,7 +149,8 @@ class Room:
             self._apply(self.live, log)
 
     async def _reload(self) -> None:
-        self.roster, self.live = await self.node.readers.run(roster.load_with_game, self.table_id)
+        wanted = roster.Wanted(self.table_id, with_game=True)
+        self.roster, self.live = await self.node.rosters.ask(wanted)
         self.audience.broadcast(self._snapshot)
         self.set_timer()
 
@@ -152,7 +160,10 @@ class Room:
 
     def _show(self, step: Step, *, ours: bool = False) -> None:
         self.live, self._wrote_last = step.live, ours
-        update = messages.Update(step, clock.milliseconds())
+        now = clock.milliseconds()
+        if step.live.turn_seq == step.live.seq:
+            self._shown_late = min(max(0, now - step.live.clock_started), SLOW_SECONDS * 1000)
+        update = messages.Update(step, now)
         self.audience.broadcast(lambda user_id: update.text_for(self.seat_of(user_id)))
         self.set_timer()
 
@@ -172,44 +183,66 @@ class Room:
     def _ring(self) -> None:
         self.node.spawn(self._act())
 
-    async def _act(self) -> None:
+    async def times_out(self, user_id: int | None) -> bool:
+        """A move is too late only if the timeout would be stored now, and then it is."""
+        live = self.live
+        if live is None or clock.milliseconds() <= live.deadline:
+            return False
+        seat = self.seat_of(user_id)
+        turn = engine.decision(live.table)
+        if seat is None or turn is None or turn.seat != seat or live.is_played_for(seat):
+            return False
+        return await self._act() == Move(seat, Action.TIMEOUT)
+
+    async def _act(self) -> TableOrder | None:
+        """Do what is due, and say what that was."""
         assert self.live is not None
-        planned, acted = self.live, False
+        planned, done = self.live, None
 
         def choose(live: Live, now: int) -> TableOrder | None:
             if live is not planned or self.node.in_doubt:
                 return None
-            return dealer.due_order(live, now, attendance)
+            own = dealer.Attendance(self._here(), self.node.outage_at, lag().slow_at, self._heard())
+            return dealer.due_order(live, now, own.joined_with(elsewhere))
 
         try:
-            attendance = await self._attendance(planned)
-            acted = await self.submit(choose)
+            elsewhere = await self._attendance_elsewhere(planned)
+            done = await self.submit(choose)
         finally:
-            if not acted and self.live is planned:
+            if done is None and self.live is planned:
                 self._retry_if_overdue()
         due = timing.due(planned)
-        if acted and due and not dealer.needs_restart(planned, attendance.outage_at):
+        if done is not None and due and done is not Control.RESTART:
             metrics.timer_lag_seconds.observe(max(0, clock.milliseconds() - due) / 1000)
+        return done
+
+    def _heard(self) -> int:
+        """The time as the players have it, who saw this turn late and whose moves come late."""
+        return clock.milliseconds() - lag().milliseconds - self._shown_late
 
     def _retry_if_overdue(self) -> None:
         due = timing.due(self.live) if self.live else None
-        # A timer can ring a moment early, and must then ring again on time.
-        early = due is not None and due - clock.milliseconds() > -GIVE_WAY_SECONDS * 1000
-        self.set_timer(0.005 if early else RETRY_SECONDS)
+        # A timer can ring a moment early, or before the lag is made up. It must then ring on time.
+        left = (due - self._heard()) / 1000 if due else -RETRY_SECONDS
+        self.set_timer(max(left, 0.005) if left > -GIVE_WAY_SECONDS else RETRY_SECONDS)
 
-    async def _attendance(self, live: Live) -> dealer.Attendance:
+    def _seats(self) -> dict[int, int]:
+        """Their ids, by number."""
+        return {one.number: one.seat_id for one in self.roster.places.values() if one.number}
+
+    def _here(self) -> frozenset[int]:
+        return frozenset(number for number, pk in self._seats().items() if self.node.holds(pk))
+
+    async def _attendance_elsewhere(self, live: Live) -> dealer.Attendance:
         """The database is asked only before anybody is timed out or marked absent."""
-        node, now = self.node, clock.milliseconds()
-        seats = {
-            place.number: place.seat_id for place in self.roster.places.values() if place.number
-        }
-        here = {number: now for number, seat_id in seats.items() if node.holds(seat_id)}
         if turn := engine.decision(live.table):
             if turn.seat not in live.setup.humans:
-                return dealer.Attendance({}, node.outage_at)
+                return dealer.Attendance()
         else:
-            others = dealer.humans_in(live) - here.keys()
-            if all(seats[number] in node.seats_elsewhere for number in others):
-                return dealer.Attendance(dict.fromkeys(seats, now), node.outage_at)
-        stored = await node.readers.run(presence.attendance, self.table_id, node.id)
-        return dealer.Attendance(here | stored.heard_at, max(stored.outage_at, node.outage_at))
+            seats, others = self._seats(), dealer.humans_in(live) - self._here()
+            if all(seats[number] in self.node.seats_elsewhere for number in others):
+                return dealer.Attendance(frozenset(others))
+        known = await self.node.readers.run(presence.attendance, self.table_id, self.node.id)
+        if turn and turn.seat in self._here() - known.present:
+            return known._replace(heard_until=None)  # No other process can have their move.
+        return known

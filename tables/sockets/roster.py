@@ -1,5 +1,6 @@
 """What a room knows of its table apart from the game: who sits there, and what they are told."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from accounts.eligibility import check_good_standing
@@ -8,7 +9,7 @@ from core.errors import NotAllowedError
 from tables import hooks, loading
 from tables.live import messages, steps
 from tables.live.state import Live
-from tables.models import Seat, Table
+from tables.models import Move, Seat, Table
 
 
 class Place(NamedTuple):
@@ -49,23 +50,32 @@ class Roster(NamedTuple):
 NOT_LOADED = Roster(0, "", 0, [], {}, "")
 
 
-def load(table_id: int) -> Roster:
-    table = Table.objects.defer("snapshot").get(pk=table_id)
-    return _roster(table, loading.seats_of(table))
+class Wanted(NamedTuple):
+    table_id: int
+    with_game: bool
 
 
-def load_with_game(table_id: int) -> tuple[Roster, Live | None]:
-    table = Table.objects.get(pk=table_id)
-    seats = loading.seats_of(table)
-    return _roster(table, seats), loading.current(table, seats) if table.began_at else None
+def load(wanted: Sequence[Wanted]) -> list[tuple[Roster, Live | None] | Exception]:
+    tables = Table.objects.in_bulk({one.table_id for one in wanted})
+    seated = loading.seats_at(tables.values())
+    still_open = [pk for pk, table in tables.items() if table.is_open]
+    announced = {pk: text for ask in hooks.announcements for pk, text in ask(still_open).items()}
+    moved = [pk for pk in still_open if tables[pk].seq > 1]
+    logged = Move.objects.filter(table__in=moved, order__startswith="bar ")
+    bars = set(logged.values_list("table", "order"))
+    return [
+        (
+            _roster(table, seated[pk], announced.get(pk, ""), bars),
+            loading.current(table, seated[pk]) if with_game and table.began_at else None,
+        )
+        if (table := tables.get(pk))
+        else Table.DoesNotExist()
+        for pk, with_game in wanted
+    ]
 
 
-def _roster(table: Table, seats: list[Seat]) -> Roster:
+def _roster(table: Table, seats: list[Seat], announced: str, bars: set[tuple[int, str]]) -> Roster:
     seats = sorted(seats, key=lambda seat: seat.number or 0)
-    announced = (ask(table) for ask in hooks.announcements if table.is_open)
-    playing = table.status == Table.Status.PLAYING
-    logged = table.moves.filter(order__startswith="bar ").values_list("order", flat=True)
-    bars = set(logged) if playing else set()
     return Roster(
         table.seq,
         "paused" if table.is_paused else table.status,
@@ -83,11 +93,11 @@ def _roster(table: Table, seats: list[Seat]) -> Roster:
             )
             for seat in seats
         },
-        next(filter(None, announced), ""),
+        announced,
     )
 
 
-def _removal(table: Table, seat: Seat, bars: set[str]) -> dict[str, str] | None:
+def _removal(table: Table, seat: Seat, bars: set[tuple[int, str]]) -> dict[str, str] | None:
     if seat.disqualified or seat.forfeited:
         why = f" Reason: {seat.reason}" if seat.reason else ""
         return {"kind": "disqualified", "text": f"The director has disqualified you.{why}"}
@@ -97,6 +107,6 @@ def _removal(table: Table, seat: Seat, bars: set[str]) -> dict[str, str] | None:
         except NotAllowedError as cause:
             return {"kind": "barred", "text": f"{steps.BARRED} {cause}"}
         # A ban that is lifted does not give the seat back.
-        if seat.barred or f"bar {seat.number}" in bars:
+        if seat.barred or (table.pk, f"bar {seat.number}") in bars:
             return {"kind": "barred", "text": steps.BARRED}
     return None

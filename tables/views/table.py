@@ -51,9 +51,7 @@ def table_page(request: HttpRequest, code: str) -> HttpResponse:
 def table_chat(request: HttpRequest, code: str) -> HttpResponse:
     table = visible_table(request, code)
     if request.method == "GET":
-        closes_at = chat.closes_at(table)
-        closing = {"closes_at": clock.milliseconds(closes_at)} if closes_at else {}
-        return JsonResponse({"on": table.chat, "lines": chat.recent_lines(table), **closing})
+        return JsonResponse(chat.logs([table.pk])[0])
     try:
         return JsonResponse(chat.say(table, request.user.pk, request.POST.get("text", "")))
     except NotAllowedError as error:

@@ -67,7 +67,9 @@ def test_it_closes_some_time_after_the_table(say, table, clock):
 
 def test_a_newcomer_gets_only_the_latest_lines_in_order(table, ada):
     ChatLine.objects.bulk_create(ChatLine(table=table, user=ada, text=n) for n in range(60))
-    assert [line["text"] for line in chat.recent_lines(table)] == [str(n) for n in range(10, 60)]
+    assert [line["text"] for line in chat.logs([table.pk])[0]["lines"]] == [
+        str(n) for n in range(10, 60)
+    ]
 
 
 def test_lines_are_in_a_players_data_and_go_when_the_account_closes(say, table, ada, ben):
@@ -75,4 +77,4 @@ def test_lines_are_in_a_players_data_and_go_when_the_account_closes(say, table, 
     chat.say(table, ben.pk, "thanks")
     assert [line["text"] for line in hooks.data_sections["chat"](ada)] == ["good luck"]
     hooks.closed.send(type(ada), user=ada)
-    assert [line["text"] for line in chat.recent_lines(table)] == ["thanks"]
+    assert [line["text"] for line in chat.logs([table.pk])[0]["lines"]] == ["thanks"]

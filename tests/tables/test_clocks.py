@@ -29,20 +29,13 @@ def play(live, *orders, at=0):
 
 
 def everyone(at):
-    return Attendance({1: at, 2: at})
+    return Attendance(frozenset({1, 2}), heard_until=at)
 
 
 def test_H12_the_table_acts_when_the_clock_runs_out_and_no_sooner():
     live = play(live_table(), "deal", at=1_000)
     assert due_order(live, 15_999, everyone(15_999)) is None
     assert due_order(live, 16_000, everyone(16_000)) == Move(1, Action.TIMEOUT)
-
-
-def test_H12_a_move_after_the_deadline_is_refused():
-    live = play(live_table(), "deal")
-    steps.check_fresh(live, parse_move(1, "bet 500"), live.seq, at=15_000)
-    with pytest.raises(RefusedError, match="time ran out"):
-        steps.check_fresh(live, parse_move(1, "bet 500"), live.seq, at=15_001)
 
 
 def test_dealing_takes_nothing_from_the_next_clock():
@@ -68,9 +61,9 @@ def test_somebody_else_sitting_out_does_not_make_a_move_stale():
     live = play(live_table(), "deal")
     seen, move = live.seq, parse_move(1, "bet 500")
     live = play(live, SitOut(2, out=True))
-    steps.check_fresh(live, move, seen, at=0)
+    steps.check_fresh(live, move, seen)
     with pytest.raises(RefusedError, match="moved on"):
-        steps.check_fresh(play(live, move), move, seen, at=0)
+        steps.check_fresh(play(live, move), move, seen)
 
 
 IDLE_FIRST = ("deal", "1 timeout", "2 bet 500", "1 timeout", "2 stand")
@@ -106,7 +99,7 @@ def test_a_barred_player_is_played_for_at_once_and_cannot_come_back():
     live = play(live_table(), "deal", Bar(1))
     assert due_order(live, 0, everyone(0)) == Move(1, Action.TIMEOUT)
     with pytest.raises(RefusedError, match="no longer play"):
-        steps.check_fresh(live, parse_move(1, "bet 500"), live.seq, at=0)
+        steps.check_fresh(live, parse_move(1, "bet 500"), live.seq)
     with pytest.raises(RefusedError, match="no longer play"):
         play(live, SitOut(1, out=False))
     live = play(live, "1 timeout", "2 bet 500", "1 timeout", "2 stand")
@@ -114,7 +107,7 @@ def test_a_barred_player_is_played_for_at_once_and_cannot_come_back():
 
 
 def test_T10_a_player_without_a_connection_is_absent():
-    assert due_order(live_table(), 0, Attendance({2: 0})) == StartHand(frozenset({1}))
+    assert due_order(live_table(), 0, Attendance(frozenset({2}))) == StartHand(frozenset({1}))
 
 
 def test_T12_nobody_waits_for_a_player_who_gave_up():
@@ -131,7 +124,7 @@ def test_a_pause_keeps_the_time_that_was_left():
 
 
 def test_after_an_outage_the_clock_starts_afresh_once():
-    live, back = play(live_table(), "deal"), Attendance({}, outage_at=60_000)
+    live, back = play(live_table(), "deal"), Attendance(outage_at=60_000)
     assert due_order(live, 60_000, back) is Control.RESTART
     live = play(live, Control.RESTART, at=60_000)
     assert live.deadline == 60_000 + timing.RECONNECT_MS + 15_000
@@ -140,14 +133,42 @@ def test_after_an_outage_the_clock_starts_afresh_once():
 
 def test_after_an_outage_the_next_hand_waits_for_players_to_reconnect():
     live = play(live_table(), Control.RESTART, at=60_000)
-    assert due_order(live, 70_000, Attendance({1: 70_000})) is None
+    assert due_order(live, 70_000, Attendance(frozenset({1}))) is None
     assert due_order(live, 70_000, everyone(70_000)) == StartHand()
-    assert due_order(live, 80_000, Attendance({1: 80_000})) == StartHand(frozenset({2}))
+    assert due_order(live, 80_000, Attendance(frozenset({1}))) == StartHand(frozenset({2}))
 
 
 def test_nobody_is_timed_out_while_their_process_may_be_dead():
     live = play(live_table(), "deal")
-    assert due_order(live, 15_500, Attendance({1: 14_000})) is None
+    assert due_order(live, 15_500, everyone(14_000)) is None
+
+
+def test_a_clock_that_the_server_used_up_starts_afresh_and_the_next_runs_out():
+    live, slow = play(live_table(), "deal", at=1_000), everyone(99_000)._replace(slow_at=9_000)
+    assert due_order(live, 15_999, slow) is None
+    assert due_order(live, 16_000, slow) is Control.RESTART
+    live = play(live, Control.RESTART, at=16_000)
+    assert due_order(live, live.deadline, slow) == Move(1, Action.TIMEOUT)
+
+
+def test_slowness_before_a_clock_began_does_not_spare_it():
+    live, slow = play(live_table(), "deal", at=5_000), everyone(99_000)._replace(slow_at=5_000)
+    assert due_order(live, 20_000, slow) == Move(1, Action.TIMEOUT)
+
+
+def test_T10_nobody_is_absent_until_every_process_has_reported_since_the_hand_fell_due():
+    live = play(live_table(pace=1), "deal", "1 bet 500", "2 bet 500", "1 stand", "2 stand")
+    due, one = live.deadline, Attendance(frozenset({1}))
+    assert due_order(live, due + 900, one._replace(heard_until=due - 1)) is None
+    assert due_order(live, due + 900, one._replace(heard_until=due)) == StartHand(frozenset({2}))
+    assert due_order(live, due, everyone(due - 1)) == StartHand()
+
+
+def test_T10_after_the_server_was_slow_a_hand_waits_for_the_missing_but_not_for_ever():
+    live, one = live_table(), Attendance(frozenset({1}), slow_at=50_000)
+    assert due_order(live, 69_999, one) is None
+    assert due_order(live, 50_000, one._replace(present=frozenset({1, 2}))) == StartHand()
+    assert due_order(live, 70_000, one) == StartHand(frozenset({2}))
 
 
 @pytest.mark.parametrize(

@@ -87,9 +87,9 @@ def test_a_table_is_cleared_once_its_owner_is_out_and_gone(ada, clock):
     seat, node = table.seats.get(user=ada), uuid.uuid4()
     table.summary["seats"][seat.number - 1]["out"] = "sat_out"
     table.save()
-    presence.beat(node, [seat.pk], [], hiccup=False)
+    presence.beat(node, presence.Report([seat.pk]))
     assert status_after_clearing(table) == "playing"
-    presence.beat(node, [], [seat.pk], hiccup=False)
+    presence.beat(node, presence.Report([], [seat.pk]))
     assert status_after_clearing(table) == "abandoned"
     clock.advance(practice.KEEP_ABANDONED_SECONDS + 1)
     assert status_after_clearing(table) is None

@@ -162,7 +162,7 @@ def test_a_broken_table_is_marked_and_holds_up_no_other(db, clock):
 
 def test_nobody_is_absent_while_every_web_process_is_down(clock, table):
     seats = list(table.seats.values_list("pk", flat=True))
-    presence.beat(1, seats, (), hiccup=False)
+    presence.beat(1, presence.Report(seats))
     for _ in range(5):
         clock.advance(600)
         sweep.sweep()
@@ -171,14 +171,14 @@ def test_nobody_is_absent_while_every_web_process_is_down(clock, table):
 
 def test_a_node_that_finds_a_dead_one_declares_an_outage(clock, table):
     first, second = table.seats.values_list("pk", flat=True)
-    presence.beat(1, [first], (), hiccup=False)
-    started = presence.beat(2, [second], (), hiccup=False)
-    assert presence.attendance(table.pk).heard_at.keys() == {1, 2}
+    presence.beat(1, presence.Report([first]))
+    started = presence.beat(2, presence.Report([second]))
+    assert presence.attendance(table.pk).present == {1, 2}
     clock.advance(4)
-    assert presence.beat(2, [second], [second], hiccup=False) == started
+    assert presence.beat(2, presence.Report([second], [second])) == started
     clock.advance(4)
-    assert presence.beat(2, [second], [second], hiccup=False) == started + 8_000
-    assert presence.attendance(table.pk).heard_at.keys() == {2}
+    assert presence.beat(2, presence.Report([second], [second])) == started + 8_000
+    assert presence.attendance(table.pk).present == {2}
 
 
 def test_a_long_sweep_stops_and_the_next_begins_with_the_longest_waiting(db, clock, monkeypatch):
@@ -208,9 +208,9 @@ def test_in_a_crowd_bots_make_up_lost_time_but_people_lose_none(clock, ada, sett
     assert list(audit.problems()) == []
 
 
-def test_a_seat_on_two_nodes_counts_with_the_one_that_may_have_died(clock, table):
+def test_attendance_is_known_only_as_far_as_the_quietest_node_has_reported(clock, table):
     seat = table.seats.get(number=1).pk
-    died_at = presence.beat(1, [seat], (), hiccup=False)
+    died_at = presence.beat(1, presence.Report([seat]))
     clock.advance(3)
-    presence.beat(2, [seat], (), hiccup=False)
-    assert presence.attendance(table.pk).heard_at == {1: died_at}
+    presence.beat(2, presence.Report([seat]))
+    assert presence.attendance(table.pk).heard_until == died_at

@@ -4,8 +4,9 @@ from django.conf import settings
 from django.db.models import Q, QuerySet
 from django.http import Http404, HttpRequest
 from django.urls import reverse
-from django.utils.crypto import constant_time_compare
+from django.utils.crypto import constant_time_compare, salted_hmac
 
+from core.serving.sharing import rendering_of
 from tables.models import Table
 from tournaments.models import Entry, Event
 
@@ -35,6 +36,8 @@ def may_see(request: HttpRequest, event: Event) -> bool:
         return True
     if not published:
         return False
+    if constant_time_compare(rendering_of(request).offered_key, watch_key(event)):
+        return True
     if event.invitation in (held := request.session.get("invitations", [])):
         return True
     if constant_time_compare(request.GET.get(INVITATION_PARAMETER, ""), event.invitation):
@@ -47,6 +50,14 @@ def may_see(request: HttpRequest, event: Event) -> bool:
     earlier = Q(event__invitation=event.invitation, event__private=True, event__lt=event.pk)
     welcome = Q(event=event) | (earlier & ~Q(status=Entry.Status.REFUSED))
     return Entry.objects.filter(welcome, user=request.user).exists()
+
+
+def watch_key(event: Event) -> str:
+    """Lets the socket of a private event's page have its shared parts, and opens nothing else."""
+    if not event.private:
+        return ""
+    secret = f"{event.pk}:{event.invitation}"
+    return salted_hmac("watch", secret, algorithm="sha256").hexdigest()[:32]
 
 
 def visible_successor(request: HttpRequest, event: Event) -> Event | None:

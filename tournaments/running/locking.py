@@ -8,11 +8,10 @@ from celery import current_app
 from django.db import transaction
 
 from core.background import nudge
-from core.realtime.pages import refresh_pages
+from core.database import counting_writes
+from core.realtime.pages import LOBBY, refresh_pages
 from tournaments.models import Event
 from tournaments.running import timetable
-
-LOBBY_PAGE = "lobby"
 
 
 def lock(event_id: int) -> Event:
@@ -30,8 +29,11 @@ def _values(event: Event) -> dict[str, object]:
 
 @contextmanager
 def changing(event_id: int) -> Iterator[Event]:
-    """The event, fresh and locked. It is then saved with its next due time, and pages update."""
-    with transaction.atomic():
+    """The event, fresh and locked. It is then saved with its next due time.
+
+    Pages update only if a row was written, so a repeated request refreshes nobody.
+    """
+    with transaction.atomic(), counting_writes() as written:
         event = lock(event_id)
         before = _values(event)
         yield event
@@ -41,6 +43,8 @@ def changing(event_id: int) -> Iterator[Event]:
         if timetable.has_come(event.due_at):
             # By name, because the task's module imports this one.
             nudge(current_app.tasks["tournaments.tasks.advance_event"], event.pk)
-        refresh_pages(event.page)
-        if not event.private:
-            refresh_pages(LOBBY_PAGE)
+        if written and event.private and before["private"]:
+            refresh_pages(event.page)
+            refresh_pages(LOBBY, public=False)
+        elif written:
+            refresh_pages(event.page, LOBBY)

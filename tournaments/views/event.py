@@ -1,3 +1,4 @@
+from functools import cache, partial
 from typing import Any
 
 from django.core.paginator import Paginator
@@ -8,58 +9,60 @@ from django.utils.http import content_disposition_header
 from accounts.models import User
 from bracket.planning import plans
 from core.errors import NotAllowedError
-from tables.models import Table
+from core.serving.sharing import shared_page
 from tournaments.entries import clashes, entering, situation, waitlist
 from tournaments.events import access, calendar, rule_text, terms
 from tournaments.models import Entry, Event
 from tournaments.money import add_ons, prize_pool
 from tournaments.running import timetable
+from tournaments.views import live
 from wallet import ledger
 
 ENTRANTS_PER_PAGE = 100
 
 
+@shared_page
 def event_page(request: HttpRequest, slug: str) -> HttpResponse:
     event = access.visible_event(request, slug)
+    table = live.show_with_own_part(request, event).go
+    if table and "X-Live-Refresh" not in request.headers:
+        return redirect(table)
     you = situation.of_user(event, request.user)
-    if you and you.table and _is_waiting_for(you.table, you.entry) and _is_a_visit(request):
-        return redirect(you.table)
-    entered = terms.entered(event).select_related("user").order_by("position")
-    entrants = Paginator(entered, ENTRANTS_PER_PAGE).get_page(request.GET.get("page"))
-    count = entrants.paginator.count
-    field = count if event.has_begun else terms.planning_field(event, count)
-    plan = terms.current_plan(event)
     context = {
         "event": event,
         "you": you,
-        "entrants": entrants,
-        "count": count,
-        "field": field,
-        "waiting": event.entries.filter(status=Entry.Status.WAITING).count(),
-        "plan": plan,
-        "has_draw": plans.has_a_draw(plan),
-        "running_time": terms.running_time(event, plan),
-        "closes_at": terms.closes_at(event),
-        "least_field": terms.least_field(event),
-        "pool": prize_pool.pool(event, field),
-        "prizes": prize_pool.prize_table(event, field),
-        "successor": access.visible_successor(request, event),
-        "winners": entered.filter(place=1) if event.status == Event.Status.FINISHED else [],
         "is_open": entering.registration_is_open(event),
-        "bots_at": timetable.bots_at(event),
+        # A template calls these only where it needs them.
+        "about": cache(partial(_about, event, request.GET.get("page"))),
+        "has_draw": lambda: plans.has_a_draw(terms.current_plan(event)),
+        "successor": cache(partial(access.visible_successor, request, event)),
+        "winners": terms.entered(event).filter(place=1).select_related("user"),
+        "bots_at": cache(partial(timetable.bots_at, event)),
     }
     if context["is_open"] and isinstance(request.user, User):
         context |= _entry_form(event, request.user, you.entry if you else None)
     return render(request, "tournaments/event.html", context)
 
 
-def _is_a_visit(request: HttpRequest) -> bool:
-    return "X-Live-Refresh" not in request.headers
-
-
-def _is_waiting_for(table: Table, entry: Entry) -> bool:
-    unready = table.seats.filter(user=entry.user_id, ready=False)
-    return table.status == Table.Status.GATHERING and unready.exists()
+def _about(event: Event, page: str | None) -> dict[str, Any]:
+    """What is the same for every visitor."""
+    entered = terms.entered(event).select_related("user").order_by("position")
+    entrants = Paginator(entered, ENTRANTS_PER_PAGE).get_page(page)
+    count = entrants.paginator.count
+    field = count if event.has_begun else terms.planning_field(event, count)
+    plan = terms.current_plan(event)
+    return {
+        "entrants": entrants,
+        "count": count,
+        "field": field,
+        "waiting": event.entries.filter(status=Entry.Status.WAITING).count(),
+        "plan": plan,
+        "running_time": terms.running_time(event, plan),
+        "closes_at": terms.closes_at(event),
+        "least_field": terms.least_field(event),
+        "pool": prize_pool.pool(event, field),
+        "prizes": prize_pool.prize_table(event, field),
+    }
 
 
 def _entry_form(event: Event, user: User, entry: Entry | None) -> dict[str, Any]:
@@ -77,8 +80,10 @@ def _entry_form(event: Event, user: User, entry: Entry | None) -> dict[str, Any]
     }
 
 
+@shared_page
 def rules_page(request: HttpRequest, slug: str) -> HttpResponse:
     event = access.visible_event(request, slug)
+    live.show_with_own_part(request, event)
     return render(request, "tournaments/rules.html", rule_text.sheet(event))
 
 

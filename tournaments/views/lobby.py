@@ -5,10 +5,12 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from blackjack.formats import FORMATS
+from core.serving.sharing import shared_page
 from tables.models import Table
 from tournaments.entries import situation
 from tournaments.events import access, listing
 from tournaments.models import Event
+from tournaments.views import live
 
 Status = Event.Status
 PAGE_SIZE = 20
@@ -46,7 +48,9 @@ class LobbyFilter(forms.Form):
         return events.filter(*(_FILTERS[one] for one in self.cleaned_data.values() if one))
 
 
+@shared_page
 def lobby(request: HttpRequest) -> HttpResponse:
+    live.show_lobby(request)
     filters = LobbyFilter(request.GET)
     chosen = filters.narrow(access.public_events())
     events = listing.with_counts(chosen)

@@ -11,6 +11,7 @@ from bracket.models import Entrant
 from bracket.rounds import player_facts
 from tournaments.entries import situation
 from tournaments.models import Entry, Event
+from tournaments.views import live
 
 PAGE_SIZE = 25
 
@@ -31,6 +32,7 @@ def _listing(request: HttpRequest, results: QuerySet[Entry]) -> dict[str, Any]:
 @login_required
 def my_tournaments(request: HttpRequest) -> HttpResponse:
     assert isinstance(request.user, User)
+    live.show_own_events(request)
     context = {"current": situation.current(request.user)}
     context |= _listing(request, _results(request.user))
     return render(request, "tournaments/my.html", context)

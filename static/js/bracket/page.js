@@ -1,7 +1,6 @@
 import { rememberHashes } from "../check/seen.js";
-import { refresh } from "../live.js";
+import { refresh } from "../live/page.js";
 import { drawLines } from "./lines.js";
-import "./schedule.js";
 
 const ROOM_FOR_LINES = 64;
 const bracket = document.getElementById("bracket");

@@ -1,6 +1,5 @@
 import "../draw/spinning.js";
 import "./fit.js";
-import "./schedule.js";
 
 const button = document.getElementById("full-screen");
 button.hidden = !document.fullscreenEnabled;

@@ -1,4 +1,3 @@
-import "../bracket/schedule.js";
 import { MOST_BYTES, ProofError, readProof } from "./reading.js";
 import { rememberHashes } from "./seen.js";
 import { label, make } from "./show.js";

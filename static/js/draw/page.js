@@ -1,5 +1,5 @@
-import "../bracket/schedule.js";
 import { rememberHashes } from "../check/seen.js";
+import { refresh } from "../live/page.js";
 import "./spinning.js";
 
 const LEAST_MS_A_TICKET = 400;
@@ -22,6 +22,7 @@ async function replay() {
   }
   draw.classList.remove("replaying");
   draw.removeAttribute("data-keep");
+  refresh();
 }
 
 draw.addEventListener("click", (event) => {

@@ -37,11 +37,8 @@ export class Chat {
     this.#applyMutes();
   }
 
-  /** Fetch what was said while this page was not listening, and when chat closes. */
-  async catchUp() {
-    const response = await fetch(this.address).catch(() => null);
-    if (!response?.ok) return;
-    const { on, lines, closes_at } = await response.json();
+  /** Take in what was said while this page was not listening, and when chat closes. */
+  catchUp({ on, lines, closes_at }) {
     this.switch(on);
     for (const line of lines) this.#add(line);
     clearTimeout(this.#closing);

@@ -1,9 +1,9 @@
 // The table's socket (docs/sockets.md): kept open, in sequence, and honest about being down.
 import { setServerTime } from "../times.js";
 
-// After this much silence, ask whether the server is still there. Spectators can be many, and
-// have no clock to lose, so they ask less often.
-const QUIET_MS = { player: 1_500, spectator: 6_000 };
+// After this much silence, ask whether the server is still there. Those whose clock is not running
+// are many, and have less to lose, so they ask less often.
+const QUIET_MS = { deciding: 1_500, player: 4_000, spectator: 6_000 };
 const DOUBT_MS = 2_500; // with no answer for this long, the table is shown as stale
 const GIVE_UP_MS = 8_000;
 const RETRY_MS = [250, 1_000, 2_000, 4_000];
@@ -25,7 +25,8 @@ export class Connection {
    * @param {(state: "live" | "lost" | "gone") => void} onState
    */
   constructor({ code, seated }, onMessage, onState) {
-    this.quietMs = seated ? QUIET_MS.player : QUIET_MS.spectator;
+    this.seated = seated;
+    this.hurry(false);
     this.address = `${location.origin.replace("http", "ws")}/ws/tables/${code}/`;
     this.onMessage = onMessage;
     this.onState = onState;
@@ -33,6 +34,11 @@ export class Connection {
     this.#watch = setInterval(() => this.#check(), 250);
     addEventListener("offline", () => this.#socket && this.#lose());
     addEventListener("online", () => this.#socket || this.#open());
+  }
+
+  /** @param {boolean} deciding Whether it is this visitor's turn. */
+  hurry(deciding) {
+    this.quietMs = QUIET_MS[deciding ? "deciding" : this.seated ? "player" : "spectator"];
   }
 
   /** @returns {boolean} Whether it left this browser. */

@@ -27,6 +27,8 @@ function send(message) {
   return connection.send(message);
 }
 
+const askForChat = () => connection.send({ type: "chat_log" });
+
 const controls = new Controls(send, page);
 const menu = new Menu(send);
 const seatNotice = new SeatNotice(page);
@@ -60,13 +62,14 @@ function enter(room, state) {
   seatNotice.update(state.removal, hasEnded(state));
   if (!justEnded) return;
   announce("");
-  chat.catchUp();
+  askForChat();
 }
 
 function play({ events, ...state }) {
   const wasYourTurn = scene && isYourTurn(scene);
   scene = { ...scene, ...state };
   enter("game", scene);
+  connection.hurry(isYourTurn(scene));
 
   if (isYourTurn(scene) && !wasYourTurn && closeDialogs()) controls.ignoreNextTap();
   const ownBet = events?.find(({ kind, seat }) => kind === "bet" && isYou(scene, seat));
@@ -116,6 +119,7 @@ const HANDLERS = {
   },
   announcement: ({ text }) => announce(text, true),
   chat: (line) => chat.hear(line),
+  chat_log: (log) => chat.catchUp(log),
   chat_switch: ({ on }) => chat.switch(on),
 };
 
@@ -128,7 +132,7 @@ const connection = new Connection(
     controls.setLive(live);
     countdown.setLive(live);
     menu.setLive(live);
-    if (live) chat.catchUp();
+    if (live) askForChat();
     else waitingRoom.disconnected();
     if (state === "gone") seatNotice.checkSignIn(); // A private table is gone to the signed-out.
   },

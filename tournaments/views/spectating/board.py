@@ -1,12 +1,10 @@
 """The bracket as columns of tables. Each column shows one page of its round."""
 
 from collections.abc import Mapping, Sequence
-from functools import lru_cache
 from typing import NamedTuple
 from urllib.parse import urlencode
 
 from django.http import QueryDict
-from django.template.loader import render_to_string
 
 from blackjack.wording import counted
 from bracket.models import Draw
@@ -122,12 +120,6 @@ def build(
     follow_link = f"?{urlencode({**kept, 'player': ''})}"
     outward = f"?{urlencode(kept)}" if kept else ""
     return Board(overview.event.slug, columns, followed, follow_link, bool(rounds), outward)
-
-
-@lru_cache(maxsize=32)
-def as_html(board: Board) -> str:
-    """Spectators refetch all at once and get equal boards, so only the first is rendered."""
-    return render_to_string("spectating/_board.html", {"board": board})
 
 
 def _page(

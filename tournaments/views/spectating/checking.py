@@ -12,10 +12,12 @@ from django.views.decorators.http import require_safe
 
 from bracket.rounds import proofs
 from core.errors import NotAllowedError
+from core.serving.sharing import rendering_of, shared_page
 from tables.access import visible_table
 from tables.models import Table
 from tables.proofs import table_proof
 from tournaments.events.access import visible_event
+from tournaments.views import live
 from tournaments.views.spectating import downloads
 from tournaments.views.spectating.views import find_draw
 
@@ -25,9 +27,11 @@ def any_file(request: HttpRequest) -> HttpResponse:
     return render(request, "spectating/check_file.html")
 
 
+@shared_page
 @require_safe
 def table_check(request: HttpRequest, code: str) -> HttpResponse:
     table = visible_table(request, code)
+    rendering_of(request).begin(table.page, "")
     finished = table.status == Table.Status.FINISHED
     context = {
         "subject": table.title,
@@ -43,9 +47,11 @@ def table_check(request: HttpRequest, code: str) -> HttpResponse:
     return render(request, "spectating/check.html", context)
 
 
+@shared_page
 @require_safe
 def draw_check(request: HttpRequest, slug: str, draw_id: int) -> HttpResponse:
     event = visible_event(request, slug)
+    live.show(request, event)
     draw = find_draw(event, draw_id)
     called_off = draw.held_at is None and (draw.void_reason or event.has_ended)
     url = reverse("spectating:draw_proof", args=[slug, draw_id])
@@ -65,9 +71,11 @@ def draw_check(request: HttpRequest, slug: str, draw_id: int) -> HttpResponse:
     return render(request, "spectating/check.html", context)
 
 
+@shared_page
 @require_safe
 def seating_check(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     event = visible_event(request, slug)
+    live.show(request, event)
     rounds = event.bracket.rounds.defer("arrivals")
     # The first round's seed is the bracket's own, and is there before any plan is.
     round_ = rounds.first() if number == 1 else get_object_or_404(rounds, number=number)

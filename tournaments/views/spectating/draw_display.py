@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -80,21 +80,24 @@ class DrawDisplay:
             for index in page
         ]
 
-    def holdings(self) -> list[TicketHolder]:
+    @cached_property
+    def holdings(self) -> dict[int, TicketHolder]:
+        """By entrant number."""
         counts = tuple(sorted(Counter(holder.tickets for holder in self.holders).items()))
         texts = _chance_texts(counts, self.draw.seats) if self.settled else {}
         won = {ticket.id for ticket in self.winners}
         lasts = accumulate(holder.tickets for holder in self.holders)
-        return [
-            TicketHolder(
+        return {
+            number: TicketHolder(
                 number, tickets, last - tickets + 1, last, texts.get(tickets, ""), number in won
             )
             for (number, _, tickets), last in zip(self.holders, lasts, strict=True)
-        ]
+        }
 
     def page_of(
-        self, holdings: list[TicketHolder], text: str, number: int | None
+        self, text: str, number: int | None
     ) -> tuple[Page[TicketHolder], list[TicketHolder]]:
+        holdings = list(self.holdings.values())
         if text:
             found = set(
                 following.named(self._entrants.all(), text).values_list("number", flat=True)

@@ -1,5 +1,6 @@
 """The bracket in its three forms, the standings, and the draws."""
 
+from functools import cache, partial
 from typing import Any
 
 from django.conf import settings
@@ -12,9 +13,11 @@ from django.views.decorators.clickjacking import xframe_options_exempt
 from django.views.decorators.http import require_safe
 
 from bracket.models import Draw
+from core.serving.sharing import rendering_of, shared_page
 from core.spreadsheets import csv_response
 from tournaments.events.access import INVITATION_PARAMETER, visible_event
 from tournaments.models import Event
+from tournaments.views import live
 from tournaments.views.spectating import big_screen, board, downloads, following, ranking
 from tournaments.views.spectating.draw_display import DrawDisplay
 from tournaments.views.spectating.overview import Overview
@@ -22,13 +25,16 @@ from tournaments.views.spectating.overview import Overview
 STANDINGS_A_PAGE = 100
 
 
+@shared_page
 @require_safe
 def bracket(request: HttpRequest, slug: str) -> HttpResponse:
     event = visible_event(request, slug)
+    live.show_with_own_part(request, event)
     context = _bracket(request, event, {}) | {"embed_url": _embed_url(request, event)}
     return render(request, "spectating/bracket.html", context)
 
 
+@shared_page
 @require_safe
 @xframe_options_exempt
 def embed(request: HttpRequest, slug: str) -> HttpResponse:
@@ -40,19 +46,22 @@ def embed(request: HttpRequest, slug: str) -> HttpResponse:
         request.GET.get(INVITATION_PARAMETER, ""), event.invitation
     ):
         raise Http404("There is no such event.")
+    live.show(request, event)
     return render(request, "spectating/embed.html", _bracket(request, event, kept))
 
 
 def _bracket(request: HttpRequest, event: Event, kept: dict[str, str]) -> dict[str, Any]:
-    overview = Overview(event)
-    search = following.search(overview, request.GET)
-    built = board.build(overview, request.GET, search, kept)
+    """The template calls what is callable, and only in parts that have no shared copy."""
+    overview = cache(partial(Overview, event))
+    search = cache(lambda: following.search(overview(), request.GET))
+    built = cache(lambda: board.build(overview(), request.GET, search(), kept))
     return {
         "event": event,
+        "players": rendering_of(request).shared("players", lambda: overview().players),
+        "text": following.text_in(request.GET),
         "overview": overview,
         "search": search,
         "board": built,
-        "board_html": board.as_html(built),
     }
 
 
@@ -67,20 +76,29 @@ def _embed_url(request: HttpRequest, event: Event) -> str:
     return ""
 
 
+@shared_page
 @require_safe
 def screen(request: HttpRequest, slug: str) -> HttpResponse:
     event = visible_event(request, slug)
+    live.show(request, event)
     context = {"event": event} | big_screen.contents(Overview(event))
     return render(request, "spectating/screen.html", context)
 
 
+@shared_page
 @require_safe
 def standings(request: HttpRequest, slug: str) -> HttpResponse:
     event, text = visible_event(request, slug), following.text_in(request.GET)
-    entrants = ranking.in_order(event)
-    listed = ranking.rows(following.named(entrants, text) if text else entrants)
-    page = Paginator(listed, STANDINGS_A_PAGE).get_page(following.number_in(request.GET, "page"))
-    context = {"event": event, "page": page, "lines": ranking.lines(event, page), "text": text}
+    live.show_with_own_part(request, event)
+
+    def listing() -> dict[str, Any]:
+        entrants = ranking.in_order(event)
+        listed = ranking.rows(following.named(entrants, text) if text else entrants)
+        number = following.number_in(request.GET, "page")
+        page = Paginator(listed, STANDINGS_A_PAGE).get_page(number)
+        return {"page": page, "lines": ranking.lines(event, page)}
+
+    context = {"event": event, "listing": cache(listing), "text": text}
     return render(request, "spectating/standings.html", context)
 
 
@@ -98,27 +116,29 @@ def find_draw(event: Event, draw_id: int) -> Draw:
     return found
 
 
+@shared_page
 @require_safe
 def draw(request: HttpRequest, slug: str, draw_id: int) -> HttpResponse:
     event, query = visible_event(request, slug), request.GET
-    judge = event.judge()
-    display = DrawDisplay(find_draw(event, draw_id), judge)
-    holdings, text = display.holdings(), following.text_in(query)
-    page, listed = display.page_of(holdings, text, following.number_in(query, "page"))
-    slot_page, slots = display.slots(following.number_in(query, "seats"))
+    live.show_with_own_part(request, event)
+    judge, text = event.judge(), following.text_in(query)
+
+    def load() -> DrawDisplay:
+        return DrawDisplay(find_draw(event, draw_id), judge)
+
+    # It has a row for each holder, so it is kept for the plain address alone.
+    display = load() if query else rendering_of(request).shared("display", load)
     me = event.bracket.entrants.filter(user=request.user.pk).first() if request.user.pk else None
     context = {
         "event": event,
         "draw": display.draw,
         "display": display,
         "coming": not (display.draw.held_at or display.draw.void_reason or event.has_ended),
-        "page": page,
-        "holdings": listed,
         "text": text,
-        "slot_page": slot_page,
-        "slots": slots,
+        "holders": cache(partial(display.page_of, text, following.number_in(query, "page"))),
+        "seats": cache(partial(display.slots, following.number_in(query, "seats"))),
         "me": me,
         "verdict": judge.of_entrant(me.pk) if me else None,
-        "mine": next((one for one in holdings if me and one.entrant == me.number), None),
+        "mine": display.holdings.get(me.number) if me else None,
     }
     return render(request, "spectating/draw.html", context)

@@ -1,0 +1,120 @@
+"""The latest rendering of each shared page, kept until something changes."""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable, Mapping
+from functools import partial
+from typing import Any, NamedTuple
+
+from django.http import HttpResponse, HttpResponseBase
+
+from core import clock
+from core.realtime import pages, topics
+from core.realtime.loops import one_per_loop
+from core.serving.answers import Answer
+from core.serving.handler import handler
+from core.serving.sharing import Rendering
+from core.throttle import Bucket
+
+MOST_COPIES = 400
+# In case word of a change was lost, or none was sent: somebody's new name, say.
+KEEP_SECONDS = 10
+# A crowd may be shown a copy this old, though it is out of date. Its socket then updates it.
+CROWD_SECONDS = 2
+# Until out-of-date pages are asked for faster than this, there is no crowd and nobody gets one.
+RENDERINGS_AT_ONCE, RENDERINGS_PER_SECOND = 10, 1
+
+
+class Address(NamedTuple):
+    scheme: str
+    host: bytes
+    path: str
+    query: bytes
+    key: str = ""
+
+
+class Copy(NamedTuple):
+    page: str
+    answer: Answer
+    text: str  # its shared parts
+    shared: Mapping[str, Any]
+    began: float
+    expires: float
+
+
+Outcome = tuple[Copy | None, HttpResponseBase]
+Run = Callable[[Callable[[], Outcome]], Awaitable[Outcome]]
+
+
+def _render(address: Address) -> Outcome:
+    """There is no copy of a refusal, a redirect, or an answer that sets a cookie."""
+    began, rendering = time.monotonic(), Rendering(offered_key=address.key)
+    scope = {"method": "GET", "scheme": address.scheme, "path": address.path}
+    asked = {"query_string": address.query, "headers": [(b"host", address.host)]}
+    response = handler().respond(scope | asked, rendering)
+    if response.status_code != 200 or response.cookies or not isinstance(response, HttpResponse):
+        return None, response
+    expires = began + KEEP_SECONDS
+    if rendering.changes_at:
+        left = (rendering.changes_at - clock.now()).total_seconds()
+        expires = min(expires, time.monotonic() + left)
+    headers = [(name.encode(), value.encode("latin-1")) for name, value in response.items()]
+    answer, text = Answer(200, headers, response.content), "\n".join(rendering.parts)
+    return Copy(rendering.page, answer, text, rendering.made, began, expires), response
+
+
+class Copies:
+    def __init__(self) -> None:
+        self._kept: dict[Address, Copy] = {}
+        self._making: dict[Address, asyncio.Task[Outcome]] = {}
+        self._changed_at: dict[str, float] = {}  # by page, the longest ago first
+        self._spare = Bucket(RENDERINGS_AT_ONCE, RENDERINGS_PER_SECOND)
+        topics.hub().listen(pages.TOPIC, self._hear)
+
+    def _hear(self, message: dict[str, Any]) -> None:
+        now = time.monotonic()
+        for page in message["pages"] if message["public"] else ():
+            self._changed_at.pop(page, None)
+            self._changed_at[page] = now
+        while now - next(iter(self._changed_at.values()), now) > KEEP_SECONDS:
+            del self._changed_at[next(iter(self._changed_at))]
+
+    def is_current(self, copy: Copy) -> bool:
+        return time.monotonic() < copy.expires and self._changed_at.get(copy.page, 0) < copy.began
+
+    def latest(self, address: Address) -> Copy | None:
+        return self._kept.get(address)
+
+    def usable(self, address: Address) -> Copy | None:
+        copy = self._kept.get(address)
+        if copy is None or self.is_current(copy):
+            return copy
+        if time.monotonic() - copy.began > CROWD_SECONDS or self._spare.take() >= 0:
+            return None
+        self._spare.take(-1)
+        return copy
+
+    def shared_at(self, address: Address, key: str) -> Mapping[str, Any]:
+        """For a page thread, as `Rendering.look_up`."""
+        copy = self.usable(address._replace(key=key))
+        return copy.shared if copy else {}
+
+    async def make(self, address: Address, run: Run) -> tuple[Copy | None, HttpResponseBase | None]:
+        """All who ask meanwhile share the rendering. Only the first gets its response."""
+        if address in self._making:
+            return (await asyncio.shield(self._making[address]))[0], None
+        making = self._making[address] = asyncio.create_task(self.render(address, run))
+        making.add_done_callback(lambda _: self._making.pop(address))
+        return await asyncio.shield(making)
+
+    async def render(self, address: Address, run: Run) -> Outcome:
+        copy, response = await run(partial(_render, address))
+        other = self._kept.pop(address, None)
+        if copy:
+            self._kept[address] = other if other and other.began > copy.began else copy
+        while len(self._kept) > MOST_COPIES:
+            del self._kept[next(iter(self._kept))]
+        return copy, response
+
+
+copies = one_per_loop(Copies)

@@ -1,0 +1,121 @@
+// Keeps each `<… id data-live="name">` current. The parts that all visitors share come over the
+// socket (docs/sockets.md). For the rest, the server says when the page must fetch itself.
+// A `data-go="/url"` that appears takes the visitor there.
+import { setServerTime } from "../times.js";
+import { patch } from "./patch.js";
+
+const RETRY_MS = 2_000;
+const BUSY_MS = 5_000;
+const SILENCE_MS = 25_000; // The server speaks every ten seconds.
+const POLL_MS = 10_000; // for a visitor whose network lets no socket through
+
+const here = () => location.pathname + location.search;
+const queryOf = (page) => new URLSearchParams(page.documentElement.dataset.socket ?? "address=");
+const parse = (text) => new DOMParser().parseFromString(text, "text/html");
+const destination = () => document.querySelector("[data-go]")?.dataset.go;
+
+let query = queryOf(document);
+let socket = null;
+let listeningAt = here();
+let heardAt = 0;
+let lines = []; // the shared parts, as last sent
+let reconnecting = 0;
+let planned = null;
+let fetching = false;
+let again = false;
+let leaving = false;
+
+function show(...pages) {
+  for (const part of document.querySelectorAll("[data-live]")) {
+    const fresh = pages.map((page) => page.getElementById(part.id)).find(Boolean);
+    if (fresh && !part.closest("[data-keep]")) patch(part, fresh);
+  }
+  document.dispatchEvent(new Event("live:updated"));
+}
+
+function go(address) {
+  leaving = true;
+  location.assign(address);
+}
+
+async function fetchAndShow() {
+  const asked = here();
+  const response = await fetch(location.href, { headers: { "X-Live-Refresh": "1" } });
+  if (response.status >= 500) throw new Error("The server is busy.");
+  if (!response.ok) return;
+  const page = parse(await response.text());
+  if (asked !== here()) return;
+  const [before, fresh] = [destination(), queryOf(page)];
+  if (!query.get("stamp") !== !fresh.get("stamp")) return location.reload(); // Signed in or out.
+  query = fresh;
+  if (socket?.readyState !== WebSocket.OPEN) lines = [];
+  show(parse(lines.join("\n")), page);
+  if (destination() && destination() !== before) go(destination());
+}
+
+/** Fetch the page now. It follows a change of address, too. */
+export async function refresh() {
+  clearTimeout(planned);
+  planned = null;
+  if (socket && listeningAt !== here()) connect();
+  again = fetching;
+  if (fetching || leaving) return;
+  fetching = true;
+  await fetchAndShow().catch(() => refreshIn(BUSY_MS * (1 + Math.random())));
+  fetching = false;
+  if (again) refresh();
+}
+
+function refreshIn(milliseconds) {
+  planned ??= setTimeout(refresh, milliseconds);
+}
+
+const HANDLERS = {
+  time: ({ now }) => setServerTime(now),
+  changed: ({ within }) => refreshIn(within * Math.random()),
+  go: ({ to }) => (to === destination() ? refresh() : go(to)),
+  parts(message) {
+    lines = message.lines.flatMap((piece) =>
+      typeof piece === "string" ? piece.split("\n") : lines.slice(piece[0], piece[0] + piece[1]),
+    );
+    show(parse(lines.join("\n")));
+  },
+};
+
+function connect() {
+  clearTimeout(reconnecting);
+  if (socket) Object.assign(socket, { onmessage: null, onclose: null }).close();
+  const name = document.querySelector("[data-live]")?.dataset.live;
+  [socket, lines, listeningAt, heardAt] = [null, [], here(), performance.now()];
+  if (!name) return;
+  if (query.has("address")) query.set("address", listeningAt);
+  socket = new WebSocket(`${location.origin.replace("http", "ws")}/ws/pages/${name}/?${query}`);
+  socket.onmessage = ({ data }) => {
+    heardAt = performance.now();
+    const message = JSON.parse(data);
+    HANDLERS[message.type]?.(message);
+  };
+  socket.onclose = () => {
+    reconnecting = setTimeout(connect, RETRY_MS * (1 + Math.random()));
+  };
+}
+
+export function keepLive() {
+  connect();
+  let wasOpen = true;
+  setInterval(() => {
+    const isOpen = socket?.readyState === WebSocket.OPEN;
+    if (isOpen && performance.now() - heardAt > SILENCE_MS) connect();
+    if (socket && !isOpen && !wasOpen) refresh();
+    wasOpen = isOpen;
+  }, POLL_MS);
+  addEventListener("online", connect);
+  addEventListener("pageshow", ({ persisted }) => {
+    leaving = false;
+    if (persisted) connect();
+  });
+  // They may have paid in, or entered something else, in another tab.
+  document.addEventListener("visibilitychange", () => {
+    if (!document.hidden && query.get("stamp")) refreshIn(0);
+  });
+}
