@@ -11,7 +11,7 @@ from typing import Any
 
 import uvloop
 
-from benchmarks.load import scenes
+from benchmarks.load import crowds, scenes
 from benchmarks.load.scenes import Figures
 from benchmarks.load.sites import SETUPS
 from config.local_services import MissingProgramError
@@ -24,6 +24,11 @@ def _scenes(*, quick: bool) -> dict[str, Scene]:
     tables = 50 if quick else 143
     return {
         **{setup: partial(scenes.saturation, setup, tables, seconds) for setup in SETUPS},
+        "whole-event": partial(crowds.whole_event, "embedded", 7000 // part**2, 5000 // part**2),
+        "whole-event-cluster": partial(
+            crowds.whole_event, "cluster", 3500 // part**2, 2500 // part**2
+        ),
+        "strangers": partial(crowds.strangers, 700 // part, seconds),
         "steady-embedded": partial(scenes.steady, "embedded", 1000 // part, 2 * seconds),
         "steady-cluster": partial(scenes.steady, "cluster", 500 // part, 2 * seconds),
         "spectators": partial(scenes.spectators, "embedded", 2000 // part, 2 * seconds),

@@ -49,7 +49,7 @@ class SiteCollector(Collector):
 
 
 def _forget_dead_processes(folder: str) -> None:
-    for file in Path(folder).glob("gauge_livesum_*.db"):
+    for file in Path(folder).glob("gauge_live*.db"):
         pid = int(file.stem.rpartition("_")[2])
         try:
             os.kill(pid, 0)

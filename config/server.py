@@ -1,24 +1,21 @@
 """Uvicorn, as the embedded runner and a cluster's web processes both set it up."""
 
-import gc
-import itertools
 import socket
 import sys
-import threading
-import time
 from contextlib import suppress
 from typing import Any
 
 import uvicorn
 from django.conf import settings
 
+from config import garbage
 from core.commands import BadInputError
 from core.realtime.protocol import MAX_FRAME_BYTES, SocketProtocol
 
 # Less than a closed socket's seat lingers, so that stopping never makes anybody absent.
 STOP_SECONDS = 3
-COLLECT_SECONDS = 0.25
-TURNS_TO_FULL_COLLECTION = 3_600
+# The event loop waits up to this long for a busy thread, each time that it needs the interpreter.
+SWITCH_SECONDS = 0.0005
 # macOS calls its ceiling unlimited, but refuses more than a maximum that differs between machines.
 OPEN_FILE_FALLBACKS = (65_536, 24_576, 10_240)
 
@@ -65,9 +62,8 @@ def application() -> Any:
     static.version()
     reverse("admin:index")  # Imports every view now, not during the first visitor's move.
     raise_open_file_limit()
-    gc.freeze()
-    gc.set_threshold(10_000, 5, 10**9)
-    threading.Thread(target=_collect_garbage, name="collector", daemon=True).start()
+    sys.setswitchinterval(SWITCH_SECONDS)
+    garbage.start_collecting()
     return asgi.application
 
 
@@ -82,14 +78,3 @@ def raise_open_file_limit() -> None:
         with suppress(ValueError, OSError):
             resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, ceiling))
             return
-
-
-def _collect_garbage() -> None:
-    """Every table waits for a collection, so they are kept small, and full ones rare.
-
-    Python collects when objects outnumber those freed. In steady play they never do, so the young
-    ones pile up into one long pause.
-    """
-    for turn in itertools.count(1):
-        time.sleep(COLLECT_SECONDS)
-        gc.collect(1 if turn % TURNS_TO_FULL_COLLECTION else 2)

@@ -12,7 +12,7 @@ from tables import control, loading, opening, presence
 from tables.live import dealer, steps, timing
 from tables.live.orders import Control
 from tables.live.state import Step
-from tables.models import Presence, Table
+from tables.models import Presence, Seat, Table
 
 logger = logging.getLogger(__name__)
 
@@ -31,8 +31,12 @@ MOST_MADE_UP_MS = 20_000
 def sweep() -> None:
     _for_a_while(opening.begin_play, opening.ready_to_begin(), BEGIN_AT_ONCE)
     watched = Exists(Presence.objects.filter(seat__table=OuterRef("pk")))
+    # Those who have just said that they are ready may not be in a heartbeat yet.
+    arriving = Q(
+        Exists(Seat.objects.filter(table=OuterRef("pk"), ready=True, forfeited=False)), seq=1
+    )
     overdue = Table.objects.filter(
-        ~watched | Q(deadline__lte=clock.after(-HEAD_START_SECONDS)),
+        (~watched & ~arriving) | Q(deadline__lte=clock.after(-HEAD_START_SECONDS)),
         status=Table.Status.PLAYING,
         deadline__lte=clock.now(),
     )

@@ -5,7 +5,6 @@ import multiprocessing
 import sys
 import time
 from contextlib import suppress
-from datetime import date
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -15,16 +14,13 @@ import django
 django.setup()
 
 from allauth.account.models import EmailAddress
-from django.conf import settings
-from django.contrib import auth
-from django.contrib.sessions.backends.db import SessionStore
-from django.contrib.sessions.models import Session
 from django.core.management import call_command
 from django.db import connection, transaction
-from django.utils.crypto import get_random_string
 
 from accounts.models import User
 from benchmarks import staging
+from benchmarks.load.fill_event import big_event, outcome
+from benchmarks.load.people import people, sign_in
 from blackjack.formats import default_rules
 from blackjack.rules import MAX_HANDS
 from core import clock
@@ -41,29 +37,6 @@ SEATS = 7
 BUY_IN = 10_00
 
 
-def _people(count: int) -> list[User]:
-    first = User.objects.count()
-    return User.objects.bulk_create(
-        User(name=f"Player {n}", name_key=f"player{n}", born=date(1990, 1, 1), password="!")
-        for n in range(first, first + count)
-    )
-
-
-def _sign_in(users: list[User]) -> list[str]:
-    def data(user: User) -> dict[str, str]:
-        return {
-            auth.SESSION_KEY: str(user.pk),
-            auth.BACKEND_SESSION_KEY: settings.AUTHENTICATION_BACKENDS[0],
-            auth.HASH_SESSION_KEY: user.get_session_auth_hash(),
-        }
-
-    rows = [
-        Session(get_random_string(32).lower(), SessionStore().encode(data(user)), clock.after(3600))
-        for user in users
-    ]
-    return [row.session_key for row in Session.objects.bulk_create(rows)]
-
-
 def tables(count: int, seconds: int) -> list[dict[str, Any]]:
     """Long Elimination games that nobody leaves, paused until their players have connected."""
     call_command("migrate", verbosity=0)
@@ -74,13 +47,13 @@ def tables(count: int, seconds: int) -> list[dict[str, Any]]:
     made = []
     with transaction.atomic():
         for _ in range(count):
-            users = _people(SEATS)
+            users = people(SEATS)
             table = Table(title="Load", format="elimination", rules=rules.as_json(), cuts=[1])
             seats = [Seat(user=user, entrant=user.pk, chips=rules.chips) for user in users]
             opening.open_tables([(table, seats)])
             opening.begin_play(table.pk)
             control.pause(table.pk)
-            made.append({"code": table.code, "sessions": _sign_in(users)})
+            made.append({"code": table.code, "sessions": sign_in(users)})
     with connection.cursor() as cursor:
         cursor.execute("ANALYZE" if connection.vendor == "postgresql" else "SELECT 1")
     return made
@@ -98,7 +71,7 @@ def _event(**terms: Any) -> Event:
 
 def field(entrants: int) -> int:
     event = _event()
-    staging.put_in(event, _people(entrants))
+    staging.put_in(event, people(entrants))
     return event.pk
 
 
@@ -117,14 +90,12 @@ def seat(event_id: int) -> dict[str, float]:
 
 def on_sale(capacity: int, buyers: int) -> dict[str, Any]:
     call_command("migrate", verbosity=0)
-    event, users = _event(capacity=capacity, buy_in=BUY_IN, fee=1_00), _people(buyers)
+    event, users = _event(capacity=capacity, buy_in=BUY_IN, fee=1_00), people(buyers)
     with transaction.atomic():
         for user in users:
-            user.email = f"player{user.pk}@example.com"
-            user.save(update_fields=["email"])
             EmailAddress.objects.create(user=user, email=user.email, primary=True, verified=True)
             ensure_starting_balance(user)
-    return {"event": event.pk, "path": f"/events/{event.slug}/enter/", "sessions": _sign_in(users)}
+    return {"event": event.pk, "path": f"/events/{event.slug}/enter/", "sessions": sign_in(users)}
 
 
 def _enter_a_share(event_id: int, parts: int, part: int) -> tuple[float, float]:
@@ -150,7 +121,7 @@ def sold(event_id: int) -> dict[str, int]:
 
 
 if __name__ == "__main__":
-    jobs: list[Any] = [tables, resume, field, seat, on_sale, rush, sold]
+    jobs: list[Any] = [tables, resume, field, seat, on_sale, rush, sold, big_event, outcome]
     name, answer, *numbers = sys.argv[1:]
     job = next(job for job in jobs if job.__name__ == name)
     Path(answer).write_text(json.dumps(job(*map(int, numbers))))

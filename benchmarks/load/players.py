@@ -1,4 +1,4 @@
-"""Tables of players who bet the minimum and hit below 17, and what they measure."""
+"""Tables of players who hit below 17, and what they measure."""
 
 import asyncio
 import re
@@ -29,6 +29,7 @@ class Tally:
 class Crowd:
     every: float = 0  # seconds between one table's moves; 0 for as fast as they are answered
     dozing: float = 0  # the share of decisions that are left to the clock
+    daring: float = 0  # the largest share of the way from the least bet to the most
     tally: Tally = field(default_factory=Tally)
     games: list["Game"] = field(default_factory=list)
     clients: list[Client] = field(default_factory=list)
@@ -104,7 +105,7 @@ class Game:
                 del self._heard[seq]
                 self.moves += 1
         if b'"options":{}' not in text:  # Only the player whose turn it is needs to parse it.
-            self._turn = (client, seq, _choose(orjson.loads(text)))
+            self._turn = (client, seq, _choose(orjson.loads(text), self.crowd))
             self.plan()
 
     def plan(self) -> None:
@@ -127,11 +128,13 @@ class Game:
             client.send(b'{"type":"move","seq":%d,"move":"%b"}' % (seq, move))
 
 
-def _choose(message: dict[str, Any]) -> bytes:
+def _choose(message: dict[str, Any], crowd: Crowd) -> bytes:
     you, table = message["you"], message["table"]
     options = you["options"]
     if "bet" in options:
-        return b"bet %d" % options["bet"]["min"]
+        least, most = options["bet"]["min"], options["bet"]["max"]
+        share = crowd.dice.uniform(0, crowd.daring) if crowd.daring else 0
+        return b"bet %d" % (least + share * (most - least))
     if "decline" in options:
         return b"decline"
     hand = table["seats"][you["seat"] - 1]["box"]["hands"][table["turn"]["hand"]]

@@ -17,14 +17,14 @@ BUYERS_AT_ONCE = 6
 BUYING_PROCESSES = 2
 
 
-def _milliseconds(samples: list[float], share: float) -> float | None:
+def milliseconds(samples: list[float], share: float) -> float | None:
     rank = min(len(samples) - 1, int(len(samples) * share))
     return round(1000 * sorted(samples)[rank], 1) if samples else None
 
 
-def _latency(tally: Tally) -> Figures:
+def latency(tally: Tally) -> Figures:
     shares = {"p50_ms": 0.5, "p99_ms": 0.99, "worst_ms": 1}
-    figures = {name: _milliseconds(tally.latencies, share) for name, share in shares.items()}
+    figures = {name: milliseconds(tally.latencies, share) for name, share in shares.items()}
     return {"moves": len(tally.latencies), **figures, "refusals": tally.refusals}
 
 
@@ -57,7 +57,7 @@ async def _measure(crowd: Crowd, seconds: float) -> tuple[Tally, Figures]:
     await asyncio.sleep(seconds)
     crowd.fresh_tally()
     rate = round(len(tally.latencies) / (time.perf_counter() - started), 1)
-    return tally, {"moves_per_second": rate} | _latency(tally)
+    return tally, {"moves_per_second": rate} | latency(tally)
 
 
 async def saturation(setup: str, tables: int, seconds: float) -> Figures:
@@ -79,7 +79,7 @@ async def steady(setup: str, tables: int, seconds: float) -> Figures:
     return {"tables": tables, **figures} | {
         "clocks": len(tally.lateness),
         "timeouts": tally.timeouts,
-        "latest_clock_ms": _milliseconds(tally.lateness, 1),
+        "latest_clock_ms": milliseconds(tally.lateness, 1),
         "kb_per_player": round((loaded - idle) / (tables * SEATS), 1),
         "idle_mb": idle // 1024,
         "loaded_mb": loaded // 1024,
@@ -109,7 +109,7 @@ async def seating(setup: str, entrants: int, tables: int) -> Figures:
         "seconds": round(large["seconds"], 2),
         "seconds_for_a_tenth": round(small["seconds"], 2),
         "ratio": round(large["seconds"] / small["seconds"], 1),
-    } | {f"other_tables_{name}": value for name, value in _latency(tally).items()}
+    } | {f"other_tables_{name}": value for name, value in latency(tally).items()}
 
 
 async def _buy(port: int, path: str, sessions: Iterator[str]) -> None:

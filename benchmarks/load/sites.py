@@ -87,7 +87,7 @@ class Site:
 
 
 @contextmanager
-def site(setup: str) -> Iterator[Site]:
+def site(setup: str, **changes: str) -> Iterator[Site]:
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="cutcard-load-")))
         variables = {
@@ -106,7 +106,7 @@ def site(setup: str) -> Iterator[Site]:
             variables["DJANGO_SETTINGS_MODULE"] = "benchmarks.load.textbook_settings"
         log = stack.enter_context((folder / "log").open("a+"))
         try:
-            with Processes(variables, log) as processes:
+            with Processes(variables | changes, log) as processes:
                 yield Site(setup, folder, processes)
         except Exception as error:
             error.add_note(f"The end of the servers' log:\n{(folder / 'log').read_text()[-3000:]}")

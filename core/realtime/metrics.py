@@ -12,9 +12,10 @@ timer_lag_seconds = Histogram(
 )
 open_sockets = Gauge("cutcard_open_sockets", "WebSockets", ["kind"], multiprocess_mode="livesum")
 dropped_sockets = Counter("cutcard_dropped_sockets", "Sockets that the server closed", ["code"])
-
-
 lag_seconds = Gauge(
     "cutcard_lag_seconds", "A player's longest wait in the last second", multiprocess_mode="livemax"
 )
 shed_requests = Counter("cutcard_shed_requests", "Requests answered with busy", ["lane"])
+longest_collection_seconds = Gauge(
+    "cutcard_longest_collection_seconds", "Of garbage, since the start", multiprocess_mode="livemax"
+)

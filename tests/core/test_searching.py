@@ -60,5 +60,5 @@ def admin_client(db):
 
 def test_the_bracket_offers_both_when_names_differ_only_by_an_accent(client, clock):
     event = staged(clock, 10, 2, [make_user(name) for name in ("Zoe", "Zoë", "Zoey")])
-    search = client.get(f"/events/{event.slug}/bracket/", {"q": "zoe"}).context["search"]
+    search = client.get(f"/events/{event.slug}/bracket/", {"q": "zoe"}).context["search"]()
     assert [entrant.user.name for entrant in search.found] == ["Zoe", "Zoë"]

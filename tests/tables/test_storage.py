@@ -73,7 +73,7 @@ def test_a_snapshot_from_an_earlier_release_gives_way_to_the_log(db, clock, ada,
         while True:
             clock.advance(60)
             now = int(clock.now.timestamp() * 1000)
-            order = dealer.due_order(live, now, dealer.Attendance({1: now, 2: now, 3: now}))
+            order = dealer.due_order(live, now, dealer.Attendance(frozenset({1, 2, 3})))
             step = steps.advance(live, order, now)
             assert journal.write([[step]]) == [True]
             live = step.live

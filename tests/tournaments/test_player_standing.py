@@ -64,7 +64,7 @@ def order(name, event, director, user=None, reason=REASON):
 
 
 def rows(event, user=None):
-    columns = get(page(event, "bracket/")).context["board"].columns
+    columns = get(page(event, "bracket/")).context["board"]().columns
     found = [row for column in columns for card in column.cards for row in card.rows]
     return [row for row in found if user is None or row.name == user.name]
 

@@ -18,7 +18,7 @@ pytestmark = pytest.mark.django_db
 
 
 def board(client, event, **query):
-    return client.get(f"/events/{event.slug}/bracket/", query).context["board"]
+    return client.get(f"/events/{event.slug}/bracket/", query).context["board"]()
 
 
 def page(client, event, name="bracket", **query):

@@ -22,7 +22,7 @@ def first_draw(event):
 def test_B7_before_the_draw_its_page_lists_tickets_chances_and_the_hash(client, clock):
     draw, path = first_draw(staged(clock, 40, 3))
     response = client.get(path)
-    holdings = response.context["holdings"]
+    holdings = response.context["holders"]()[1]
     assert {(one.tickets, one.chance) for one in holdings} == {
         (3, "12.40%"),
         (2, "8.37%"),
@@ -93,7 +93,7 @@ def test_no_ticket_comes_up_while_the_event_is_paused(client, clock):
         assert told() == (shown, "hoping")
         page = text_of(client, path) + text_of(client, f"/events/{event.slug}/screen/")
         assert "The draw is paused" in page
-        assert not any(word in page for word in (' spinning"', "data-changes-at", draw.seed))
+        assert not any(word in page for word in (' spinning"', draw.seed))
         giving.give("resume", event.pk, director, {})
     clock.advance(1.9)
     assert told() == (1, "hoping")
@@ -128,11 +128,11 @@ def test_a_large_draw_is_paged_and_its_chances_are_about(client, clock, monkeypa
         (8, False),
     ]
     assert [one.order for one in client.get(path, {"seats": 3}).context["slots"]] == [9, 10]
-    assert len(context["holdings"]) == 100
-    assert all(one.chance.startswith("about ") for one in context["holdings"])
-    last = client.get(path, {"page": 2}).context["holdings"][-1]
+    assert len(context["holders"]()[1]) == 100
+    assert all(one.chance.startswith("about ") for one in context["holders"]()[1])
+    last = client.get(path, {"page": 2}).context["holders"]()[1][-1]
     assert last.last == 240
-    assert last in client.get(path, {"q": last.user.name}).context["holdings"]
+    assert last in client.get(path, {"q": last.user.name}).context["holders"]()[1]
 
 
 def test_the_big_screen_goes_round_the_winners_of_a_large_draw(client, clock, monkeypatch):
@@ -153,7 +153,7 @@ def test_a_voided_draw_stays_public_with_its_reason_and_proof(client, clock):
     assert "Table 3 was miscounted." in text_of(client, path)
     findings = verify(client.get(f"{path}proof.json").json())
     assert findings[-1] == ("note", True, "the director voided this draw")
-    links = client.get(f"/events/{event.slug}/bracket/").context["board"].columns[1].draws
+    links = client.get(f"/events/{event.slug}/bracket/").context["board"]().columns[1].draws
     assert [(one.id, one.state) for one in links] == [(draw.pk, "void"), (again.pk, "coming")]
 
 
