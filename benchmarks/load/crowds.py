@@ -103,10 +103,8 @@ class Evening:
         for turn in itertools.count():
             self.peak_kilobytes = max(self.peak_kilobytes, self.site.kilobytes())
             if turn % 10 == 0:
-                moves = len(self.venue.crowd.tally.latencies)
-                _say(
-                    f"{len(self.visitors)} came, {len(self.venue.at_tables)} at tables, {moves} moves"
-                )
+                moves, seated = len(self.venue.crowd.tally.latencies), len(self.venue.at_tables)
+                _say(f"{len(self.visitors)} came, {seated} at tables, {moves} moves")
             await asyncio.sleep(1)
 
     async def keep_the_pace(self) -> None:

@@ -7,6 +7,7 @@ from blackjack.formats import default_rules
 from tables import loading, opening
 from tables.live import snapshots
 from tables.models import Seat, Table
+from tables.sockets import roster
 
 
 def make_table(users=(), bots=0, format="elimination", *, cuts=(1,), first_hand=1, **changes):
@@ -54,3 +55,7 @@ def stack_shoes(monkeypatch, *shoes):
 
     monkeypatch.setattr(shoe, "shuffled_cards", stacked)
     monkeypatch.setattr(snapshots, "shuffled_cards", stacked)
+
+
+def roster_of(table_id):
+    return roster.load([roster.Wanted(table_id, with_game=False)])[0][0]

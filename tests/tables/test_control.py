@@ -8,9 +8,8 @@ from core.errors import NotAllowedError
 from tables import audit, chat, control, opening, sweep
 from tables.control import Pause
 from tables.models import Table
-from tables.sockets import roster
 from tests.support.people import make_user
-from tests.support.tables import begin, make_table, seat_in_order, state_of
+from tests.support.tables import begin, make_table, roster_of, seat_in_order, state_of
 
 
 def is_paused(table):
@@ -73,7 +72,7 @@ def test_somebody_barred_is_away_for_good_and_alone_is_told_why(
             opening.get_ready(table.pk, ada.pk, "mine")
     live = state_of(begin(table))
     assert (live.barred, live.sitting_out, live.seq) == ({1}, {1}, 1 + begun)
-    seated = roster.load(table.pk)
+    seated = roster_of(table.pk)
     assert cause in seated.notices_for(ada.pk).removal["text"]
     assert seated.notices_for(ben.pk).removal is seated.notices_for(None).removal is None
     with pytest.raises(NotAllowedError, match=cause):
@@ -93,7 +92,7 @@ def test_excluding_oneself_is_no_forfeit_and_the_table_still_replays(clock, monk
 
 def test_T12_the_reason_for_disqualifying_outlasts_a_repeat_but_not_the_account(table, ada):
     def told():
-        return roster.load(table.pk).notices_for(ada.pk).removal["text"]
+        return roster_of(table.pk).notices_for(ada.pk).removal["text"]
 
     control.disqualify(table.pk, ada.pk, "Took advice")
     control.disqualify(table.pk, ada.pk)

@@ -37,7 +37,7 @@ def test_a_stored_table_replays_to_the_same_state(db, clock, ada, format, bots, 
     while not live.ended:
         clock.advance(60)
         now = int(clock.now.timestamp() * 1000)
-        here = dict.fromkeys(live.setup.humans, now) if dice.random() < 0.7 else {}
+        here = live.setup.humans if dice.random() < 0.7 else frozenset()
         step = steps.advance(live, dealer.due_order(live, now, dealer.Attendance(here)), now)
         assert journal.write([[step]]) == [True]
         live = step.live

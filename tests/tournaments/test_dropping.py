@@ -12,10 +12,10 @@ from bracket.in_person.sheets import OvertakenError
 from bracket.models import Berth
 from tables import opening
 from tables.models import Table
-from tables.sockets import roster
 from tests.support.desk import by_seat, match_of, member, play_round, room_event
 from tests.support.events import audit_problems, enter_all, funded_users, go_to, make_event, play
 from tests.support.people import make_staff
+from tests.support.tables import roster_of
 from tournaments.entries import entering
 from tournaments.money import owing
 from tournaments.running import lifecycle, scorekeeping
@@ -159,4 +159,4 @@ def test_a_seat_says_that_it_is_lost_even_after_the_ban_is_lifted(clock):
     opening.begin_play(table_id := Table.objects.get().pk)
     standing.ban(user, "A mistake", by=(judge := make_staff("Judge")))
     standing.lift_ban(user, by=judge)
-    assert roster.load(table_id).notices_for(user.pk).removal["kind"] == "barred"
+    assert roster_of(table_id).notices_for(user.pk).removal["kind"] == "barred"

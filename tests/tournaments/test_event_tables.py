@@ -7,10 +7,10 @@ from rest_framework.authtoken.models import Token
 from core.realtime.sockets import NOT_FOUND
 from tables import practice
 from tables.models import Table
-from tables.sockets import roster
 from tests.support.desk import give_order, member, start_now
 from tests.support.events import enter_all, enter_bots, funded_users, make_event, play, round_is
 from tests.support.people import make_user
+from tests.support.tables import roster_of
 from tournaments.events.access import invitation_path
 from tournaments.running import lifecycle
 from tournaments.running.locking import changing
@@ -116,7 +116,7 @@ def test_an_announcement_is_at_later_tables_and_not_at_finished_ones(transaction
     enter_bots(event, 7)
     give_order(signed_in(member("Director")), event, "announce", text="Tea is up")
     play(event, clock, lambda: round_is(2, "playing")(event))
-    shown = [roster.load(table.pk).announcement for table in Table.objects.order_by("pk")]
+    shown = [roster_of(table.pk).announcement for table in Table.objects.order_by("pk")]
     assert shown == ["", "", "Tea is up"]
 
 
