@@ -20,7 +20,8 @@ T = TypeVar("T")
 
 THREADS = 16
 # A page that takes longer is probably waiting for something, so the next one starts beside it.
-HEAD_START_SECONDS = 0.02
+# The more that are running, the longer: on a machine that is short of time, every page is slow.
+HEAD_START_SECONDS = (0.03, 0.15, 0.5)
 # The loop has caught up when a turn of it is this short. Pages wait only so long for that.
 CALM_SECONDS = 0.001
 MOST_SECONDS_FOR_CALM = 0.05
@@ -121,7 +122,8 @@ class Gate:
             self._running[lane] += 1
             self._latest = self._waiting[lane].popleft().turn
             self._latest.set_result(None)
-            alone_until = time.monotonic() + HEAD_START_SECONDS
+            head_start = HEAD_START_SECONDS[: sum(self._running.values())][-1]
+            alone_until = time.monotonic() + head_start
             while self._latest and (left := alone_until - time.monotonic()) > 0:
                 await self._until_stirred(left)
 
