@@ -3,14 +3,26 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from django.db.models import QuerySet
 from django.http import Http404, HttpRequest
 
+from core.prepared import first, prepared
 from tables import hooks
 from tables.models import Seat, Table
 
 
+@prepared
+def _by_code(code: str) -> QuerySet[Table]:
+    return Table.objects.filter(code=code).defer("snapshot")
+
+
+@prepared
+def _seat_ids(table_id: int, user_id: int) -> QuerySet[Seat, int]:
+    return Seat.objects.filter(table=table_id, user=user_id).values_list("pk", flat=True)
+
+
 def is_seated(request: HttpRequest, table: Table) -> bool:
-    return request.user.pk is not None and table.seats.filter(user_id=request.user.pk).exists()
+    return request.user.pk is not None and bool(_seat_ids(table.pk, request.user.pk))
 
 
 def is_private(table: Table) -> bool:
@@ -26,7 +38,7 @@ def may_watch(request: HttpRequest, table: Table) -> bool:
 
 def visible_table(request: HttpRequest, code: str) -> Table:
     """To somebody who is not invited, a private table does not exist."""
-    table = Table.objects.filter(code=code).defer("snapshot").first()
+    table = first(_by_code(code))
     if table is None or not may_watch(request, table):
         raise Http404("There is no such table.")
     return table

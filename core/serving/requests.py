@@ -47,13 +47,13 @@ def lane_of(method: str, path: str, asked: Mapping[bytes, bytes]) -> gate.Lane:
 
 
 @cache
-def _busy(*, as_page: bool, will_retry: bool) -> Answer:
-    headers = [(b"retry-after", b"%d" % RETRY_SECONDS), (b"cache-control", b"no-store")]
+def _busy(seconds: int, *, as_page: bool, will_retry: bool) -> Answer:
+    headers = [(b"retry-after", b"%d" % seconds), (b"cache-control", b"no-store")]
     if not as_page:
         reason = b"The site is very busy, and did nothing with this. Try again in a moment."
         body = b'{"detail":"%b","error":"%b"}' % (reason, reason)
         return Answer(503, [*headers, (b"content-type", b"application/json")], body)
-    page = render_to_string("busy.html", {"retry_seconds": RETRY_SECONDS * will_retry})
+    page = render_to_string("busy.html", {"retry_seconds": seconds * will_retry})
     return Answer(503, [*headers, (b"content-type", b"text/html; charset=utf-8")], page.encode())
 
 
@@ -65,7 +65,7 @@ async def serve(scope: Any, receive: Any, send: Any) -> None:
         return
     except gate.BusyError:
         as_page = b"text/html" in asked.get(b"accept", b"")
-        answer = _busy(as_page=as_page, will_retry=scope["method"] in _READS)
+        answer = _busy(RETRY_SECONDS, as_page=as_page, will_retry=scope["method"] in _READS)
     if isinstance(answer, Answer):
         await answer.send(asked, send)
     else:

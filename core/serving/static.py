@@ -10,6 +10,7 @@ import re
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
+from urllib.parse import quote
 
 from django.conf import settings
 from django.contrib.staticfiles import finders
@@ -38,7 +39,8 @@ def version() -> str:
 
 class VersionedStorage(StaticFilesStorage):
     def url(self, name: str | None) -> str:
-        return super().url(name if settings.DEBUG else f"v{version()}/{name}")
+        folder = "" if settings.DEBUG else f"v{version()}/"
+        return f"{self.base_url}{folder}{quote(name or '')}"
 
 
 class _File(NamedTuple):

@@ -26,6 +26,7 @@ def table_page(request: HttpRequest, code: str) -> HttpResponse:
     current = table.finished_at is None or table.finished_at > clock.after(-JUST_ENDED_SECONDS)
     context = {
         "table": table,
+        "rules": table.full_rules,
         "seated": seated,
         "page_key": page_key(request),
         "sign_in_url": redirect_to_login(request.path).url,

@@ -1,0 +1,71 @@
+import pytest
+from playwright.sync_api import expect
+
+from core.serving import gate
+from tests.support.browser import PHONE, assert_fits
+from tests.support.events import enter_all, funded_users, make_event
+from tournaments.entries import entering
+from tournaments.running.locking import changing
+
+pytestmark = pytest.mark.browser
+
+
+def test_a_row_keeps_its_node_and_its_focus_when_others_come_and_go(visit):
+    event, users = make_event(), funded_users(4)
+    enter_all(event, users[:3])
+    page, fetched = visit(event.get_absolute_url()), []
+    page.on("request", lambda request: request.resource_type == "fetch" and fetched.append(request))
+    page.get_by_role("link", name="Player 2").focus()
+    entering.withdraw(event.pk, users[0])
+    enter_all(event, users[3:])
+    expect(page.locator(".names li")).to_have_text(["Player 2", "Player 3", "Player 4"])
+    expect(page.get_by_role("link", name="Player 2")).to_be_focused()
+    assert fetched == []
+
+
+def test_any_order_of_rows_is_reached_with_the_focus_kept(visit):
+    wrong = visit("/how-to-play/").evaluate("""async () => {
+      const { patch } = await import("/static/js/live/patch.js");
+      const list = (keys) => Object.assign(document.createElement("ul"), {
+        innerHTML: [...keys].map((key) => ` ${key}<li data-key="${key}"><a href="#">a</a></li>`).join(""),
+      });
+      const orders = (left) => left ? [...left].flatMap((key) =>
+        [key, ...orders(left.replace(key, "")).map((rest) => key + rest)]) : [];
+      return orders("abcde").filter((order) => {
+        const old = document.body.appendChild(list("abcd"));
+        const link = old.querySelector("[data-key=b] a");
+        link.focus();
+        patch(old, list(order));
+        const kept = !order.includes("b") || document.activeElement === link;
+        old.remove();
+        return !kept || !old.isEqualNode(list(order));
+      });
+    }""")
+    assert wrong == []
+
+
+def test_a_page_that_was_offline_catches_up_with_both_its_parts(visit):
+    event, (ada,) = make_event(), funded_users(1)
+    page = visit(event.get_absolute_url(), ada)
+    page.context.set_offline(True)
+    enter_all(event, [ada])
+    with changing(event.pk) as locked:
+        locked.announcement = "Coffee is served"
+    page.context.set_offline(False)
+    expect(page.get_by_text("Coffee is served")).to_be_visible()
+    expect(page.get_by_role("heading", name="You’re in")).to_be_visible()
+    page.errors[:] = [error for error in page.errors if "DISCONNECTED" not in error]
+
+
+def test_a_page_that_is_turned_away_comes_back_by_itself(visit, monkeypatch):
+    async def busy(*args, **options):
+        raise gate.BusyError
+
+    monkeypatch.setattr("core.serving.requests.RETRY_SECONDS", 2)
+    with monkeypatch.context() as patch:
+        patch.setattr(gate.Gate, "run", busy)
+        page = visit("/how-to-play/", viewport=PHONE)
+        expect(page.get_by_role("heading")).to_have_text("The site is very busy")
+        assert_fits(page)
+    expect(page.get_by_role("heading", level=1)).to_contain_text("How to play")
+    page.errors[:] = [error for error in page.errors if "503" not in error]
