@@ -4,20 +4,16 @@ import csv
 import io
 import re
 import warnings
-import zipfile
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, suppress
 from datetime import date
 from itertools import chain, islice
 from typing import NamedTuple
 
-import openpyxl
-
-from tournaments.imports.reading import decoding, headers
+from tournaments.imports.reading import decoding, headers, workbooks
 from tournaments.imports.reading.problems import BadListError, Problem, quoted
 
 MAX_BYTES = 2 * 2**20
-MAX_UNPACKED_BYTES = 20 * 2**20
 MAX_PEOPLE = 10_000
 MAX_COLUMNS = 100
 _MAX_ROWS = MAX_PEOPLE + 2 * headers.SEARCHED_ROWS  # with room for titles and footers
@@ -107,14 +103,9 @@ def _records(text: str, separator: str) -> Iterator[list[str]]:
 
 def _workbook(content: bytes) -> Grid:
     try:
-        with zipfile.ZipFile(io.BytesIO(content)) as archive:
-            unpacked = sum(member.file_size for member in archive.infolist())
-        if unpacked > MAX_UNPACKED_BYTES:
-            cause = f"The workbook unpacks to over {MAX_UNPACKED_BYTES // 2**20} MB."
-            raise BadListError(Problem(f"{cause} Copy the list into a new one."))
         with warnings.catch_warnings(action="ignore"):  # about styles and other unread parts
             return _best_sheet(content)
-    except BadListError:
+    except (BadListError, MemoryError):
         raise
     except Exception:  # openpyxl has no error of its own for a broken file.
         cause = "This is not an xlsx workbook, or it is damaged. Save it again as xlsx or as CSV."
@@ -122,13 +113,13 @@ def _workbook(content: bytes) -> Grid:
 
 
 def _best_sheet(content: bytes) -> Grid:
-    book = openpyxl.load_workbook(io.BytesIO(content), read_only=True, data_only=True)
+    book, meter = workbooks.load(content), workbooks.Meter()
     with closing(book):
         lists = []
         for sheet in book.worksheets:
             sheet.reset_dimensions()  # Some programs state wrong ones.
             records = sheet.iter_rows(max_col=MAX_COLUMNS, values_only=True)
-            rows = _filled(islice(records, _LAST_SHEET_ROW))
+            rows = _filled(meter.counted(islice(records, _LAST_SHEET_ROW)))
             top = list(islice(rows, headers.SEARCHED_ROWS))
             if sheet.sheet_state == "visible" and (header := headers.find(top)):
                 lists.append((len(header.columns), sheet.title, chain(top, rows)))

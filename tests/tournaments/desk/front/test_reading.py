@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tournaments.imports.reading import cells, listing, people
+from tournaments.imports.reading import cells, listing, people, workbooks
 from tournaments.imports.reading.problems import BadListError
 
 TODAY = date(2030, 3, 1)
@@ -134,7 +134,7 @@ REFUSED = {
     "old .xls": b"\xd0\xcf\x11\xe0 and so on",
     "not an xlsx": archive("text"),
     "over 2 MB": b"x" * (cells.MAX_BYTES + 1),
-    "unpacks to over 20 MB": archive(b" " * (cells.MAX_UNPACKED_BYTES + 1)),
+    "unpacks to over 20 MB": archive(b" " * (workbooks.MAX_UNPACKED_BYTES + 1)),
     "more than 10,000": "Name\n" + "Ann\n" * (cells.MAX_PEOPLE + 1),
 }
 
