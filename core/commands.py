@@ -6,7 +6,11 @@ from typing import Any
 
 from django.core.management.base import CommandError
 
+from core import json_input
+
 MAX_FILE_BYTES = 64 * 2**20
+# Three bytes can spell a list or an object, which takes twenty times that to hold.
+MAX_JSON_VALUES = 4_000_000
 
 
 class BadInputError(CommandError):
@@ -38,11 +42,16 @@ def read_text(path: str) -> str:
 
 
 def parse_json(path: str, text: str, first_line: int = 1) -> Any:
+    if sum(map(text.count, ",[{")) > MAX_JSON_VALUES:
+        raise BadInputError(path, f"the JSON has over {MAX_JSON_VALUES:,} values")
     try:
-        return json.loads(text)
+        parsed = json.loads(text)
     except json.JSONDecodeError as error:
         place = f"line {first_line + error.lineno - 1}, column {error.colno}"
         raise BadInputError(path, place, f"not JSON ({error.msg})") from None
     except (RecursionError, ValueError):
         cause = "the JSON is nested too deeply or holds an oversized number"
         raise BadInputError(path, f"line {first_line}", cause) from None
+    if fault := json_input.fault_in(parsed):
+        raise BadInputError(path, f"line {first_line}", f"the JSON {fault}")
+    return parsed

@@ -7,7 +7,7 @@ from typing import IO, Any
 from rest_framework import exceptions, pagination, parsers, throttling
 from rest_framework.request import Request
 
-from core import throttle
+from core import json_input, throttle
 
 MAX_BODY_BYTES = 64 * 1024
 
@@ -23,9 +23,12 @@ class SmallJSONParser(parsers.JSONParser):
         if len(body) > MAX_BODY_BYTES:
             raise exceptions.ParseError(f"A request may have {MAX_BODY_BYTES:,} bytes at most.")
         try:
-            return super().parse(BytesIO(body), media_type, parser_context)
+            parsed = super().parse(BytesIO(body), media_type, parser_context)
         except RecursionError:
             raise exceptions.ParseError("The JSON is nested too deeply.") from None
+        if fault := json_input.fault_in(parsed):
+            raise exceptions.ParseError(f"The JSON {fault}.")
+        return parsed
 
 
 class Pages(pagination.PageNumberPagination):
