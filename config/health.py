@@ -6,12 +6,15 @@ from concurrent.futures import Future, ThreadPoolExecutor, wait
 from django.conf import settings
 from django.core import signing
 from django.core.cache import cache
-from django.db import connection
+from django.db import OperationalError, connection
 from redis import Redis
 
+from config.storage import StorageProbe
 from core import clock
+from core.database import cannot_store
 
 OK = "ok"
+FULL = "nothing can be stored"
 PATIENCE_SECONDS = 2
 SWEEP_SILENCE_SECONDS = 15
 SWEEPS = ("tables.tasks.sweep_tables", "tournaments.tasks.sweep_events")
@@ -31,9 +34,13 @@ def _database() -> str:
     try:
         with connection.cursor() as cursor:
             cursor.execute("SELECT 1 FROM tables_node LIMIT 1")
+    except OperationalError as error:
+        if cannot_store(error):  # SQLite needs room even to read.
+            return FULL
+        raise
     finally:
         connection.close()
-    return OK
+    return FULL if _storage.is_full(PATIENCE_SECONDS / 2) else OK
 
 
 def _broker() -> str:
@@ -53,6 +60,7 @@ def _sweep() -> str:
 
 _CHECKS: dict[str, Callable[[], str]] = {"database": _database, "broker": _broker, "sweep": _sweep}
 _threads = ThreadPoolExecutor(len(_CHECKS), thread_name_prefix="health")
+_storage = StorageProbe()
 _latest: dict[str, Future[str]] = {}
 
 

@@ -2,11 +2,14 @@ from django.contrib import admin
 from django.contrib.auth.models import Group
 from django.urls import include, path
 
-from config import monitoring
+from config import monitoring, outages
 from core.stale_forms import MergingForm
 
 # Here, because Django registers groups only after our apps' admin modules have loaded.
 admin.site.get_model_admin(Group).form = MergingForm
+
+handler400 = outages.bad_request
+handler500 = outages.server_error
 
 urlpatterns = [
     path("healthz", monitoring.healthz),

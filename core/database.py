@@ -1,6 +1,7 @@
 """The database: in a hurry, from an event loop, and after an outage."""
 
 import asyncio
+import sqlite3
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -15,6 +16,21 @@ T = TypeVar("T")
 # The database cannot be reached, which is no fault of whatever was asked of it.
 AWAY = (OperationalError, InterfaceError)
 _READING = ("SELECT", "SAVEPO", "RELEAS", "ROLLBA")
+
+_SQLITE_CANNOT_STORE = (
+    *(sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR),
+    *(sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN),
+)
+_POSTGRESQL_CANNOT_STORE = ("53100", "25006")  # disk_full, read_only_sql_transaction
+
+
+def cannot_store(error: BaseException | None) -> bool:
+    """The disk is full, failing or read-only."""
+    return error is not None and (
+        getattr(error, "sqlite_errorcode", 0) & 0xFF in _SQLITE_CANNOT_STORE
+        or getattr(error, "sqlstate", None) in _POSTGRESQL_CANNOT_STORE
+        or cannot_store(error.__cause__)
+    )
 
 
 def scalar(sql: str, *parameters: int | str) -> Any:
