@@ -2,7 +2,6 @@
 
 import signal
 import socket
-import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -13,6 +12,7 @@ from celery.worker import WorkController
 
 from config import health, server, workers
 from config.celery import app
+from core import vital
 
 
 @contextmanager
@@ -33,11 +33,12 @@ def celery_in_threads() -> Iterator[None]:
     beat: Any = Service(app, max_interval=1, scheduler_cls=Scheduler)
     for name in health.SWEEPS:  # Their silence counts from now.
         health.note_sweep(name)
-    for part in (worker, beat):
-        threading.Thread(target=part.start, daemon=True).start()
+    vital.start_thread("worker", worker.start)
+    vital.start_thread("beat", beat.start)
     try:
         yield
     finally:
+        vital.begin_stopping()
         beat.stop()
         worker.stop()  # Waits for the tasks that are running.
 

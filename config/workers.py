@@ -49,6 +49,8 @@ class SiteTask(AnyTask):
             cause = str(error).partition("\n")[0]
             logger.warning("%s could not reach the database: %s", self.name, cause)
             drop_connections()
+        except MemoryError:  # Celery would drop it without a word.
+            logger.exception("%s ran out of memory", self.name)
         finally:
             _running.discard(call)
             close_old_connections()

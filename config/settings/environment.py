@@ -33,7 +33,13 @@ PORT = whole_number("PORT", 8000, most=65535)
 
 def stored_secret(name: str, length: int = 48) -> str:
     """A random secret, made once and kept in the data folder."""
-    path = DATA_DIR / name
+    try:
+        return _read_or_make(DATA_DIR / name, length)
+    except OSError as error:
+        raise ImproperlyConfigured(f"CUTCARD_DATA_DIR: {DATA_DIR}: {error.strerror}") from None
+
+
+def _read_or_make(path: Path, length: int) -> str:
     if not path.exists():
         with tempfile.NamedTemporaryFile("w", dir=DATA_DIR) as draft:
             draft.write(secrets.token_urlsafe(length))

@@ -10,6 +10,7 @@ from typing import Any
 
 from django.conf import settings
 
+from core import vital
 from core.database import AWAY, Threads
 from core.errors import NotAllowedError
 from core.realtime import credentials, topics
@@ -92,6 +93,7 @@ class Admission:
         self._suspects.add(message["user"])
         self._alarm.set()
 
+    @vital.lasting("check of sign-ins")
     async def _keep_watch(self) -> None:
         topics.hub().listen(credentials.CHANGED_TOPIC, self._suspect)
         loop = asyncio.get_running_loop()

@@ -8,7 +8,6 @@ it is away.
 import asyncio
 import logging
 import os
-import threading
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
 from functools import cache
@@ -17,6 +16,7 @@ from typing import Any
 from channels.layers import BaseChannelLayer, get_channel_layer
 from django.db import transaction
 
+from core import vital
 from core.realtime.loops import one_per_loop
 
 logger = logging.getLogger(__name__)
@@ -45,7 +45,7 @@ async def publish(topic: str, **body: Any) -> None:
 def _courier(process_id: int) -> asyncio.AbstractEventLoop:
     """One loop, and so one connection to Redis, for all of a process's threads."""
     loop = asyncio.new_event_loop()
-    threading.Thread(target=loop.run_forever, name="courier", daemon=True).start()
+    vital.start_thread("courier", loop.run_forever)
     return loop
 
 
@@ -89,6 +89,7 @@ class Hub:
             else:
                 return channel  # From here on, the layer reconnects by itself.
 
+    @vital.lasting("message pump")
     async def _deliver(self) -> None:
         channel = await self._subscribe()
         while True:

@@ -7,6 +7,7 @@ from collections import Counter
 from contextlib import suppress
 from typing import Any
 
+from core import vital
 from core.database import AWAY
 from core.realtime import credentials, topics
 from core.realtime.loops import one_per_loop
@@ -78,6 +79,7 @@ class Host:
             if room.place_of(message["user"]):
                 room.refresh_soon()
 
+    @vital.lasting("heartbeat")
     async def _keep_beating(self) -> None:
         topics.hub().listen(STEPS_TOPIC, self._hear_steps)
         topics.hub().listen(credentials.CHANGED_TOPIC, self._hear_of_account)

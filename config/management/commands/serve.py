@@ -7,7 +7,7 @@ from django.conf import settings
 from django.core.management import call_command
 from django.core.management.base import BaseCommand
 
-from config import embedded, server
+from config import data_folder, embedded, server
 
 
 class Command(BaseCommand):
@@ -21,6 +21,10 @@ class Command(BaseCommand):
         if demo and not settings.CUTCARD_DEMO:
             # Settings are read once, at start-up, and the demo changes some of them.
             os.execve(sys.executable, sys.orig_argv, os.environ | {"CUTCARD_DEMO": "true"})
+        with data_folder.claim(settings.DATA_DIR):
+            self._serve(host, demo=demo)
+
+    def _serve(self, host: str, *, demo: bool) -> None:
         listener = server.listen(host)
         if demo:
             call_command("demo")
