@@ -1,15 +1,20 @@
 """Letters, and the calendar file."""
 
+import socket
+import threading
 from datetime import timedelta
 
 import pytest
 from django.core.mail import EmailMessage
 
 from accounts.models import User
+from core import clock as site_clock
+from core import vital
 from tests.support.events import enter_all, funded_users, go_to, make_event, play
 from tests.support.people import make_user
 from tournaments import tasks
 from tournaments.entries import entering
+from tournaments.models import Letter
 from tournaments.money import payouts
 from tournaments.outbox import mail
 from tournaments.running import endings
@@ -80,6 +85,53 @@ def test_a_letter_that_fails_is_tried_again_later(clock, sent, monkeypatch):
     assert len(sent()) == 1
     clock.advance(mail.LEASE_SECONDS)
     assert sent() == []
+
+
+def test_a_silent_server_costs_a_sweep_one_wait_and_no_letter_an_attempt(clock, sent, settings):
+    enter_all(make_event(), funded_users(3))
+    working = settings.EMAIL_BACKEND
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
+        settings.EMAIL_HOST, settings.EMAIL_PORT = silent.getsockname()
+        settings.EMAIL_TIMEOUT = 0.01
+        for _ in range(mail.MOST_ATTEMPTS + 1):
+            tasks.sweep_mail()
+            assert Letter.objects.filter(due_at__gt=site_clock.now()).count() == 1
+            clock.advance(mail.LEASE_SECONDS)
+    settings.EMAIL_BACKEND = working
+    assert len(sent()) == 3
+
+
+def test_a_process_that_is_stopping_leaves_the_other_letters_due(sent, monkeypatch):
+    enter_all(make_event(), funded_users(3))
+    with monkeypatch.context() as patch:
+        patch.setattr(vital, "stopping", threading.Event())
+        patch.setattr(EmailMessage, "send", lambda message: vital.stopping.set())
+        tasks.sweep_mail()
+    assert len(sent()) == 2
+
+
+def test_a_refused_letter_is_tried_for_days(clock, sent, monkeypatch):
+    enter_all(make_event(), funded_users(1))
+    with monkeypatch.context() as patch:
+        patch.setattr(EmailMessage, "send", lambda message: 1 / 0)
+        for _ in range(24):
+            assert sent() == []
+            clock.advance(3600)
+    clock.advance(24 * 3600)
+    assert len(sent()) == 1
+
+
+def test_a_late_reminder_or_offer_is_dropped_once_its_news_is_gone(clock, sent):
+    event, users = make_event(capacity=2), funded_users(3)
+    enter_all(event, users[:2])
+    entering.join_waitlist(event.pk, users[2])
+    go_to(event, clock, event.starts_at - timedelta(minutes=30))
+    entering.withdraw(event.pk, users[0])
+    with changing(event.pk) as event:
+        endings.cancel(event, "The power is out.")
+    assert Letter.objects.filter(kind__in=[mail.REMINDER, mail.OFFERED]).count() == 3
+    assert not [subject for _, subject in sent() if "soon" in subject or "free" in subject]
 
 
 def test_the_calendar_file(client):

@@ -2,15 +2,16 @@
 
 import logging
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import partial
 from urllib.parse import urlsplit
 
 from django.conf import settings
-from django.core.mail import EmailMessage
+from django.core.mail import EmailMessage, get_connection
 from django.template.loader import render_to_string
 from django.utils import timezone
 
-from core import clock
+from core import clock, vital
 from tournaments.events import access
 from tournaments.models import Entry, Letter
 from tournaments.money import owing
@@ -28,6 +29,7 @@ _SUBJECTS = {
     CORRECTED: "Your result in {} has changed",
 }
 # A letter is leased while it is sent, and tried again once the lease has run out.
+# Each lease is twice as long as the last, so that the attempts cover a week.
 LEASE_SECONDS = 300
 MOST_ATTEMPTS = 12
 BATCH = 200
@@ -45,8 +47,10 @@ def queue(kind: str, entries: Iterable[Entry], occasion: int = 0) -> None:
 def send_due() -> None:
     due = Letter.objects.filter(due_at__lte=clock.now()).order_by("pk")
     for letter in due.select_related("entry__event", "entry__user")[:BATCH]:
-        attempts = letter.attempts + 1
-        retry_at = clock.after(LEASE_SECONDS) if attempts < MOST_ATTEMPTS else None
+        if vital.stopping.is_set():
+            return
+        attempts, lease = letter.attempts + 1, LEASE_SECONDS * 2**letter.attempts
+        retry_at = clock.after(lease) if attempts < MOST_ATTEMPTS else None
         row = Letter.objects.filter(pk=letter.pk)
         # Of two workers, only one finds the count unchanged.
         if not row.filter(attempts=letter.attempts).update(attempts=attempts, due_at=retry_at):
@@ -54,12 +58,24 @@ def send_due() -> None:
         if not _still_holds(letter):
             row.update(due_at=None)
             continue
+        server = get_connection()
         try:
-            _message(letter).send()
+            server.open()
+        except OSError:  # No fault of this letter's, and the next would fare no better.
+            logger.exception("Could not reach the mail server")
+            row.update(attempts=letter.attempts, due_at=clock.after(LEASE_SECONDS))
+            return
+        try:
+            message = _message(letter)
+            message.connection = server
+            message.send()
         except Exception:
             logger.exception("Could not send letter %s", letter.key)
         else:
             row.update(sent_at=clock.now(), due_at=None)
+        finally:
+            with suppress(OSError):
+                server.close()
 
 
 def _still_holds(letter: Letter) -> bool:
@@ -67,6 +83,10 @@ def _still_holds(letter: Letter) -> bool:
     entry = letter.entry
     if letter.kind == PRIZE:
         return bool(entry.prize)
+    if letter.kind == OFFERED:
+        return entry.status == Entry.Status.OFFERED
+    if letter.kind == REMINDER:
+        return not entry.event.has_ended
     return letter.kind != ENTERED or entry.status == Entry.Status.ENTERED
 
 
