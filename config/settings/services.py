@@ -46,6 +46,7 @@ if _database := address("DATABASE_URL", _postgresql, "postgres://user:password@h
     _database["OPTIONS"] = _options | _database.get("OPTIONS", {}) | {"pool": _pool}
     # Behind PgBouncer, no cursor outlives its transaction. See also config.planner.
     _database["DISABLE_SERVER_SIDE_CURSORS"] = True
+    _database["ENGINE"] = "core.postgresql"
     DATABASES = {"default": _database | {"CONN_MAX_AGE": 0, "CONN_HEALTH_CHECKS": True}}
 else:
     DATABASES = {
