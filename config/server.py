@@ -9,7 +9,10 @@ import uvicorn
 from django.conf import settings
 
 from config import garbage
+from config.connections import LimitedHttp
+from core import vital
 from core.commands import BadInputError
+from core.postgresql.watchdog import watchdog
 from core.realtime.protocol import MAX_FRAME_BYTES, SocketProtocol
 
 # Less than a closed socket's seat lingers, so that stopping never makes anybody absent.
@@ -43,6 +46,8 @@ def configure(processes: int = 1) -> uvicorn.Config:
         access_log=False,  # Addresses hold invitations and password-reset keys.
         server_header=False,
         forwarded_allow_ips=settings.CUTCARD_PROXIES,
+        http=LimitedHttp,
+        timeout_keep_alive=3_600,  # LimitedHttp closes idle connections, and allows for stalls.
         ws=SocketProtocol,
         ws_per_message_deflate=False,  # It nearly triples the memory of a socket.
         ws_max_size=MAX_FRAME_BYTES,
@@ -61,6 +66,8 @@ def application() -> Any:
     handler.handler()
     static.version()
     reverse("admin:index")  # Imports every view now, not during the first visitor's move.
+    vital.exit_on_faults()
+    watchdog.start()
     raise_open_file_limit()
     sys.setswitchinterval(SWITCH_SECONDS)
     garbage.start_collecting()

@@ -10,6 +10,7 @@ from django.db import connections
 
 from config import celery_app
 from config.asgi import application
+from config.connections import LimitedHttp
 from core.realtime.protocol import SocketProtocol
 from tests.support.waiting import wait_for
 
@@ -20,7 +21,12 @@ SWEEP_SECONDS = 0.2
 def running_site():
     listener = socket.create_server(("127.0.0.1", 0))
     config = uvicorn.Config(
-        application, log_config=None, loop="asyncio", ws=SocketProtocol, timeout_graceful_shutdown=5
+        application,
+        log_config=None,
+        loop="asyncio",
+        http=LimitedHttp,
+        ws=SocketProtocol,
+        timeout_graceful_shutdown=5,
     )
     server = uvicorn.Server(config)
     stopping, failures = threading.Event(), []
