@@ -8,6 +8,7 @@ from typing import Protocol
 
 import orjson
 
+from core import vital
 from core.database import Threads
 from core.realtime.loops import one_per_loop
 from core.serving import differences
@@ -103,6 +104,7 @@ class Feeds:
         if not (feed.viewers or feed.newcomers):
             del self._feeds[feed.address, feed.page]
 
+    @vital.lasting("feed of live pages")
     async def _keep_feeding(self) -> None:
         while True:
             if not self._feeds:

@@ -11,6 +11,7 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from typing import NamedTuple, TypeVar
 
+from core import vital
 from core.database import Threads
 from core.realtime import metrics
 from core.realtime.lag import lag
@@ -109,6 +110,7 @@ class Gate:
         free = (one for one in lanes if self._waiting[one] and self._running[one] < one.threads)
         return next(free, None)
 
+    @vital.lasting("page queue")
     async def _keep_admitting(self) -> None:
         while True:
             while self._next_lane() is None:

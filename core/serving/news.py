@@ -9,6 +9,7 @@ from typing import NamedTuple, Protocol
 
 from django.db import close_old_connections
 
+from core import vital
 from core.database import AWAY, Threads, batched
 from core.realtime.loops import one_per_loop
 
@@ -81,6 +82,7 @@ class Newsroom:
             unhurried = max(LEAST_SECONDS_APART, SECONDS_PER_READER * len(group.readers))
             group.wait = min(group.wait, 0 if personal else unhurried)
 
+    @vital.lasting("check for news")
     async def _keep_checking(self) -> None:
         while True:
             if not self._pages:

@@ -9,7 +9,7 @@ from urllib.parse import unquote
 
 from django.http import QueryDict
 
-from core import clock
+from core import clock, vital
 from core.realtime import pages, topics
 from core.realtime.loops import one_per_loop
 from core.realtime.sockets import Socket
@@ -131,6 +131,7 @@ class Switchboard:
         if self._missed.pop(page):
             self._tell_fetchers(page)
 
+    @vital.lasting("pulse of live pages")
     async def _keep_pulsing(self) -> None:
         """A page that hears nothing knows that it is cut off. A lost message is made up for."""
         while True:

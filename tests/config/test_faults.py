@@ -18,6 +18,7 @@ from core import vital
 from core.commands import BadInputError
 from core.realtime import topics
 from core.realtime.admission import Admission
+from core.serving.gate import Gate
 from tables.sockets.host import Host
 
 PRELUDE = """
@@ -82,6 +83,7 @@ def test_a_stop_does_not_wait_for_work_that_hangs():
     [
         (Host._keep_beating, "heartbeat"),
         (topics.Hub._deliver, "message pump"),
+        (Gate._keep_admitting, "page queue"),
         (Admission._keep_watch, "check of sign-ins"),
     ],
 )

@@ -65,4 +65,4 @@ def test_a_cookie_with_a_nul_signs_nobody_in(db, client, django_assert_num_queri
     cookie = r'sessionid="abcdefgh\000"'
     with django_assert_num_queries(0):
         assert client.get("/api/v1/wallet/", headers={"Cookie": cookie}).status_code == 401
-        assert credentials.identify(*credentials.offered({b"cookie": cookie.encode()})) is None
+        assert credentials.offered({b"cookie": cookie.encode()}) == (None, "")
