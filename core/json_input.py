@@ -9,20 +9,25 @@ _NOT_TEXT = re.compile("[\x00\ud800-\udfff]")
 
 
 def fault_in(value: Any) -> str:
-    """What is wrong with parsed JSON, or nothing."""
-    level = [value]
-    for _ in range(MAX_DEPTH + 1):
-        below: list[Any] = []
-        for item in level:
-            if isinstance(item, str):
-                if found := _NOT_TEXT.search(item):
-                    return f"holds \\u{ord(found[0]):04x}, which is not a character of text"
-            elif isinstance(item, list):
-                below += item
-            elif isinstance(item, dict):
-                below += [*item, *item.values()]
-            elif isinstance(item, float) and not math.isfinite(item):
-                return "holds a number that is not finite"
-        if not (level := below):
-            return ""
-    return f"is nested too deeply (over {MAX_DEPTH} levels)"
+    """What is wrong with parsed JSON, and where, or nothing."""
+    fault, place = _search(value, MAX_DEPTH) or ("", "")
+    return f"{fault}, at {place.lstrip('.')[:100]}" if place else fault
+
+
+def _search(value: Any, levels: int) -> tuple[str, str] | None:
+    if levels < 0:
+        return f"is nested too deeply (over {MAX_DEPTH} levels)", ""
+    if isinstance(value, str):
+        if found := _NOT_TEXT.search(value):
+            return f"holds \\u{ord(found[0]):04x}, which is not a character of text", ""
+    elif isinstance(value, list):
+        for index, item in enumerate(value):
+            if below := _search(item, levels - 1):
+                return below[0], f"[{index}]{below[1]}"
+    elif isinstance(value, dict):
+        for key, item in value.items():
+            if below := _search(key, levels) or _search(item, levels - 1):
+                return below[0], f".{ascii(key)[1:-1]}{below[1]}"
+    elif isinstance(value, float) and not math.isfinite(value):
+        return "holds a number that is not finite", ""
+    return None
