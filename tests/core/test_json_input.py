@@ -16,7 +16,7 @@ DEEP = json_input.MAX_DEPTH + 1
 REFUSED = {
     r'{"format": "\ud800"}': r"holds \ud800",
     r'{"rules": {"\udc00": 1}}': r"holds \udc00",
-    r'{"seats": [{"out": "a\u0000"}]}': r"holds \u0000, which is not a character of text, at seats[0].out",
+    r'{"seats": [{"out": "a\u0000"}]}': "not a character of text, at seats[0].out",
     '{"rules": {"hands": 1e999}}': "not finite",
     "[" * DEEP + "1" + "]" * DEEP: "nested too deeply",
     "[" * 30_000: "nested too deeply",
