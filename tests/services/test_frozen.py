@@ -70,7 +70,7 @@ def test_a_slow_statement_is_cut_off_only_when_the_server_is_frozen(
     with (
         django_db_blocker.unblock(),
         ThreadPoolExecutor(1) as thread,
-        psycopg.connect(url) as other,
+        psycopg.connect(url, prepare_threshold=None) as other,
     ):
         other.execute("CREATE TABLE paid (amount int)")
         other.commit()
