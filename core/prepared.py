@@ -30,7 +30,7 @@ def prepared(build: Callable[P, QuerySet[Any, T]]) -> Callable[P, list[T]]:
     @wraps(build)
     def run(*args: P.args, **kwargs: P.kwargs) -> list[T]:
         given: list[Any] = list(args)
-        kinds = tuple(type(one) if isinstance(one, int | str) else list for one in given)
+        kinds: Any = tuple(type(one) if isinstance(one, int | str) else list for one in given)
         if kwargs or any(not isinstance(one, int | str) and len(one) != 1 for one in given):
             return list(build(*args, **kwargs))
         values = [one if isinstance(one, int | str) else next(iter(one)) for one in given]

@@ -77,7 +77,7 @@ class Gate:
             self._stirred.set()
         leaving = asyncio.ensure_future(gone()) if gone and len(queue) > 1 else None
         if leaving:
-            leaving.add_done_callback(lambda _: turn.done() or turn.set_exception(BusyError()))
+            leaving.add_done_callback(lambda _: _turn_away(turn))
         try:
             await turn
             return await self._threads.run(work)
@@ -91,7 +91,7 @@ class Gate:
 
     def _shed(self, lane: Lane, turn: asyncio.Future[None]) -> None:
         metrics.shed_requests.labels(lane.name).inc()
-        turn.set_exception(BusyError())
+        _turn_away(turn)
 
     def _drop_the_overdue(self, lane: Lane) -> None:
         queue, now = self._waiting[lane], time.monotonic()
@@ -138,6 +138,11 @@ class Gate:
     async def stop(self) -> None:
         self._task.cancel()
         self._threads.stop()
+
+
+def _turn_away(turn: asyncio.Future[None]) -> None:
+    if not turn.done():
+        turn.set_exception(BusyError())
 
 
 async def _loop_has_caught_up() -> None:

@@ -80,10 +80,11 @@ async def _answer(
     is_public = method in _READS and not _is_known(asked) and is_shared(path)
     if is_public and (shared := await _shared(address)):
         return shared
+    if path in MONITORS:  # With a cookie, it would wait for the database to name the user.
+        scope = scope | {"headers": [one for one in asked.items() if one[0] != b"cookie"]}
+        return await monitor_threads().run(handler().respond, scope, Rendering())
     rendering = Rendering(partial(kept.shared_at, address))
     respond = partial(handler().respond, scope, rendering, await handler().read_body(receive))
-    if path in MONITORS:
-        return await monitor_threads().run(respond)
     return await gate.gate().run(lane_of(method, path, asked), respond, gone=receive)
 
 

@@ -26,8 +26,9 @@ def test_a_row_keeps_its_node_and_its_focus_when_others_come_and_go(visit):
 def test_any_order_of_rows_is_reached_with_the_focus_kept(visit):
     wrong = visit("/how-to-play/").evaluate("""async () => {
       const { patch } = await import("/static/js/live/patch.js");
+      const row = (key) => ` ${key}<li data-key="${key}"><a href="#">a</a></li>`;
       const list = (keys) => Object.assign(document.createElement("ul"), {
-        innerHTML: [...keys].map((key) => ` ${key}<li data-key="${key}"><a href="#">a</a></li>`).join(""),
+        innerHTML: [...keys].map(row).join(""),
       });
       const orders = (left) => left ? [...left].flatMap((key) =>
         [key, ...orders(left.replace(key, "")).map((rest) => key + rest)]) : [];
