@@ -108,9 +108,10 @@ def test_a_page_is_framed_once_for_all_its_readers(echo):
 
 def test_a_closed_socket_is_freed_without_a_collection(echo):
     def ended_by(message):
-        with echo.connect() as client, pytest.raises(ConnectionClosed) as closing:
+        with echo.connect() as client:
             client.send(message)
-            client.recv(timeout=20)
+            with pytest.raises(ConnectionClosed) as closing:
+                client.recv(timeout=20)
         return closing.value.rcvd.code
 
     with echo.connect() as polite, echo.connect() as vanishing:
@@ -130,8 +131,13 @@ def test_a_closed_socket_is_freed_without_a_collection(echo):
 def test_a_client_that_never_reads_again_is_let_go(echo):
     def hurry(ours):
         ours.ping_interval, ours.ping_timeout, ours.close_timeout = 0.2, 0.05, 0.05
+        wire = ours.transport.get_extra_info("socket")
+        wire.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 4096)
 
     echo.tune = hurry
-    with echo.connect(max_queue=1, close_timeout=0) as client:
-        client.send("pages 200")
+    with echo.connect(max_queue=1, max_size=None, close_timeout=0) as client:
+        client.socket.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
+        for _ in range(3):
+            client.send("repeat a 1")  # These fill its queue, so that it reads no more.
+        client.send("repeat a 4000000")
         echo.wait_until_freed()
