@@ -3,6 +3,7 @@
 import re
 from decimal import Decimal
 from enum import StrEnum
+from functools import lru_cache
 from typing import NamedTuple, TypeAlias
 
 
@@ -84,6 +85,11 @@ _NO_ARGUMENTS = re.compile("")
 
 
 def parse_move(seat: int, text: str) -> Move:
+    return _parse(seat, text)
+
+
+@lru_cache(maxsize=1024)  # Most moves are one of a few.
+def _parse(seat: int, text: str) -> Move:
     word, *rest = text.split() or [""]
     try:
         action = Action(word)

@@ -27,17 +27,23 @@ class Stream:
     """An endless run of fair numbers for one purpose, named by its label."""
 
     def __init__(self, key: bytes, label: str) -> None:
-        self._words = self._read(key, label)
+        self._words = itertools.chain.from_iterable(self._blocks(key, label))
 
     @staticmethod
-    def _read(key: bytes, label: str) -> Iterator[int]:
-        for block in itertools.count():
-            yield from struct.unpack(">8I", hmac.digest(key, f"{label}/{block}".encode(), "sha256"))
+    def _blocks(key: bytes, label: str) -> Iterator[tuple[int, ...]]:
+        # `hmac.digest` would set the key up for each block, and let other threads in each time.
+        keyed = hmac.new(key, f"{label}/".encode(), "sha256")
+        for number in itertools.count():
+            block = keyed.copy()
+            block.update(b"%d" % number)
+            yield struct.unpack(">8I", block.digest())
 
     def below(self, bound: int) -> int:
+        return self._reduce(next(self._words), bound)
+
+    def _reduce(self, word: int, bound: int) -> int:
         # Words in the last, partial run of `bound` would favour small results.
         limit = _WORD_RANGE - _WORD_RANGE % bound
-        word = next(self._words)
         while word >= limit:
             word = next(self._words)
         return word % bound
@@ -46,7 +52,9 @@ class Stream:
         """Fisher-Yates, from the front."""
         order = list(items)
         size = len(order)
-        for position in range(size - 1):
-            other = position + self.below(size - position)
+        surely_fair = _WORD_RANGE - size  # No partial run starts lower.
+        for position, word in zip(range(size - 1), self._words, strict=False):
+            left = size - position
+            other = position + (word % left if word < surely_fair else self._reduce(word, left))
             order[position], order[other] = order[other], order[position]
         return order

@@ -4,6 +4,7 @@ from typing import NamedTuple, TypeAlias
 
 from blackjack.cards import DECK, KNOCKOUT, Card
 from blackjack.randomness import Stream
+from blackjack.records import often_replaced
 from blackjack.rules import Rules
 
 
@@ -11,6 +12,7 @@ class OutOfCardsError(Exception):
     """A stacked shoe was asked for more cards than it lists."""
 
 
+@often_replaced
 class ShuffledShoe(NamedTuple):
     key: bytes
     number: int

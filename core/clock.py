@@ -1,5 +1,6 @@
 """The one source of the time, so that tests and simulations can supply their own."""
 
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
@@ -39,6 +40,8 @@ def manual(start: datetime) -> Iterator[ManualClock]:
 
 def milliseconds(moment: datetime | None = None) -> int:
     """A moment, now by default, as live tables and browsers count time."""
+    if moment is None and len(_sources) == 1:  # Each move asks several times.
+        return round(time.time() * 1000)
     return round((moment or now()).timestamp() * 1000)
 
 

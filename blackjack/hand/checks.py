@@ -101,8 +101,11 @@ _EXPECTED = {
 
 def options(hand: Hand) -> dict[Action, Limits]:
     """The moves open to the player whose turn it is."""
-    verdicts = ((action, check(hand)) for action, check in _CHECKS[hand.phase].items())
-    return {action: verdict for action, verdict in verdicts if isinstance(verdict, Limits)}
+    return {
+        action: verdict
+        for action, check in _CHECKS[hand.phase].items()
+        if isinstance(verdict := check(hand), Limits)
+    }
 
 
 def approve(hand: Hand, move: Move) -> Halves:

@@ -3,6 +3,7 @@ from typing import NamedTuple
 
 from blackjack.cards import KNOCKOUT, Card, total
 from blackjack.chips import Halves
+from blackjack.records import often_replaced
 from blackjack.rules import Rules
 from blackjack.shoe import Shoe
 
@@ -41,6 +42,7 @@ class Dealt(NamedTuple):
     lie: Lie
 
 
+@often_replaced
 class Holding(NamedTuple):
     """One of a player's hands; splitting makes up to four."""
 
@@ -64,6 +66,7 @@ class Holding(NamedTuple):
         return self.as_dealt and self.points == 21
 
 
+@often_replaced
 class Box(NamedTuple):
     """One player's part in a hand."""
 
@@ -80,10 +83,13 @@ class Box(NamedTuple):
 
     @property
     def free(self) -> Halves:
-        staked = sum(self.bet + holding.doubled for holding in self.holdings)
-        return self.stack - staked - self.insurance
+        free = self.stack - self.insurance
+        for holding in self.holdings:
+            free -= self.bet + holding.doubled
+        return free
 
 
+@often_replaced
 class Hand(NamedTuple):
     rules: Rules
     shoe: Shoe

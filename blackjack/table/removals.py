@@ -43,5 +43,7 @@ def next_elimination_hand(table: Table) -> int | None:
     """The hand in play counts until it is settled."""
     in_play = table.open_hand is not None and table.tiebreak is None
     first = table.main.hand_number + (0 if in_play else 1)
-    coming = (hand for hand in table.rules.elimination_hands if first <= hand < table.rules.hands)
-    return None if table.over else next(coming, None)
+    for hand in table.rules.elimination_hands:
+        if first <= hand < table.rules.hands and not table.over:
+            return hand
+    return None

@@ -3,8 +3,11 @@ from typing import NamedTuple
 
 from blackjack.chips import Halves
 from blackjack.hand.state import Hand, Phase
+from blackjack.records import often_replaced
 from blackjack.rules import Rules
 from blackjack.shoe import Shoe
+
+_SETTLED = Phase.SETTLED  # In Python 3.11, looking it up costs more than the rest of `open_hand`.
 
 
 class Exit(StrEnum):
@@ -19,6 +22,7 @@ class Exit(StrEnum):
 FORFEITS = frozenset({Exit.NO_SHOW, Exit.SAT_OUT, Exit.DISQUALIFIED})
 
 
+@often_replaced
 class Player(NamedTuple):
     seat: int
     chips: Halves
@@ -36,6 +40,7 @@ class Player(NamedTuple):
     tiebreak_chips: Halves = 0
 
 
+@often_replaced
 class Contest(NamedTuple):
     """Players, cuts and a run of hands: the table itself, or a tie-break inside it."""
 
@@ -94,6 +99,7 @@ class Removal(NamedTuple):
     unless_left: int
 
 
+@often_replaced
 class Table(NamedTuple):
     rules: Rules
     main: Contest
@@ -113,7 +119,8 @@ class Table(NamedTuple):
 
     @property
     def open_hand(self) -> Hand | None:
-        return self.hand if self.hand and self.hand.phase is not Phase.SETTLED else None
+        hand = self.hand
+        return hand if hand and hand.phase is not _SETTLED else None
 
     @property
     def over(self) -> bool:

@@ -2,6 +2,7 @@
 
 from enum import Enum
 from functools import cache
+from operator import attrgetter
 from types import UnionType
 from typing import Any, get_args, get_origin, get_type_hints
 
@@ -12,6 +13,7 @@ from tables.live.state import Live, Setup
 # Raise it whenever the state changes its shape or meaning. Older tables then replay their logs.
 VERSION = 2
 _SHOE_FIELDS = ("number", "position", "dealt", "knockouts")
+_NESTED = (tuple, frozenset)
 
 _field_types = cache(get_type_hints)
 
@@ -36,17 +38,17 @@ def restore(snapshot: dict[str, Any], opening: Live) -> Live:
 
 
 def _dump(value: Any) -> Any:
-    if not isinstance(value, tuple | frozenset):
-        return value
-    if isinstance(value, Rules | Setup):
+    kind = type(value)
+    if kind is Rules or kind is Setup:
         return {}
-    if isinstance(value, ShuffledShoe):
-        return {name: _dump(getattr(value, name)) for name in _SHOE_FIELDS}
-    if isinstance(value, frozenset):
+    if kind is frozenset:
         return sorted(value)
-    items = [_dump(item) for item in value]
-    names = getattr(value, "_fields", None)
-    return dict(zip(names, items, strict=True)) if names else items
+    if kind is tuple:
+        return [_dump(item) if isinstance(item, _NESTED) else item for item in value]
+    fields = zip(kind._fields, value, strict=True)
+    if kind is ShuffledShoe:
+        fields = zip(_SHOE_FIELDS, attrgetter(*_SHOE_FIELDS)(value), strict=True)
+    return {name: _dump(item) if isinstance(item, _NESTED) else item for name, item in fields}
 
 
 def _restore(kind: Any, data: Any, opening: Live) -> Any:

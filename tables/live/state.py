@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from blackjack.events import Event
+from blackjack.records import often_replaced
 from blackjack.table.state import Table
 from tables.live.orders import TableOrder
 
@@ -17,6 +18,7 @@ class Setup(NamedTuple):
     bots: frozenset[int] = frozenset()
 
 
+@often_replaced
 class Live(NamedTuple):
     setup: Setup
     table: Table

@@ -25,7 +25,7 @@ _TIME_TO_WATCH_MS = {
 
 
 def time_to_watch(pace: float, events: list[Event]) -> int:
-    return round(pace * sum(_TIME_TO_WATCH_MS.get(event.kind, 0) for event in events))
+    return round(pace * sum([_TIME_TO_WATCH_MS.get(event.kind, 0) for event in events]))
 
 
 def full_clock(table: Table) -> int:
@@ -35,8 +35,10 @@ def full_clock(table: Table) -> int:
 
 def clock_runs_on(before: Table, after: Table) -> bool:
     """With `clock_per: hand`, a hit or a split does not start a new clock."""
+    if before.rules.clock_per != "hand":
+        return False
     was, now = engine.decision(before), engine.decision(after)
-    if before.rules.clock_per != "hand" or was is None or now is None:
+    if was is None or now is None:
         return False
     in_play = {was.phase, now.phase} <= {Phase.PLAYING, Phase.PREVIEW}
     return in_play and (was.seat, was.holding) == (now.seat, now.holding)
@@ -46,9 +48,12 @@ def due(live: Live) -> int | None:
     """When the server next acts by itself."""
     if live.ended or live.paused_at is not None:
         return None
-    turn = engine.decision(live.table)
-    if turn and live.is_played_for(turn.seat):
+    hand = live.table.open_hand
+    if hand is None:
+        return live.deadline
+    seat = hand.box.seat
+    if live.is_played_for(seat):
         return live.clock_started
-    if turn and turn.seat in live.setup.bots:
+    if seat in live.setup.bots:
         return live.clock_started + round(live.setup.pace * BOT_THINKING_MS)
     return live.deadline

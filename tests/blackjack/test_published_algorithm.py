@@ -164,3 +164,10 @@ def test_the_text_is_enough_to_verify_seatings():
 def test_words_that_would_favour_small_numbers_are_passed_over():
     bound, stream, own = 2**31 + 1, words(SEED, "x"), randomness.Stream(SEED, "x")
     assert [own.below(bound) for _ in range(50)] == [below(stream, bound) for _ in range(50)]
+
+
+def test_a_shuffle_passes_over_those_words_too_and_takes_no_more_than_it_needs():
+    stream = randomness.Stream(SEED, "x")
+    stream._words = iter([2**32 - 1, 2**32 - 2, 2**32 - 1, 7])  # Only the first is unfair.
+    assert stream.shuffled("abc") == ["c", "a", "b"]
+    assert stream.below(10) == 7
