@@ -58,7 +58,7 @@ class TiebreakView(TypedDict):
     repeat: bool
 
 
-class TableView(TypedDict):
+class CentreView(TypedDict):
     phase: str  # a hand's phase, "waiting" before the first hand, or "over"
     hand: int
     hands: int
@@ -70,6 +70,9 @@ class TableView(TypedDict):
     tiebreak: TiebreakView | None
     turn: TurnView | None
     dealer: DealerView
+
+
+class TableView(CentreView):
     seats: list[SeatView]
 
 

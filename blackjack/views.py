@@ -17,6 +17,7 @@ from blackjack.table.removals import next_elimination_hand
 from blackjack.table.state import Player, Table, Tiebreak
 from blackjack.view_types import (
     BoxView,
+    CentreView,
     DealerView,
     HoldingView,
     OptionView,
@@ -81,12 +82,14 @@ _SECRET_MOVES: dict[str, tuple[str, tuple[str, ...]]] = {
 
 
 def see_event(event: Event, viewer: int | None) -> dict[str, Any]:
-    kind, facts = event.kind, event.facts
-    owner = viewer is not None and viewer == event.seat
+    kind, seat, facts = event
+    owner = viewer is not None and viewer == seat
     names = _SHOWN_FACTS[kind]
     if kind in _SECRET_MOVES and facts["secret"] and not owner:
         kind, names = _SECRET_MOVES[kind]
-    shown = {"kind": str(kind), "seat": event.seat} | {name: facts[name] for name in names}
+    shown: dict[str, Any] = {"kind": str(kind), "seat": seat}
+    for name in names:
+        shown[name] = facts[name]
     for name in _CARD_FACTS.get(kind, ()):
         shown[name] = facts[name] if _visible(facts["lie"], owner=owner) else None
     return shown
@@ -94,6 +97,23 @@ def see_event(event: Event, viewer: int | None) -> dict[str, Any]:
 
 def see_table(table: Table) -> TableView:
     """What everybody sees."""
+    return {**see_centre(table), "seats": see_seats(table)}
+
+
+def see_seats(table: Table, since: Table | None = None) -> list[SeatView]:
+    """All of them, or at least those that look different from how they did at an earlier state.
+
+    Within a hand, a seat's view changes only with its box, and most moves change one box.
+    """
+    players, hand, earlier = table.main.players, table.open_hand, since and since.open_hand
+    if hand and since and earlier and table.main is since.main and table.tiebreak is since.tiebreak:
+        boxes = zip(hand.boxes, earlier.boxes, strict=True)
+        return [_see_seat(table, players[box.seat - 1]) for box, was in boxes if box is not was]
+    return [_see_seat(table, player) for player in players]
+
+
+def see_centre(table: Table) -> CentreView:
+    """What everybody sees, apart from the seats."""
     turn, main = decision(table), table.main
     harmless = max(len(main.players) - len(main.remaining), table.knockouts_spent)
     return {
@@ -108,7 +128,6 @@ def see_table(table: Table) -> TableView:
         "tiebreak": _see_tiebreak(table.tiebreak) if table.tiebreak else None,
         "turn": turn and {"seat": turn.seat, "hand": turn.holding, "seconds": turn.seconds},
         "dealer": _see_dealer(table.hand),
-        "seats": [_see_seat(table, player) for player in main.players],
     }
 
 
@@ -117,13 +136,27 @@ def see_own(table: Table, seat: int) -> OwnView:
     hand = table.open_hand
     box = hand.box_of(seat) if hand else None
     if hand is None or box is None:
-        return {"seat": seat, "box": None, "options": {}}
-    private = box.secret or hand.rules.player_hole_card or _is_previewing(hand, box)
+        return see_nothing(seat)
+    to_move = box is hand.box
+    private = box.secret or hand.rules.player_hole_card or (to_move and hand.phase is Phase.PREVIEW)
     return {
         "seat": seat,
         "box": _see_box(hand, box, owner=True) if private else None,
-        "options": _see_options(hand) if hand.box.seat == seat else {},
+        "options": _see_options(hand) if to_move else {},
     }
+
+
+def seats_that_see_more(table: Table) -> list[int]:
+    """For all the others, `see_own` gives `see_nothing`."""
+    hand = table.open_hand
+    if hand is None:
+        return []
+    to_move, hole_cards = hand.box, hand.rules.player_hole_card
+    return [box.seat for box in hand.boxes if hole_cards or box.secret or box is to_move]
+
+
+def see_nothing(seat: int) -> OwnView:
+    return {"seat": seat, "box": None, "options": {}}
 
 
 def _visible(lie: Lie, *, owner: bool) -> bool:
