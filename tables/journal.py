@@ -1,7 +1,8 @@
 """The write path: steps become durable here, before anybody hears of them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import nullcontext
+from datetime import datetime
 from functools import partial
 from typing import Any
 
@@ -31,7 +32,8 @@ def write(runs: Sequence[Sequence[Step]]) -> list[bool]:
     A run is dropped, and reported as False, if somebody else has moved its table on.
     """
     ended = [run[-1].live for run in runs if run[-1].live.ended]
-    rows = [_row(run) for run in runs]
+    adapt = connection.ops.adapt_datetimefield_value
+    rows = [_row(run, adapt) for run in runs]
     with transaction.atomic() if ended else nullcontext():
         stored = journal_sql.store(rows)
         for live in ended:
@@ -82,7 +84,7 @@ def _tell_of_finish(table_id: int) -> None:
     table_finished.send_robust(Table, table_id=table_id)
 
 
-def _row(run: Sequence[Step]) -> journal_sql.Row:
+def _row(run: Sequence[Step], adapt: Callable[[datetime | None], object]) -> journal_sql.Row:
     live = run[-1].live
     due = timing.due(live)
     deadline = None if due is None else clock.from_milliseconds(due)
@@ -90,7 +92,7 @@ def _row(run: Sequence[Step]) -> journal_sql.Row:
         "id": live.setup.table_id,
         "was": run[0].live.seq - 1,
         "seq": live.seq,
-        "deadline": connection.ops.adapt_datetimefield_value(deadline),
+        "deadline": adapt(deadline),
         "lines": [
             (step.live.seq, step.at, write_order(step.order), list(map(tuple, step.events)))
             for step in run

@@ -40,18 +40,25 @@ _POSTGRESQL = f"""
     RETURNING table_id
 """
 
+
+def _columns(count: int) -> str:
+    return ", ".join(f"json_extract(value, '$[{index}]')" for index in range(count))
+
+
+# Neither returns rows: reading each one would give up the GIL, and wait to get it back.
 _FIELDS = ("id", "was", "seq", "deadline", "snapshot", "summary")
-_SQLITE_CLAIM = f"""
-    WITH run ({", ".join(_FIELDS)}) AS (
-        SELECT {", ".join(f"json_extract(value, '$.{name}')" for name in _FIELDS)}
-    FROM json_each(%s)
-    )
-    {_CLAIM} RETURNING id
+_SQLITE_RUN = f"WITH run ({', '.join(_FIELDS)}) AS (SELECT {_columns(6)} FROM json_each(%s))"
+_SQLITE_MATCHING = f"""
+    {_SQLITE_RUN}
+    SELECT id FROM run JOIN tables_table AS stored USING (id) WHERE stored.seq = run.was
 """
+_SQLITE_CLAIM = f"{_SQLITE_RUN} {_CLAIM}"
 _SQLITE_APPEND = f"""
     {_APPEND}
-    SELECT {", ".join(f"json_extract(value, '$[{index}]')" for index in range(5))}
-    FROM json_each(%s)
+    SELECT {_columns(5)} FROM json_each(%s)
+    WHERE json_extract(value, '$[5]') = (
+        SELECT seq FROM tables_table WHERE id = json_extract(value, '$[0]')
+    )
 """
 
 
@@ -67,12 +74,13 @@ def _in_postgresql(rows: list[Row]) -> set[int]:
 
 
 def _in_sqlite(rows: list[Row]) -> set[int]:
-    claims = [{name: row.get(name) for name in _FIELDS} for row in rows]
+    claims = orjson.dumps([[*map(row.get, _FIELDS)] for row in rows]).decode()
+    lines = [(row["id"], *line, row["was"]) for row in rows for line in row["lines"]]
+    claimed = {row["id"] for row in rows}
     with transaction.atomic(), connection.cursor() as cursor:
-        cursor.execute(_SQLITE_CLAIM, [orjson.dumps(claims).decode()])
-        claimed = {table_id for (table_id,) in cursor.fetchall()}
-        lines = [
-            (row["id"], *line) for row in rows if row["id"] in claimed for line in row["lines"]
-        ]
         cursor.execute(_SQLITE_APPEND, [orjson.dumps(lines).decode()])
+        if cursor.rowcount < len(lines):
+            cursor.execute(_SQLITE_MATCHING, [claims])
+            claimed = {table_id for (table_id,) in cursor.fetchall()}
+        cursor.execute(_SQLITE_CLAIM, [claims])
     return claimed
