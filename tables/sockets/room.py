@@ -41,6 +41,7 @@ class Room:
         self._wrote_last = False
         self._shown_late = 0  # by how much the present turn was, in milliseconds
         self._refresh_is_waiting = False
+        self._update: messages.Update | None = None
         self._lock = asyncio.Lock()
         self._roster_lock = asyncio.Lock()  # Its own, so that no move waits for a refresh.
         self._timer: asyncio.TimerHandle | None = None
@@ -163,7 +164,7 @@ class Room:
         now = clock.milliseconds()
         if step.live.turn_seq == step.live.seq:
             self._shown_late = min(max(0, now - step.live.clock_started), SLOW_SECONDS * 1000)
-        update = messages.Update(step, now)
+        self._update = update = messages.Update(step, now, self._update)
         self.audience.broadcast(lambda user_id: update.text_for(self.seat_of(user_id)))
         self.set_timer()
 
