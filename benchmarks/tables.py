@@ -11,7 +11,7 @@ from typing import Any
 
 import uvloop
 
-from benchmarks.load import crowds, scenes
+from benchmarks.load import crowds, scenes, stock
 from benchmarks.load.scenes import Figures
 from benchmarks.load.sites import SETUPS
 from config.local_services import MissingProgramError
@@ -29,6 +29,7 @@ def _scenes(*, quick: bool) -> dict[str, Scene]:
             crowds.whole_event, "cluster", 3500 // part**2, 2500 // part**2
         ),
         "strangers": partial(crowds.strangers, 700 // part, seconds),
+        "protocol": partial(stock.protocol, tables, seconds),
         "steady-embedded": partial(scenes.steady, "embedded", 1000 // part, 2 * seconds),
         "steady-cluster": partial(scenes.steady, "cluster", 500 // part, 2 * seconds),
         "spectators": partial(scenes.spectators, "embedded", 2000 // part, 2 * seconds),

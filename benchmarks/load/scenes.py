@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager
 from typing import Any
 
 from benchmarks.load.players import Crowd, Tally
-from benchmarks.load.sites import Site, site
+from benchmarks.load.sites import REAL_SITES, Site, site
 
 Figures = dict[str, Any]
 
@@ -41,7 +41,7 @@ async def playing(
         idle = running.kilobytes()
         try:
             await crowd.connect(made, running.ports, watchers)
-            if setup in ("cluster", "embedded"):
+            if setup in REAL_SITES:
                 await running.ask("resume")
             await crowd.start()
             await asyncio.sleep(WARM_UP_SECONDS)

@@ -17,6 +17,7 @@ from config.local_services import Postgres, Redis, free_port
 from config.processes import START_SECONDS, Processes
 
 SETUPS = ("textbook", "cluster", "embedded", "bare")
+REAL_SITES = ("cluster", "embedded", "stock")  # The last is for `benchmarks.load.stock`.
 WEB_PROCESSES = 2
 
 
@@ -49,13 +50,15 @@ class Site:
                 options = [f"--port={port}", "--ws-per-message-deflate=false", "--lifespan=off"]
                 options += ["--log-level=error", "benchmarks.load.bare:application"]
                 start(f"web {port}", *options, module="uvicorn")
+            elif self.setup == "stock":
+                start(f"web {port}", "serve", module="benchmarks.load.stock", PORT=str(port))
             else:
                 command = ["web", "--processes=1"] if self.setup == "cluster" else ["serve"]
                 start(f"web {port}", *command, PORT=str(port))
         for part in {"textbook": ["worker"], "cluster": ["worker", "beat"]}.get(self.setup, []):
             start(part, part)
         for port in self.ports:
-            if self.setup in ("cluster", "embedded"):
+            if self.setup in REAL_SITES:
                 self.processes.wait_until_healthy(port)
             else:
                 self._wait_until_listening(port)
