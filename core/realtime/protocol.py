@@ -11,7 +11,7 @@ from functools import lru_cache
 from typing import Any
 
 from uvicorn.protocols.websockets.websockets_sansio_impl import WebSocketsSansIOProtocol
-from websockets.frames import Frame
+from websockets.utils import apply_mask
 
 from core.throttle import Bucket
 
@@ -34,14 +34,14 @@ class SocketProtocol(WebSocketsSansIOProtocol):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self._allowance = Bucket(BURST_BYTES, BYTES_PER_SECOND)
-        self._cut_off = False
+        self._cut_off = self._between_frames = False
         self._in_outbox = 0  # characters
         self._abort_timer: asyncio.TimerHandle | None = None
 
     def data_received(self, data: bytes) -> None:
         """Counts bytes before they are parsed, since pings and fragments never reach the site."""
         if not self._cut_off and self._allowance.take(len(data)) >= 0:
-            super().data_received(data)
+            self._read(data)
             return
         self.transport.pause_reading()
         if not self._cut_off:
@@ -53,13 +53,21 @@ class SocketProtocol(WebSocketsSansIOProtocol):
             # Closing with input unread resets the connection, so let the reason arrive first.
             self._abort_in(1)
 
-    def handle_text(self, event: Frame) -> None:
-        """Uvicorn stops reading after each message. Only one that has to queue needs that."""
-        data = bytes(event.data)
-        if event.fin and data.isascii() and self.queue.empty() and not self.close_sent:
-            self.queue.put_nowait({"type": "websocket.receive", "text": data.decode()})
-        else:
-            super().handle_text(event)
+    def _read(self, data: bytes) -> None:
+        """A move or a ping skips the parser, and the pause in reading that follows each message.
+
+        That is safe only between frames. After any but a whole short one, the parser gets it all.
+        """
+        while self._between_frames and (size := _short_frame_size(data)) and self._is_open():
+            frame, data = data[:size], data[size:]
+            text = apply_mask(frame[6:], frame[2:6])
+            if frame[0] == _FINAL_TEXT and text.isascii() and self.queue.empty():
+                self.queue.put_nowait({"type": "websocket.receive", "text": text.decode()})
+            else:
+                super().data_received(frame)
+        if data:
+            self._between_frames = not self.handshake_initiated  # Uvicorn hands it over whole.
+            super().data_received(data)
 
     async def run_asgi(self) -> None:
         extensions = self.scope["extensions"]
@@ -114,6 +122,14 @@ class SocketProtocol(WebSocketsSansIOProtocol):
         outbox.append((self, text))
         self._in_outbox += len(text)
         return True
+
+
+def _short_frame_size(data: bytes) -> int:
+    """Of the final, masked frame of under 126 bytes that `data` starts with. 0 for all else."""
+    if len(data) < 6 or data[0] < 0x80 or not 0x80 <= data[1] < 0x80 + 126:
+        return 0
+    size = 6 + data[1] - 0x80
+    return size if size <= len(data) else 0
 
 
 _outboxes: dict[asyncio.AbstractEventLoop, list[tuple[SocketProtocol, str]]] = {}

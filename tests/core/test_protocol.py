@@ -5,11 +5,16 @@ import gc
 import socket
 import threading
 import weakref
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from random import Random
+from unittest.mock import Mock
 
 import pytest
 import uvicorn
+from uvicorn.server import ServerState
 from websockets.exceptions import ConnectionClosed
+from websockets.frames import Frame, Opcode
 from websockets.sync.client import connect
 
 from core.realtime import protocol, sockets
@@ -17,6 +22,11 @@ from core.realtime.admission import admission
 from tests.support.waiting import wait_for
 
 PAGE = "é" * 100_000
+StockProtocol = protocol.SocketProtocol.__base__
+HANDSHAKE = (
+    b"GET / HTTP/1.1\r\nHost: 127.0.0.1\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
+    b"Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n"
+)
 
 
 class Echo(sockets.Socket):
@@ -141,3 +151,67 @@ def test_a_client_that_never_reads_again_is_let_go(echo):
             client.send("repeat a 1")  # These fill its queue, so that it reads no more.
         client.send("repeat a 4000000")
         echo.wait_until_freed()
+
+
+def heard_by(kind, reads):
+    """What the site is given and what the client is answered, with no site and no network."""
+
+    async def scene():
+        config = uvicorn.Config(
+            lambda *_: asyncio.Event().wait(), interface="asgi3", log_config=None
+        )
+        transport = Mock(get_extra_info=lambda *_: None)
+        transport.is_closing = lambda: transport.close.called
+        server, heard = kind(config, ServerState(), {}), []
+        server.connection_made(transport)
+        server.data_received(HANDSHAKE)
+        await server.send({"type": "websocket.accept"})
+        transport.write.reset_mock()
+        for data in reads:
+            while not server.queue.empty():
+                heard.append(await server.receive())
+            if not transport.is_closing():
+                server.data_received(data)
+        while not server.queue.empty():
+            heard.append(await server.receive())
+        return heard, b"".join(call.args[0] for call in transport.write.call_args_list)
+
+    with ThreadPoolExecutor() as threads:
+        return threads.submit(asyncio.run, scene()).result()
+
+
+def test_however_input_is_cut_up_it_is_read_as_uvicorn_reads_it():
+    def masked(opcode, data, fin=True):
+        return Frame(opcode, data, fin).serialize(mask=True)
+
+    move = masked(Opcode.TEXT, b'{"type":"ping"}')
+    good = [move] * 6 + [
+        masked(Opcode.TEXT, b""),
+        masked(Opcode.TEXT, b"a" * 125),
+        masked(Opcode.TEXT, b"a" * 126),
+        masked(Opcode.TEXT, "é".encode()),
+        masked(Opcode.PING, b"a"),
+        masked(Opcode.PONG, b"a"),
+        masked(Opcode.TEXT, b"a", fin=False) + masked(Opcode.CONT, b"b"),
+        b"\x82" + bytes([0x80 + len(move)]) + bytes(4) + move,  # A frame inside a frame.
+    ]
+    last = [
+        move,
+        masked(Opcode.CLOSE, b""),
+        masked(Opcode.CONT, b"a"),
+        masked(Opcode.TEXT, b"a", fin=False) + move,
+        Frame(Opcode.TEXT, b"not masked").serialize(mask=False),
+        b"\xc1" + move[1:],
+    ]
+    dice = Random(1)
+    for _ in range(200):
+        reads = []
+        for frame in dice.choices(good, k=4):
+            cut = dice.choice([6, dice.randint(1, len(frame))] + [len(frame)] * 4)
+            if reads and dice.random() < 0.3:
+                frame, cut = reads[-1] + frame, len(reads.pop()) + cut
+            reads += filter(None, (frame[:cut], frame[cut:]))
+        reads.append(dice.choice(last))
+        ours, stock = (heard_by(kind, reads) for kind in (protocol.SocketProtocol, StockProtocol))
+        assert ours == stock, reads
+        assert ours[0]
