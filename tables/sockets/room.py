@@ -13,6 +13,7 @@ from blackjack import engine
 from blackjack.commands import Action, Move, RefusedError
 from core import clock
 from core.realtime import metrics
+from core.realtime.alarm import Alarm
 from core.realtime.lag import SLOW_SECONDS, lag
 from core.realtime.sockets import Socket
 from tables import loading, presence
@@ -44,7 +45,7 @@ class Room:
         self._update: messages.Update | None = None
         self._lock = asyncio.Lock()
         self._roster_lock = asyncio.Lock()  # Its own, so that no move waits for a refresh.
-        self._timer: asyncio.TimerHandle | None = None
+        self._alarm = Alarm()
 
     @property
     def seq(self) -> int:
@@ -169,17 +170,15 @@ class Room:
         self.set_timer()
 
     def set_timer(self, at_least: float = 0) -> None:
-        if self._timer:
-            self._timer.cancel()
-            self._timer = None
         due = timing.due(self.live) if self.live and self.audience.users else None
         if self.live is None or due is None:
+            self._alarm.cancel()
             return
         restart = dealer.needs_restart(self.live, self.node.outage_at)
         wait = 0 if restart else max(0, due - clock.milliseconds()) / 1000
         if self.node.seats_elsewhere and not self._wrote_last:
             wait += GIVE_WAY_SECONDS
-        self._timer = asyncio.get_running_loop().call_later(max(wait, at_least), self._ring)
+        self._alarm.set(max(wait, at_least), self._ring)
 
     def _ring(self) -> None:
         self.node.spawn(self._act())
