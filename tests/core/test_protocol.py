@@ -156,10 +156,11 @@ def test_a_client_that_never_reads_again_is_let_go(echo):
 def heard_by(kind, reads):
     """What the site is given and what the client is answered, with no site and no network."""
 
+    async def idle(scope, receive, send):
+        await asyncio.Event().wait()
+
     async def scene():
-        config = uvicorn.Config(
-            lambda *_: asyncio.Event().wait(), interface="asgi3", log_config=None
-        )
+        config = uvicorn.Config(idle, log_config=None)
         transport = Mock(get_extra_info=lambda *_: None)
         transport.is_closing = lambda: transport.close.called
         server, heard = kind(config, ServerState(), {}), []
