@@ -27,6 +27,8 @@ BEAT_SECONDS = 1
 ARRIVAL_SECONDS = 0.1
 # In case word of a new name or notice was lost, each beat refreshes one roster at least this old.
 STALE_ROSTER_SECONDS = 30
+# In busy play, word of many a stored step is not lost but still on its way.
+ON_ITS_WAY_SECONDS = 0.2
 
 
 def _stored_seqs(table_ids: list[int]) -> dict[int, int]:
@@ -113,11 +115,17 @@ class Host:
             if table_id not in stored:
                 for socket in room.audience.users:
                     socket.hang_up(NOT_FOUND)
-            elif stored[table_id] > room.seq:
-                self.node.spawn(room.catch_up())
+        behind = {room: stored[pk] for pk, room in rooms.items() if stored.get(pk, 0) > room.seq}
+        self.node.spawn(self._catch_up_if_still(behind))
         stalest = min(rooms.values(), key=lambda room: room.refreshed_at, default=None)
         if stalest and time.monotonic() - stalest.refreshed_at > STALE_ROSTER_SECONDS:
             stalest.refresh_soon()
+
+    async def _catch_up_if_still(self, behind: dict[Room, int]) -> None:
+        await asyncio.sleep(ON_ITS_WAY_SECONDS)
+        for room, seq in behind.items():
+            if seq > room.seq:
+                self.node.spawn(room.catch_up())
 
     async def stop(self) -> None:
         await self.node.stop()

@@ -152,6 +152,7 @@ def test_every_process_shows_the_stored_game_however_messages_arrive(
 
     monkeypatch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "true")
     monkeypatch.setattr(Host, "_keep_beating", no_heartbeat)
+    monkeypatch.setattr("tables.sockets.host.ON_ITS_WAY_SECONDS", 0)
     monkeypatch.setattr("tables.sockets.room.Room.set_timer", lambda room: None)
     users = [make_user(name) for name in ("Ada", "Ben", "Cy", "Di")]
     with entropy.seeded(seed):
