@@ -8,12 +8,12 @@ from blackjack.commands import parse_move
 from tables.live import messages, steps
 from tables.live.orders import SitOut
 from tables.live.state import Setup
-from tests.blackjack.random_tables import games
+from tests.blackjack.random_tables import play_game
 from tests.tables.test_clocks import live_table, play
 
 
 def test_each_viewer_gets_exactly_their_view_even_after_missed_steps():
-    for game in filter(lambda game: game.steps, games()):
+    for game in filter(lambda game: game.steps, map(play_game, range(120))):
         live, update = steps.begin(Setup(), game.steps[0].before, 0), None
         for number, played in enumerate(game.steps, game.seed):
             step = steps.follow_engine(live, played.command, played.after, played.events, 0)
