@@ -67,7 +67,15 @@ class Table(Seeded):
     error = models.CharField(max_length=200, blank=True, help_text="Why the table is stuck.")
 
     class Meta:
-        indexes = [models.Index(fields=["status", "deadline"])]
+        indexes = [
+            models.Index(fields=["status", "deadline"]),
+            # Partial, so that a move need not write to it.
+            models.Index(
+                fields=["status", "id", "listed"],
+                condition=models.Q(status="finished"),
+                name="table_listing",
+            ),
+        ]
 
     def __str__(self) -> str:
         return self.title

@@ -135,7 +135,17 @@ class Event(models.Model):
     error = models.CharField("stuck", max_length=200, blank=True, editable=False)
 
     class Meta:
-        indexes = [models.Index(fields=["status", "starts_at"])]
+        indexes = [
+            models.Index(fields=["status", "starts_at"]),
+            # With all that lists filter by, so that they count and sort without reading a row.
+            models.Index(
+                fields=[
+                    *("status", "ended_at", "id", "private", "format"),
+                    *("sit_and_go", "in_person", "buy_in", "fee"),
+                ],
+                name="event_listing",
+            ),
+        ]
         permissions = [
             ("direct_event", "Can direct an event"),
             ("keep_score", "Can enter counts and results"),

@@ -49,13 +49,16 @@ class Tournaments(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets.Gen
     lookup_value_regex = "[-a-zA-Z0-9_]+"
 
     def get_queryset(self) -> QuerySet[Event]:
-        chosen = access.public_events().select_related("bracket", "director")
+        chosen = access.public_events()
         for name, values in _FILTERS.items():
             if (value := self.request.query_params.get(name)) in values:
                 chosen = chosen.filter(**{name: value})
             elif value is not None:
                 raise exceptions.ValidationError({name: f"Use one of {', '.join(values)}."})
-        return listing.with_counts(chosen).order_by("-pk")
+        return chosen.order_by("-pk")
+
+    def filter_queryset(self, queryset: Any) -> Any:
+        return listing.paged(queryset, "bracket", "director")
 
     def event(self) -> Event:
         return access.visible_event(self.request, self.kwargs["slug"])

@@ -1,5 +1,7 @@
 """Finished tables for everybody, and practice tables for a player."""
 
+from typing import Any
+
 from django.db.models import QuerySet
 from django.http import Http404
 from drf_spectacular.utils import extend_schema, extend_schema_view
@@ -10,6 +12,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from core.paging import KeysFirst
 from tables import history, practice
 from tables.access import may_watch
 from tables.models import Table
@@ -17,6 +20,10 @@ from tables.proofs import table_proof
 from tournaments.api import inputs, outputs
 from tournaments.api.limits import HeavyThrottle
 from tournaments.api.requests import read, signed_in
+
+
+def _with_seats() -> QuerySet[Table]:
+    return Table.objects.defer("snapshot").prefetch_related("seats__user")
 
 
 @extend_schema_view(
@@ -29,9 +36,13 @@ class Tables(viewsets.ReadOnlyModelViewSet[Table]):
     lookup_value_regex = "[a-z0-9]+"
 
     def get_queryset(self) -> QuerySet[Table]:
-        finished = Table.objects.filter(status=Table.Status.FINISHED).defer("snapshot")
-        shown = finished.filter(listed=True) if self.action == "list" else finished
-        return shown.prefetch_related("seats__user").order_by("-pk")
+        return _with_seats().filter(status=Table.Status.FINISHED)
+
+    def list(self, request: Request, *args: Any, **kwargs: Any) -> Response:
+        listed = Table.objects.filter(status=Table.Status.FINISHED, listed=True).order_by("-pk")
+        rows: Any = KeysFirst(listed, _with_seats())
+        page = self.paginate_queryset(rows)
+        return self.get_paginated_response(self.get_serializer(page, many=True).data)
 
     def get_object(self) -> Table:
         table = super().get_object()

@@ -3,6 +3,7 @@
 from django.db.models import Count, OuterRef, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 
+from core.paging import KeysFirst
 from tournaments.models import Entry, Event
 
 
@@ -11,3 +12,9 @@ def with_counts(events: QuerySet[Event]) -> QuerySet[Event]:
     entered = Entry.objects.filter(event=OuterRef("pk"), status=Entry.Status.ENTERED)
     count = entered.values("event").annotate(count=Count("pk")).values("count")
     return events.annotate(entrants=Coalesce(Subquery(count), 0))
+
+
+def paged(events: QuerySet[Event], *related: str) -> KeysFirst[Event]:
+    """For a paginator. Only the events of the page have their heads counted."""
+    shown = Event.objects.select_related(*related) if related else Event.objects.all()
+    return KeysFirst(events, with_counts(shown))

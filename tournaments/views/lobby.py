@@ -5,6 +5,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from blackjack.formats import FORMATS
+from core.paging import KeysFirst
 from core.serving.sharing import shared_page
 from tables.models import Table
 from tournaments.entries import situation
@@ -53,27 +54,29 @@ def lobby(request: HttpRequest) -> HttpResponse:
     live.show_lobby(request)
     filters = LobbyFilter(request.GET)
     chosen = filters.narrow(access.public_events())
-    events = listing.with_counts(chosen)
-    coming = events.filter(status__in=[Status.ANNOUNCED, Status.OPEN, Status.CLOSED])
+    coming = chosen.filter(status__in=[Status.ANNOUNCED, Status.OPEN, Status.CLOSED])
+    running = chosen.filter(status=Status.RUNNING)
     tables = Table.objects.filter(
-        status=Table.Status.PLAYING, match__round__bracket__event__in=chosen
+        status=Table.Status.PLAYING, match__round__bracket__event__in=running
     )
     context = {
         "filters": filters,
         "filtered": any(filters.cleaned_data.values()),
         "yours": situation.current(request.user)[:1],
-        "sit_and_gos": coming.filter(sit_and_go=True, status=Status.OPEN).order_by(
-            "-format", "capacity", "pk"
+        "sit_and_gos": listing.with_counts(
+            coming.filter(sit_and_go=True, status=Status.OPEN).order_by("-format", "capacity", "pk")
         )[:PAGE_SIZE],
         "scheduled": Paginator(
-            coming.filter(sit_and_go=False).order_by("starts_at", "pk"), PAGE_SIZE
+            listing.paged(coming.filter(sit_and_go=False).order_by("starts_at", "pk")), PAGE_SIZE
         ).get_page(request.GET.get("page")),
-        "running": events.filter(status=Status.RUNNING).order_by("-starts_at")[:PAGE_SIZE],
-        "tables": tables.defer("snapshot").order_by("-match__round__number", "match__number")[
-            :LIVE_TABLES
-        ],
+        "running": listing.with_counts(running).order_by("-starts_at")[:PAGE_SIZE],
+        "tables": KeysFirst(
+            tables.order_by("-match__round__number", "match__number"),
+            Table.objects.only("code", "title", "summary"),
+        )[:LIVE_TABLES],
         "finished": Paginator(
-            events.filter(status=Status.FINISHED).order_by("-ended_at"), PAGE_SIZE // 2
+            listing.paged(chosen.filter(status=Status.FINISHED).order_by("-ended_at", "-pk")),
+            PAGE_SIZE // 2,
         ).get_page(request.GET.get("results")),
     }
     return render(request, "tournaments/lobby.html", context)
