@@ -27,8 +27,12 @@ def remember(user: User, email: str) -> None:
         FormerAddress.objects.get_or_create(user=user, digest=_digest(email))
 
 
-def former_owners(email: str) -> QuerySet[User]:
-    return User.objects.filter(former_addresses__digest=_digest(email))
+def former_owners(emails: Iterable[str]) -> dict[str, list[User]]:
+    """For those of the addresses that have any."""
+    by_digest, owners = {_digest(email): email for email in emails}, dict[str, list[User]]()
+    for former in FormerAddress.objects.filter(digest__in=by_digest).select_related("user"):
+        owners.setdefault(by_digest[former.digest], []).append(former.user)
+    return owners
 
 
 def earlier_accounts(user: User) -> QuerySet[User]:

@@ -1,14 +1,14 @@
 """Who may play (M1)."""
 
+from collections.abc import Sequence
 from datetime import date
 
-from allauth.account.models import EmailAddress
 from django.conf import settings
 from django.utils import timezone
 from django.utils.dateformat import format as format_date
 
 from accounts.models import User
-from core import clock
+from core import clock, rows
 from core.errors import NotAllowedError
 
 ADULT_AGE = 18
@@ -34,7 +34,10 @@ def check_good_standing(user: User) -> None:
         raise NotAllowedError(f"This account is self-excluded until {until}.")
 
 
-def check_may_play(user: User, *, day: date, min_age: int) -> None:
+def check_may_play(
+    user: User, *, day: date, min_age: int, must_confirm: bool | None = None
+) -> None:
+    """`must_confirm` is for a caller who has asked `who_must_confirm` already."""
     if user.is_bot:
         return
     check_good_standing(user)
@@ -45,12 +48,14 @@ def check_may_play(user: User, *, day: date, min_age: int) -> None:
             raise NotAllowedError("Add your date of birth in your settings first.")
     elif age_on(day, user.born) < min_age:
         raise NotAllowedError(f"Players must be {min_age} or older on the day of this event.")
-    if not walk_in and _must_confirm_email(user):
+    if who_must_confirm([user]) if must_confirm is None else must_confirm:
         raise NotAllowedError("Confirm your email address first.")
 
 
-def _must_confirm_email(user: User) -> bool:
-    return (
-        settings.ACCOUNT_EMAIL_VERIFICATION == "mandatory"
-        and not EmailAddress.objects.filter(user=user, verified=True).exists()
-    )
+def who_must_confirm(users: Sequence[User]) -> set[int]:
+    """The keys of those who cannot play until they have confirmed their address."""
+    keys = {user.pk for user in users if user.kind == User.Kind.PLAYER}
+    if settings.ACCOUNT_EMAIL_VERIFICATION != "mandatory" or not keys:
+        return set()
+    sql = f"SELECT user_id FROM account_emailaddress WHERE user_id IN ({rows.marks(keys)})"
+    return keys - {key for (key,) in rows.select(f"{sql} AND verified", *keys)}

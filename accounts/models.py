@@ -81,11 +81,14 @@ class User(AbstractBaseUser, PermissionsMixin):
         return self.name
 
     def save(self, **options: Any) -> None:
-        self.email = self.email.strip().lower() if self.email else None
-        self.name_key = names.name_key(self.name)
+        self.tidy()
         if "name" in (options.get("update_fields") or ()):
             options["update_fields"] = {*options["update_fields"], "name_key"}
         super().save(**options)
+
+    def tidy(self) -> None:
+        self.email = self.email.strip().lower() if self.email else None
+        self.name_key = names.name_key(self.name)
 
     def get_short_name(self) -> str:
         return self.name

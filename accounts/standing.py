@@ -70,11 +70,17 @@ def after_saving(instance: User, **signal: object) -> None:
     if not instance.has_a_new_address or not instance.email:
         return
     instance.has_a_new_address = False
-    if owners := list(addresses.former_owners(instance.email).exclude(pk=instance.pk)):
-        with atomic():
-            hooks.address_taken_over.send(User, user=instance, owners=owners)
-            if until := addresses.excluded_until(owners):
-                _exclude_until(instance, until)
+    former = addresses.former_owners([instance.email]).get(instance.email, [])
+    if owners := [owner for owner in former if owner != instance]:
+        take_over(instance, owners)
+
+
+@atomic
+def take_over(user: User, owners: list[User]) -> None:
+    """What bound the earlier owners of their address now binds them."""
+    hooks.address_taken_over.send(User, user=user, owners=owners)
+    if until := addresses.excluded_until(owners):
+        _exclude_until(user, until)
 
 
 def check_may_close(user: User) -> None:

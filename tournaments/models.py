@@ -11,7 +11,7 @@ from bracket.models import Bracket, Entrant
 from bracket.planning.plans import MAX_ENTRANTS
 from bracket.rounds import dealing
 from bracket.rounds.player_standing import Judge, Phase
-from core import clock, entropy
+from core import clock, entropy, rows
 from wallet.fields import MoneyField
 from wallet.models import Transaction
 
@@ -166,6 +166,8 @@ class Event(models.Model):
     @property
     def page(self) -> str:
         """Its name among live pages. Not guessable, since a private event's activity is private."""
+        if not Event.bracket.is_cached(self):  # Each entry asks, under the event's lock.
+            [self.bracket] = rows.load(Bracket, "id = %s", self.bracket_id)
         return f"event.{self.bracket.commitment[:16]}"
 
     def judge(self) -> Judge:

@@ -5,7 +5,8 @@ entries into one event never wait for its pool or for the house.
 """
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from django.core.exceptions import ImproperlyConfigured
 from django.db import DEFAULT_DB_ALIAS, IntegrityError
@@ -13,6 +14,7 @@ from django.db.models import QuerySet, Sum
 from django.db.transaction import atomic
 
 from accounts.models import User
+from core import rows
 from core.database import scalar
 from core.errors import NotAllowedError
 from wallet.models import Account, Line, Note, Transaction
@@ -20,8 +22,15 @@ from wallet.money import currency_code, format_money
 
 Kind = Transaction.Kind
 Leg = tuple[Account, int]
+AccountName = tuple[str, int | None, str]  # its kind, its user's key and its reference
 
 NEVER_NEGATIVE = (Account.Kind.PLAYER, Account.Kind.HELD, Account.Kind.POOL)
+_ACCOUNT_COLUMNS = ("id", "kind", "user_id", "reference")
+
+
+class Posting(NamedTuple):
+    key: str
+    legs: list[Leg]
 
 
 class InsufficientFundsError(NotAllowedError):
@@ -61,14 +70,33 @@ def outside_account() -> Account:
 
 
 def _account(kind: Account.Kind, user: User | None = None, reference: str = "") -> Account:
-    owner, key = (
-        ("user_id = %s", user.pk) if user else ("user_id IS NULL AND reference = %s", reference)
-    )
-    found = scalar(f"SELECT id FROM wallet_account WHERE kind = %s AND {owner}", kind.value, key)
-    if found is None:
-        return Account.objects.get_or_create(kind=kind, user=user, reference=reference)[0]
-    stored = {"id": found, "kind": kind.value, "user_id": user and user.pk, "reference": reference}
-    return Account.from_db(DEFAULT_DB_ALIAS, list(stored), list(stored.values()))
+    return accounts([(kind, user.pk if user else None, reference)])[0]
+
+
+def accounts(names: Sequence[AccountName]) -> list[Account]:
+    """In one query, and in this order. Any that is missing is opened."""
+    found = _opened(names)
+    if missing := [name for name in names if name not in found]:
+        columns = ("kind", "user_id", "reference")
+        rows.insert_missing(Account, [dict(zip(columns, name, strict=True)) for name in missing])
+        found |= _opened(missing)
+    return [found[name] for name in names]
+
+
+def _opened(names: Sequence[AccountName]) -> dict[AccountName, Account]:
+    start = f"SELECT {', '.join(_ACCOUNT_COLUMNS)} FROM wallet_account WHERE"
+    parts: list[str] = []
+    values: list[int | str] = [user for _, user, _ in names if user]
+    if values:
+        parts.append(f"{start} user_id IN ({rows.marks(values)})")
+    for kind, user, reference in names:
+        if user is None:
+            parts.append(f"{start} user_id IS NULL AND kind = %s AND reference = %s")
+            values += [str(kind), reference]
+    return {
+        row[1:]: Account.from_db(DEFAULT_DB_ALIAS, _ACCOUNT_COLUMNS, row)
+        for row in rows.select(" UNION ALL ".join(parts), *values)
+    }
 
 
 def total(lines: QuerySet[Line]) -> int:
@@ -76,7 +104,7 @@ def total(lines: QuerySet[Line]) -> int:
 
 
 def balance(account: Account) -> int:
-    return total(Line.objects.filter(account=account))
+    return int(scalar("SELECT sum(amount) FROM wallet_line WHERE account_id = %s", account.pk) or 0)
 
 
 def wallet_lines(user: User) -> QuerySet[Line]:
@@ -95,8 +123,9 @@ def owed_lines(user: User) -> QuerySet[Line]:
 def lock(accounts: Iterable[Account]) -> None:
     """Until this transaction ends, nobody else can take money out of these accounts."""
     # One order prevents deadlock; `no_key` lets others go on adding lines that credit them.
-    rows = Account.objects.filter(pk__in=[account.pk for account in accounts]).order_by("pk")
-    list(rows.select_for_update(no_key=True).values_list("pk"))
+    if keys := [account.pk for account in accounts]:
+        sql = f"SELECT id FROM wallet_account WHERE id IN ({rows.marks(keys)}) ORDER BY id"
+        rows.select(sql, *keys, lock=True)
 
 
 def post(
@@ -113,17 +142,41 @@ def post(
 
     The memo is kept for good, so whatever a person typed goes in the note.
     """
+    if not (legs := _checked(key, legs)):
+        return None
+    draft = Transaction(key=key, kind=kind, memo=memo, reference=reference, by=by)
+    return _record(draft, legs, note)
+
+
+def post_new(
+    postings: Sequence[Posting], kind: Kind, memo: str, *, reference: str = "", by: User | None
+) -> list[int]:
+    """Many transactions of one kind, in a few statements. Gives their ids.
+
+    It is for a caller whose own lock makes sure that no key has been used, and each must move
+    money. Any refusal, such as the database's of a used key, ends the caller's transaction.
+    """
+    postings = [Posting(key, _checked(key, legs)) for key, legs in postings]
+    debits = _guarded_debits([leg for _, legs in postings for leg in legs])
+    check_currency()
+    shared = {"kind": kind.value, "memo": memo, "reference": reference, "by_id": by and by.pk}
+    shared |= {"currency": currency_code(), "reverses_id": None}
+    with atomic(savepoint=False):
+        lock(debits)
+        check_funds(debits)
+        _write_lines(postings)
+        return rows.insert(Transaction, [shared | {"key": key} for key, _ in postings])
+
+
+def _checked(key: str, legs: list[Leg]) -> list[Leg]:
+    """Without those that move nothing."""
     if any(type(amount) is not int for _, amount in legs):
         raise TypeError("Amounts are integers of the minor unit.")
     if sum(amount for _, amount in legs):
         raise ValueError(f"The legs of {key} do not add up to zero.")
     if not 0 < len(key) <= 200:
         raise ValueError("A key has 1 to 200 characters.")
-    legs = [(account, amount) for account, amount in legs if amount]
-    if not legs:
-        return None
-    draft = Transaction(key=key, kind=kind, memo=memo, reference=reference, by=by)
-    return _record(draft, legs, note)
+    return [(account, amount) for account, amount in legs if amount]
 
 
 def reverse(
@@ -181,11 +234,8 @@ def _record(draft: Transaction, legs: list[Leg], note: str) -> Transaction:
             earlier = _stored(draft.key)
             if earlier is None:
                 check_funds(debits)
-                Line.objects.bulk_create(
-                    Line(transaction_id=draft.key, account=account, amount=amount)
-                    for account, amount in legs
-                )
-                draft.save()
+                _write_lines([Posting(draft.key, legs)])
+                rows.save_new([draft])
                 if note:
                     Note.objects.create(transaction=draft, text=note)
                 return draft
@@ -200,9 +250,21 @@ def _record(draft: Transaction, legs: list[Leg], note: str) -> Transaction:
     return earlier
 
 
+def _write_lines(postings: Sequence[Posting]) -> None:
+    lines = [
+        {"transaction_id": key, "account_id": account.id, "amount": amount}
+        for key, legs in postings
+        for account, amount in legs
+    ]
+    rows.insert(Line, lines)
+
+
 def _stored(key: str) -> Transaction | None:
-    found = scalar('SELECT id FROM wallet_transaction WHERE "key" = %s', key)
-    return Transaction.objects.get(pk=found) if found else None
+    return next(iter(rows.load(Transaction, '"key" = %s', key)), None)
+
+
+def is_used(key: str) -> bool:
+    return bool(scalar('SELECT 1 FROM wallet_transaction WHERE "key" = %s', key))
 
 
 def _guarded_debits(legs: list[Leg]) -> dict[Account, int]:

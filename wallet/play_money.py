@@ -29,7 +29,7 @@ def grant(user: User, amount: int, key: str, memo: str = "Play money") -> Transa
 
 def ensure_starting_balance(user: User) -> None:
     key = f"starting-balance:{user.pk}"
-    if is_play_money() and not Transaction.objects.filter(key=key).exists():
+    if is_play_money() and not ledger.is_used(key):
         grant(user, STARTING_BALANCE, key, "Starting balance")
 
 

@@ -1,5 +1,6 @@
 """A player's own limit on entries and add-ons, over a rolling period."""
 
+from collections.abc import Sequence
 from datetime import timedelta
 from math import ceil
 
@@ -7,7 +8,7 @@ from django.db.transaction import atomic
 
 from accounts import addresses
 from accounts.models import User
-from core import clock
+from core import clock, rows
 from core.errors import NotAllowedError
 from wallet import ledger
 from wallet.ledger import Kind
@@ -27,6 +28,12 @@ def current_limit(user: User) -> SpendingLimit | None:
     limit.amount, limit.days = limit.next_amount, limit.next_days
     limit.next_amount = limit.next_at = None
     return limit
+
+
+def who_has_a_limit(users: Sequence[User]) -> set[int]:
+    """The keys of those whom `check_spending_limit` might refuse."""
+    sql = f"SELECT user_id FROM wallet_spendinglimit WHERE user_id IN ({rows.marks(users)})"
+    return {key for (key,) in rows.select(sql, *(user.pk for user in users))}
 
 
 def spent(user: User, days: int) -> int:

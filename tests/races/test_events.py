@@ -54,7 +54,9 @@ class Race:
                 patch.setattr(QuerySet, "select_for_update", lambda rows, **_: rows)
                 patch.setattr(Atomic, "__enter__", lambda _: None)
                 patch.setattr(Atomic, "__exit__", lambda *_: None)
-                patch.setattr(ledger, "atomic", partial(LedgerAtomic, None, True, False))
+                patch.setattr(
+                    ledger, "atomic", lambda savepoint=True: LedgerAtomic(None, True, False)
+                )
             at_once(*(partial(self._call, call) for call in calls))
 
     def _check(self, check, meet, *args, **kwargs):

@@ -85,12 +85,17 @@ def drop_the_lock(monkeypatch):
     if connection.vendor != "sqlite":
         return
     # SQLite's lock is the transaction itself, so the checks must also move out in front of it.
-    check, record = ledger.check_funds, ledger._record
+    check, record, post_new = ledger.check_funds, ledger._record, ledger.post_new
 
     def check_then_record(draft, legs, note):
         check(ledger._guarded_debits(legs))
         return record(draft, legs, note)
 
+    def check_then_post(postings, *details, **more):
+        check(ledger._guarded_debits([leg for one in postings for leg in one.legs]))
+        return post_new(postings, *details, **more)
+
+    monkeypatch.setattr(ledger, "post_new", check_then_post)
     monkeypatch.setattr(ledger, "check_funds", lambda debits: None)
     monkeypatch.setattr(ledger, "_record", check_then_record)
     monkeypatch.setattr(spending, "atomic", nullcontext)
@@ -104,7 +109,8 @@ def test_two_payments_with_room_for_one(monkeypatch, player, guarded, limit, amo
     spending.set_limit(player, limit, 7)
     if not guarded:
         drop_the_lock(monkeypatch)
-    monkeypatch.setattr(ledger, "total", meeting_after(ledger.total))
+    for read in ("total", "balance"):
+        monkeypatch.setattr(ledger, read, meeting_after(getattr(ledger, read)))
     paid = at_once(*(partial(spend, player, amount, key) for key in "ab"))
     assert sum(payment is not None for payment in paid) == (1 if guarded else 2)
 

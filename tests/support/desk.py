@@ -9,9 +9,8 @@ from accounts.models import User
 from bracket.in_person.scoring import SeatScore
 from bracket.models import Match
 from bracket.rounds import progress
-from tests.support.events import make_event
+from tests.support.events import admit, make_event
 from tests.support.people import make_user
-from tournaments.entries import entering
 from tournaments.events import terms
 from tournaments.running import lifecycle, scorekeeping
 from tournaments.running.locking import changing
@@ -56,7 +55,7 @@ def room_event(director, players, *, start=True, **settings):
     with changing(event.pk) as event:
         for number in range(1, players + 1):
             user = User.objects.create_user(None, f"Guest {number}", None, kind="walk_in")
-            entering.admit(event, user, None, cashier=director)
+            admit(event, user, cashier=director)
         terms.entrants(event).update(checked_in=True)
         if start:
             start_now(event)

@@ -6,7 +6,7 @@ from core import clock as site_clock
 from tables import audit as tables_audit
 from tests.support.people import make_user
 from tournaments import audit as events_audit
-from tournaments.entries import entering
+from tournaments.entries import applicants, entering
 from tournaments.events import editing
 from tournaments.running import lifecycle, simulation
 from wallet import audit as ledger_audit
@@ -26,6 +26,11 @@ def make_event(**settings):
 
 def enter_all(event, users):
     return [entering.enter(event.pk, user, despite_clashes=True) for user in users]
+
+
+def admit(event, user, cashier=None):
+    [applicant] = applicants.hold([user])
+    entering.admit(event, [entering.Admission(applicant, None)], cashier)
 
 
 def enter_bots(event, count):

@@ -8,6 +8,7 @@ from accounts.models import User
 from accounts.profiles import personal_data
 from core.errors import NotAllowedError
 from tests.support.events import (
+    admit,
     audit_problems,
     enter_all,
     funded_users,
@@ -179,12 +180,12 @@ def test_a_ban_refunds_open_entries_and_offers_the_seat_on(full):
     assert (spent(users[0]), status(event, users[2])) == (0, "offered")
 
 
-def admit(event_id, user):
+def admit_at_the_desk(event_id, user):
     with changing(event_id) as event:
-        entering.admit(event, user, None)
+        admit(event, user)
 
 
-@pytest.mark.parametrize("ask", [entering.enter, entering.join_waitlist, admit])
+@pytest.mark.parametrize("ask", [entering.enter, entering.join_waitlist, admit_at_the_desk])
 def test_an_exclusion_holds_against_a_request_that_loaded_the_player_before_it(ask):
     event, (stale,) = make_event(), funded_users(1)
     standing.exclude(User.objects.get(pk=stale.pk), 30)

@@ -2,7 +2,7 @@
 
 from accounts.bots import bot_users
 from core import entropy
-from tournaments.entries import entering, waitlist
+from tournaments.entries import applicants, entering, waitlist
 from tournaments.events import terms
 from tournaments.models import Event
 from wallet import play_money
@@ -14,7 +14,10 @@ def fill(event: Event, field: int) -> None:
         return
     known = set(event.entries.filter(user__kind="bot").values_list("user", flat=True))
     fresh = [bot for bot in bot_users(wanted + len(known)) if bot.pk not in known]
-    for bot in fresh[:wanted]:
-        if event.cost:
+    if event.cost:
+        for bot in fresh[:wanted]:
             play_money.grant(bot, event.cost, f"bot-stake:{event.pk}:{bot.pk}")
-        entering.admit(event, bot, None, value=entropy.new_token())
+    admissions = [
+        entering.Admission(bot, None, entropy.new_token()) for bot in applicants.of(fresh[:wanted])
+    ]
+    entering.admit(event, admissions, cashier=None)

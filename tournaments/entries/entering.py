@@ -1,16 +1,20 @@
 """Entering, withdrawing and being refused (M1, M2, M6)."""
 
+from collections.abc import Sequence
+from typing import NamedTuple
+
 from django.db import transaction
 
 from accounts.eligibility import check_may_play
 from accounts.models import User
 from bracket.models import Entrant
 from bracket.rounds import leaving, whereabouts
-from core import clock
+from core import clock, rows
 from core.database import scalar
 from core.errors import NotAllowedError
 from core.values import clean_value
-from tournaments.entries import clashes, waitlist
+from tournaments.entries import applicants, clashes, waitlist
+from tournaments.entries.applicants import Applicant
 from tournaments.events import terms
 from tournaments.models import Entry, Event
 from tournaments.money import add_ons, owing, payments
@@ -18,6 +22,7 @@ from tournaments.outbox import mail
 from tournaments.running import timetable
 from tournaments.running.locking import changing
 from wallet.play_money import ensure_starting_balance
+from wallet.spending import check_spending_limit
 
 Status = Entry.Status
 
@@ -26,10 +31,17 @@ class FullError(NotAllowedError):
     pass
 
 
+class Admission(NamedTuple):
+    applicant: Applicant
+    entry: Entry | None  # any that they have had
+    value: str = ""
+
+
 def find(event: Event, user: User) -> Entry | None:
-    sql = "SELECT id FROM tournaments_entry WHERE event_id = %s AND user_id = %s"
-    found = scalar(sql, event.pk, user.pk)
-    return event.entries.get(pk=found) if found else None
+    for entry in rows.load(Entry, "event_id = %s AND user_id = %s", event.pk, user.pk):
+        entry.event = event
+        return entry
+    return None
 
 
 def registration_is_open(event: Event) -> bool:
@@ -37,29 +49,23 @@ def registration_is_open(event: Event) -> bool:
     return event.status == Event.Status.OPEN and not timetable.has_come(timetable.closing_at(event))
 
 
-def check_eligible(event: Event, user: User, entry: Entry | None) -> None:
+def check_eligible(event: Event, applicant: Applicant, entry: Entry | None) -> None:
+    user = applicant.user
     if entry and entry.status == Status.REFUSED:
         raise NotAllowedError("The director has refused this entry.")
     if user.pk == event.director_id:
         raise NotAllowedError("The director of an event cannot play in it.")
     if user.is_bot and terms.is_for_real_money(event):
         raise NotAllowedError("Bots never play for real money.")
-    check_may_play(user, day=terms.day(event), min_age=event.min_age)
+    check_may_play(
+        user, day=terms.day(event), min_age=event.min_age, must_confirm=applicant.must_confirm_email
+    )
 
 
 def _check_open(event: Event) -> None:
     if not registration_is_open(event):
         early = event.status in (Event.Status.DRAFT, Event.Status.ANNOUNCED)
         raise NotAllowedError(f"Registration has {'not opened yet' if early else 'closed'}.")
-
-
-def _hold(user: User) -> None:
-    """Read the player afresh. A ban that races an entry then either stops it or finds it.
-
-    A ban locks the player before their events, so the same order is kept here where it can be.
-    """
-    if not user.is_bot:
-        user.refresh_from_db(from_queryset=User.objects.select_for_update(no_key=True))
 
 
 @transaction.atomic
@@ -76,18 +82,21 @@ def enter(
     The first round's add-on is bought with it, or a full Sit & Go could start in between.
     """
     value = clean_value(value)
-    _hold(user)
+    [applicant] = applicants.hold([user])
+    user = applicant.user
     ensure_starting_balance(user)
+    may_clash = not despite_clashes and _is_in_an_open_event(user)
     with changing(event_id) as event:
         entry = find(event, user)
         if entry is None or entry.status != Status.ENTERED:
             _check_open(event)
-            if not despite_clashes and _is_in_an_open_event(user):
+            if may_clash:
                 clashes.check(event, user)
-            _check_seat(event, user, entry)
+            admissions = [Admission(applicant, entry, value)]
+            _check_seats(event, admissions)
             if add_on and (offer := add_ons.offer_for_round(event, 1)):
                 payments.check_affordable(user, event.cost + offer.fee)
-            entry = _seat(event, user, entry, value, cashier=None)
+            [entry] = _seat(event, admissions, cashier=None)
         if add_on:
             add_ons.buy(event_id, user, 1)
     return entry
@@ -99,50 +108,64 @@ def _is_in_an_open_event(user: User) -> bool:
     return bool(scalar(sql, user.pk))
 
 
-def admit(
-    event: Event, user: User, entry: Entry | None, *, value: str = "", cashier: User | None = None
-) -> Entry:
-    """Seat and charge somebody who is not entered. The caller holds the event's lock."""
-    _hold(user)
-    _check_seat(event, user, entry)
-    return _seat(event, user, entry, value, cashier)
+def admit(event: Event, admissions: Sequence[Admission], cashier: User | None) -> list[Entry]:
+    """Seat and charge people who are not entered. The caller holds their locks and the event's."""
+    _check_seats(event, admissions)
+    return _seat(event, admissions, cashier)
 
 
-def _check_seat(event: Event, user: User, entry: Entry | None) -> None:
-    check_eligible(event, user, entry)
-    if entry and waitlist.holds_an_offer(entry):
-        free = terms.capacity(event) - terms.entered(event).count()
-    else:
-        free = waitlist.free_seats(event)
-    if free <= 0:
+def _check_seats(event: Event, admissions: Sequence[Admission]) -> None:
+    for applicant, entry, _ in admissions:
+        check_eligible(event, applicant, entry)
+    offered = sum(waitlist.holds_an_offer(entry) for _, entry, _ in admissions if entry)
+    needed = len(admissions) - offered
+    if (needed and waitlist.free_seats(event, up_to=needed) < needed) or (
+        offered and terms.entered(event).count() + len(admissions) > terms.capacity(event)
+    ):
         raise FullError("This event is full.")
 
 
-def _seat(event: Event, user: User, entry: Entry | None, value: str, cashier: User | None) -> Entry:
-    entry = _put_last(event, user, entry, Status.ENTERED, value)
-    entry.payment = payments.charge_entry(event, entry, cashier)
-    entry.save()
-    mail.queue(mail.ENTERED, [entry])
-    return entry
+def _seat(event: Event, admissions: Sequence[Admission], cashier: User | None) -> list[Entry]:
+    for applicant, _, _ in admissions:
+        if applicant.has_a_limit:
+            check_spending_limit(applicant.user, event.cost)
+    entries = _put_last(event, admissions, Status.ENTERED)
+    payments.charge_entries(event, entries, cashier)
+    _store(entries, admissions)
+    mail.queue(mail.ENTERED, entries)
+    return entries
 
 
-def _put_last(
-    event: Event, user: User, entry: Entry | None, status: Status, value: str = ""
-) -> Entry:
-    entrant = entry.entrant if entry else Entrant(user=user)
-    entrant.value = value
-    entrant.save()
-    entry = entry or Entry(event=event, user=user, entrant=entrant)
+def _put_last(event: Event, admissions: Sequence[Admission], status: Status) -> list[Entry]:
     last = scalar("SELECT max(position) FROM tournaments_entry WHERE event_id = %s", event.pk)
-    entry.position = 1 + (last or 0)
-    entry.status, entry.joined_at, entry.offer_expires_at = status, clock.now(), None
-    return entry
+    now, entries = clock.now(), []
+    for position, (applicant, entry, _) in enumerate(admissions, start=1 + (last or 0)):
+        entry = entry or Entry(event=event, user=applicant.user)
+        entry.position, entry.status = position, status.value
+        entry.joined_at, entry.offer_expires_at = now, None
+        entries.append(entry)
+    return entries
+
+
+def _store(entries: Sequence[Entry], admissions: Sequence[Admission]) -> None:
+    """Each with its entrant."""
+    pairs = [(entry, one.value) for entry, one in zip(entries, admissions, strict=True)]
+    back = [(entry, value) for entry, value in pairs if entry.pk]
+    rows.update(Entrant, [{"id": one.entrant_id, "value": value} for one, value in back], ["value"])
+    changed = ["position", "status", "joined_at", "offer_expires_at", "payment"]
+    rows.update(Entry, [vars(entry) for entry, _ in back], changed)
+
+    new = [(entry, value) for entry, value in pairs if not entry.pk]
+    keys = rows.insert(Entrant, [{"user_id": one.user_id, "value": value} for one, value in new])
+    for (entry, _), key in zip(new, keys, strict=True):
+        entry.entrant_id = key
+    rows.save_new([entry for entry, _ in new])
 
 
 @transaction.atomic
 def join_waitlist(event_id: int, user: User) -> Entry:
     """Free of charge. If a seat is free after all, it is offered at once."""
-    _hold(user)
+    [applicant] = applicants.hold([user])
     with changing(event_id) as event:
         entry = find(event, user)
         if entry and entry.status in Entry.ACTIVE:
@@ -150,9 +173,10 @@ def join_waitlist(event_id: int, user: User) -> Entry:
         _check_open(event)
         if event.sit_and_go:
             raise NotAllowedError("A Sit & Go has no waitlist: a new one opens as it fills.")
-        check_eligible(event, user, entry)
-        entry = _put_last(event, user, entry, Status.WAITING)
-        entry.save()
+        check_eligible(event, applicant, entry)
+        admissions = [Admission(applicant, entry)]
+        [entry] = _put_last(event, admissions, Status.WAITING)
+        _store([entry], admissions)
         waitlist.make_offers(event)
     entry.refresh_from_db()
     return entry

@@ -1,10 +1,12 @@
 """Entering people from the desk, checking them in, and taking them off the list."""
 
+from collections.abc import Sequence
 from uuid import UUID
 
+from accounts import walk_ins
 from accounts.models import User
 from core.errors import AlreadyDoneError, NotAllowedError
-from tournaments.entries import entering, roster
+from tournaments.entries import applicants, entering, roster
 from tournaments.events import terms
 from tournaments.imports import matching
 from tournaments.imports.reading.people import Person
@@ -31,14 +33,19 @@ def check_desk_is_open(event: Event) -> None:
         raise NotAllowedError(f"This event {state}, so its list of players is fixed.")
 
 
-def admit(event: Event, candidate: matching.Candidate, cashier: User | None) -> Entry:
+def admit(
+    event: Event, candidates: Sequence[matching.Candidate], cashier: User | None
+) -> list[Entry]:
     """The caller holds the event's lock. An account that exists is used as it is."""
-    person = candidate.person
-    user = candidate.user or User.objects.create_user(
-        person.email, person.name, person.born, kind=User.Kind.WALK_IN
-    )
+    unknown = [one.person for one in candidates if one.user is None]
+    made = walk_ins.create([(person.email, person.name, person.born) for person in unknown])
+    new = iter(applicants.of(made))
+    known = iter(applicants.hold([one.user for one in candidates if one.user]))
+    admissions = [
+        entering.Admission(next(known if one.user else new), one.entry) for one in candidates
+    ]
     try:
-        return entering.admit(event, user, candidate.entry, cashier=cashier)
+        return entering.admit(event, admissions, cashier)
     except entering.FullError:
         raise
     except NotAllowedError:  # The account changed since it was checked.
@@ -62,7 +69,7 @@ def register_walk_in(
             )
         if candidate.objection:
             raise NotAllowedError(candidate.objection)
-        entry = admit(event, candidate, by)
+        [entry] = admit(event, [candidate], by)
         terms.entrants(event).filter(entry=entry).update(checked_in=check_in)
         detail = f"Took {format_money(event.cost)} in cash.{' Checked in.' * check_in}"
         log.record(event, by, "Registered a walk-in", player=entry.user, detail=detail, token=token)

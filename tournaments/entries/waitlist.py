@@ -2,6 +2,7 @@
 
 from datetime import timedelta
 
+from bracket.planning.plans import MAX_ENTRANTS
 from core import clock
 from core.database import scalar
 from tournaments.events import terms
@@ -16,13 +17,19 @@ def holds_an_offer(entry: Entry) -> bool:
     return entry.status == Status.OFFERED and not timetable.has_come(entry.offer_expires_at)
 
 
-def free_seats(event: Event) -> int:
-    """A seat on offer is held, so nobody can jump the waitlist."""
+def free_seats(event: Event, up_to: int = MAX_ENTRANTS) -> int:
+    """A seat on offer is held, so nobody can jump the waitlist.
+
+    Every entry has a position of its own, so while the last leaves room, no heads are counted.
+    """
+    capacity = terms.capacity(event)
     taken: int = scalar(
-        "SELECT count(*) FROM tournaments_entry WHERE event_id = %s AND status IN (%s, %s)",
-        *(event.pk, Status.ENTERED.value, Status.OFFERED.value),
+        "SELECT CASE WHEN coalesce(max(position), 0) <= %s THEN 0 ELSE "
+        "(SELECT count(*) FROM tournaments_entry WHERE event_id = %s AND status IN (%s, %s)) "
+        "END FROM tournaments_entry WHERE event_id = %s",
+        *(capacity - up_to, event.pk, Status.ENTERED.value, Status.OFFERED.value, event.pk),
     )
-    return max(0, terms.capacity(event) - taken)
+    return max(0, min(up_to, capacity - taken))
 
 
 def place_in_line(entry: Entry) -> int:

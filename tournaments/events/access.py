@@ -6,6 +6,7 @@ from django.http import Http404, HttpRequest
 from django.urls import reverse
 from django.utils.crypto import constant_time_compare, salted_hmac
 
+from core import rows
 from core.serving.sharing import rendering_of
 from tables.models import Table
 from tournaments.models import Entry, Event
@@ -19,7 +20,16 @@ def public_events() -> QuerySet[Event]:
 
 def visible_event(request: HttpRequest, slug: str) -> Event:
     """Raises Http404 for a draft, and for a private event without an invitation or an entry."""
-    event = Event.objects.select_related("bracket", "director").filter(slug=slug).first()
+    found = Event.objects.select_related("bracket", "director").filter(slug=slug)
+    return _if_visible(request, found.first())
+
+
+def event_to_act_on(request: HttpRequest, slug: str) -> Event:
+    """As `visible_event`, without the rows that only a page needs."""
+    return _if_visible(request, next(iter(rows.load(Event, "slug = %s", slug)), None))
+
+
+def _if_visible(request: HttpRequest, event: Event | None) -> Event:
     if event is None or not may_see(request, event):
         raise Http404("There is no such event.")
     return event

@@ -53,8 +53,8 @@ def preview(
         for one in candidates
         if one.objection
     ]
-    needed, free = sum(one.needs_a_seat for one in candidates), waitlist.free_seats(event)
-    if needed > free:
+    needed = sum(one.needs_a_seat for one in candidates)
+    if needed > (free := waitlist.free_seats(event, up_to=needed)):
         cause = f"Seats needed: {needed:,}. Seats free: {free:,}."
         problems.append(Problem(f"{cause} Shorten the list, or raise the event's capacity."))
     added = sum(one.is_new for one in candidates)
@@ -85,10 +85,8 @@ def enter_all(
         cashier = by or event.director
         if done.cash and cashier is None:  # Without one, wallets would be charged.
             raise NotAllowedError("Name the event's director, who answers for the cash.")
-        for candidate in done.candidates:
-            if candidate.is_new:
-                registering.admit(event, candidate, cashier)
         if done.added:
+            registering.admit(event, [one for one in done.candidates if one.is_new], cashier)
             detail = f"Added {done.added}, with {format_money(done.cash)} paid in cash."
             detail += "" if by else " Run from the shell."
             log.record(event, by, "Imported entrants", detail=detail, token=token)

@@ -1,19 +1,21 @@
 """Who each listed person is to an event, and whether they can enter. Nothing here writes."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
+from typing import Any
 
-from django.db.models import Q
+from django.db.models import F, Q, TextField, Value
+from django.db.models.functions import Replace
 
 from accounts import addresses
 from accounts.eligibility import age_on
 from accounts.models import FormerAddress, User
 from accounts.names import name_key
-from core import clock
+from core import clock, rows
 from core.errors import NotAllowedError
-from tournaments.entries import entering, waitlist
+from tournaments.entries import applicants, entering, waitlist
+from tournaments.entries.applicants import Applicant
 from tournaments.events import terms
 from tournaments.imports.reading.people import Person
 from tournaments.models import Entry, Event
@@ -40,6 +42,9 @@ class Candidate:
     objection: str = ""
     objection_field: str = "name"
 
+    def __post_init__(self) -> None:
+        self.identity = _identity(name_key(self.person.name), self.person.born)
+
     @property
     def is_entered(self) -> bool:
         return self.entry is not None and self.entry.status == Entry.Status.ENTERED
@@ -59,8 +64,8 @@ class Candidate:
         return self.is_new and not (self.entry and waitlist.holds_an_offer(self.entry))
 
 
-def _identity(person: Person | User) -> Identity:
-    return name_key(person.name).translate(_STRAIGHTENED), person.born
+def _identity(key: str, born: date | None) -> Identity:
+    return key.translate(_STRAIGHTENED), born
 
 
 def match(event: Event, people: Sequence[Person], by: User | None) -> list[Candidate]:
@@ -69,49 +74,53 @@ def match(event: Event, people: Sequence[Person], by: User | None) -> list[Candi
     _mark_repeats(candidates)
     distinct = [one for one in candidates if not one.repeats]
     _find_entries(event, distinct)
-    # Rare, so most lists are spared a query for each address.
-    any_excluded = FormerAddress.objects.filter(user__excluded_until__gt=clock.now()).exists()
-    for candidate in distinct:
-        if candidate.is_new:
-            _check(event, candidate, by)
-            email = None if candidate.user else candidate.person.email
-            if any_excluded and email and addresses.excluded_until(addresses.former_owners(email)):
-                candidate.objection, candidate.objection_field = ACCOUNT_CANNOT_ENTER, "email"
+    _check_all(event, [one for one in distinct if one.is_new], by)
     return candidates
 
 
 def _mark_repeats(candidates: list[Candidate]) -> None:
-    seen: dict[str | Identity, Person] = {}
+    seen: dict[str | Identity, Candidate] = {}
     # Rows with an address come first, so that the fuller of two rows is the one that counts.
     for candidate in sorted(candidates, key=lambda one: one.person.email is None):
-        person = candidate.person
-        earlier = candidate.repeats = seen.get(person.email or _identity(person))
-        if earlier is None:
-            seen.setdefault(_identity(person), person)
-            seen[person.email or _identity(person)] = person
-        elif _identity(earlier) != _identity(person):
+        key = candidate.person.email or candidate.identity
+        if (earlier := seen.get(key)) is None:
+            seen.setdefault(candidate.identity, candidate)
+            seen[key] = candidate
+            continue
+        candidate.repeats = earlier.person
+        if earlier.identity != candidate.identity:
             candidate.objection_field = "email"
             candidate.objection = (
-                f"Row {earlier.row} has this address with another name or date of birth. "
+                f"Row {earlier.person.row} has this address with another name or date of birth. "
                 "Give each person their own address, or leave it empty."
             )
 
 
+def _related_entries(
+    event: Event, candidates: list[Candidate], accounts: list[User]
+) -> list[Entry]:
+    """Those of these accounts or under these names, so that a large field is never loaded."""
+    key: Any = F("user__name_key")
+    for curly, straight in _STRAIGHTENED.items():
+        key = Replace(key, Value(chr(curly)), Value(chr(straight)), output_field=TextField())
+    names = {one.identity[0] for one in candidates}
+    related = Q(name__in=names) | Q(user__in=[user.pk for user in accounts])
+    return list(event.entries.alias(name=key).filter(related).select_related("user").order_by("pk"))
+
+
 def _find_entries(event: Event, candidates: list[Candidate]) -> None:
     emails = [one.person.email for one in candidates if one.person.email]
-    accounts = User.objects.in_bulk(emails, field_name="email")
-    known = event.entries.select_related("user")
-    if len(candidates) == 1:  # A walk-in must not wait for a large field to load.
-        word = max(re.split(r"\W", _identity(candidates[0].person)[0]), key=len)
-        known = known.filter(Q(user__name_key__contains=word) | Q(user__email__in=emails))
+    found = rows.load(User, f"email IN ({rows.marks(emails)})", *emails)
+    accounts = {user.email: user for user in found}
+    known = _related_entries(event, candidates, found)
     # Those who are entered come last, and so win over a namesake who has left.
     ordered = sorted(known, key=lambda entry: entry.status == Entry.Status.ENTERED)
     by_user = {entry.user_id: entry for entry in ordered}
-    by_identity = {_identity(entry.user): entry for entry in ordered}
+    by_identity = {_identity(entry.user.name_key, entry.user.born): entry for entry in ordered}
     without_address = {key: entry for key, entry in by_identity.items() if not entry.user.email}
     taken = {key[0] for key, entry in by_identity.items() if entry.status == Entry.Status.ENTERED}
     for candidate in candidates:
-        person, identity = candidate.person, _identity(candidate.person)
+        person, identity = candidate.person, candidate.identity
         account = accounts.get(person.email) if person.email else None
         entry = by_user.get(account.pk) if account else None
         if entry is None and person.email:
@@ -125,7 +134,19 @@ def _find_entries(event: Event, candidates: list[Candidate]) -> None:
         taken.add(identity[0])
 
 
-def _check(event: Event, candidate: Candidate, by: User | None) -> None:
+def _check_all(event: Event, candidates: list[Candidate], by: User | None) -> None:
+    accounts = {one.user: one for one in applicants.of([c.user for c in candidates if c.user])}
+    unknown = [one.person.email for one in candidates if one.person.email and not one.user]
+    # Rare, so most lists are spared a digest of each address.
+    any_excluded = FormerAddress.objects.filter(user__excluded_until__gt=clock.now()).exists()
+    former_owners = addresses.former_owners(unknown if any_excluded else [])
+    for candidate in candidates:
+        _check(event, candidate, accounts[candidate.user] if candidate.user else None, by)
+        if addresses.excluded_until(former_owners.get(candidate.person.email or "", [])):
+            candidate.objection, candidate.objection_field = ACCOUNT_CANNOT_ENTER, "email"
+
+
+def _check(event: Event, candidate: Candidate, account: Applicant | None, by: User | None) -> None:
     person, user, entry = candidate.person, candidate.user, candidate.entry
     field = "email" if person.email else "name"
     if person.born and age_on(terms.day(event), person.born) < event.min_age:
@@ -135,16 +156,17 @@ def _check(event: Event, candidate: Candidate, by: User | None) -> None:
     elif user and user.pk in (event.director_id, by and by.pk):
         objection = "Somebody who runs an event cannot play in it."
     else:
-        objection = "" if _account_may_enter(event, candidate) else ACCOUNT_CANNOT_ENTER
+        objection = (
+            ACCOUNT_CANNOT_ENTER if account and not _may_enter(event, account, entry) else ""
+        )
     candidate.objection, candidate.objection_field = objection, field
 
 
-def _account_may_enter(event: Event, candidate: Candidate) -> bool:
-    if candidate.user is None:
-        return True
+def _may_enter(event: Event, account: Applicant, entry: Entry | None) -> bool:
     try:
-        entering.check_eligible(event, candidate.user, candidate.entry)
-        check_spending_limit(candidate.user, event.cost)
+        entering.check_eligible(event, account, entry)
+        if account.has_a_limit:
+            check_spending_limit(account.user, event.cost)
     except NotAllowedError:
         return False
     return True

@@ -1,5 +1,7 @@
 """An entry's money: what is taken, and giving it back."""
 
+from collections.abc import Sequence
+
 from django.db.models import Q, QuerySet
 
 from accounts.models import User
@@ -7,7 +9,7 @@ from tournaments.events import terms
 from tournaments.models import AddOn, Entry, Event
 from wallet import ledger
 from wallet.ledger import Kind, Leg
-from wallet.models import Transaction
+from wallet.models import Account, Transaction
 from wallet.spending import check_spending_limit
 
 
@@ -15,23 +17,47 @@ def charge(
     entry: Entry, key: str, kind: Kind, memo: str, credits: list[Leg], cashier: User | None
 ) -> Transaction | None:
     """From the wallet; or, with a cashier, in cash, which leaves the wallet's balance alone."""
-    cost = sum(amount for _, amount in credits)
-    wallet = ledger.player_account(entry.user)
-    check_spending_limit(entry.user, cost)
-    legs = [(wallet, -cost), *credits]
-    if cashier:
-        legs, memo = [(ledger.outside_account(), -cost), (wallet, cost), *legs], f"{memo}, in cash"
+    check_spending_limit(entry.user, sum(amount for _, amount in credits))
+    outside = ledger.outside_account() if cashier else None
+    legs = _legs(ledger.player_account(entry.user), credits, outside)
+    memo = _memo(memo, cashier)
     return ledger.post(key, kind, memo, legs, reference=entry.event.reference, by=cashier)
 
 
-def charge_entry(event: Event, entry: Entry, cashier: User | None) -> Transaction | None:
-    """A new position is taken each time somebody enters, so entering again pays again (M2)."""
-    credits = [
-        (ledger.pool_account(event.reference), event.buy_in),
-        (ledger.house_account(), event.fee),
+def charge_entries(event: Event, entries: Sequence[Entry], cashier: User | None) -> None:
+    """Sets the `payment` of each. The caller holds the event's lock, and has checked their limits.
+
+    A new position is taken each time somebody enters, so entering again pays again (M2).
+    """
+    if not event.cost:
+        return
+    names: list[ledger.AccountName] = [
+        (Account.Kind.POOL.value, None, event.reference),
+        (Account.Kind.HOUSE.value, None, ""),
+        *((Account.Kind.PLAYER.value, entry.user_id, "") for entry in entries),
     ]
-    key = f"entry:{event.pk}:{entry.position}"
-    return charge(entry, key, Kind.ENTRY, f"Entry to {event.name}", credits, cashier)
+    pool, house, *wallets = ledger.accounts(names)
+    credits = [(pool, event.buy_in), (house, event.fee)]
+    outside = ledger.outside_account() if cashier else None
+    postings = [
+        ledger.Posting(f"entry:{event.pk}:{entry.position}", _legs(wallet, credits, outside))
+        for entry, wallet in zip(entries, wallets, strict=True)
+    ]
+    memo = _memo(f"Entry to {event.name}", cashier)
+    paid = ledger.post_new(postings, Kind.ENTRY, memo, reference=event.reference, by=cashier)
+    for entry, payment_id in zip(entries, paid, strict=True):
+        entry.payment_id = payment_id
+
+
+def _legs(wallet: Account, credits: list[Leg], outside: Account | None) -> list[Leg]:
+    """Cash comes from `outside`, and passes through the wallet."""
+    cost = sum(amount for _, amount in credits)
+    cash = [(outside, -cost), (wallet, cost)] if outside else []
+    return [*cash, (wallet, -cost), *credits]
+
+
+def _memo(memo: str, cashier: User | None) -> str:
+    return f"{memo}, in cash" if cashier else memo
 
 
 def check_affordable(user: User, amount: int) -> None:

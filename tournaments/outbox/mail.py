@@ -11,7 +11,7 @@ from django.core.mail import EmailMessage, get_connection
 from django.template.loader import render_to_string
 from django.utils import timezone
 
-from core import clock, vital
+from core import clock, rows, vital
 from tournaments.events import access
 from tournaments.models import Entry, Letter
 from tournaments.money import owing
@@ -37,11 +37,11 @@ BATCH = 200
 
 def queue(kind: str, entries: Iterable[Entry], occasion: int = 0) -> None:
     letters = [
-        Letter(key=f"{kind}.{entry.pk}.{entry.position}.{occasion}", kind=kind, entry=entry)
-        for entry in entries
-        if entry.user.email
+        {"key": f"{kind}.{one.pk}.{one.position}.{occasion}", "kind": kind, "entry_id": one.pk}
+        for one in entries
+        if one.user.email
     ]
-    Letter.objects.bulk_create(letters, ignore_conflicts=True)
+    rows.insert_missing(Letter, letters)
 
 
 def send_due() -> None:

@@ -7,6 +7,7 @@ from copy import deepcopy
 from celery import current_app
 from django.db import transaction
 
+from core import rows
 from core.background import nudge
 from core.database import counting_writes
 from core.realtime.pages import LOBBY, refresh_pages
@@ -15,7 +16,9 @@ from tournaments.running import timetable
 
 
 def lock(event_id: int) -> Event:
-    return Event.objects.select_for_update(no_key=True).get(pk=event_id)
+    for event in rows.load(Event, "id = %s", event_id, lock=True):
+        return event
+    raise Event.DoesNotExist(f"There is no event {event_id}.")
 
 
 def _values(event: Event) -> dict[str, object]:

@@ -10,7 +10,7 @@ from accounts.models import User
 from bracket.planning import plans
 from core.errors import NotAllowedError
 from core.serving.sharing import shared_page
-from tournaments.entries import clashes, entering, situation, waitlist
+from tournaments.entries import applicants, clashes, entering, situation, waitlist
 from tournaments.events import access, calendar, rule_text, terms
 from tournaments.models import Entry, Event
 from tournaments.money import add_ons, prize_pool
@@ -69,11 +69,11 @@ def _entry_form(event: Event, user: User, entry: Entry | None) -> dict[str, Any]
     if entry and entry.status in (Entry.Status.ENTERED, Entry.Status.WAITING):
         return {}
     try:
-        entering.check_eligible(event, user, entry)
+        entering.check_eligible(event, applicants.of([user])[0], entry)
     except NotAllowedError as error:
         return {"not_eligible": str(error)}
     return {
-        "full": not waitlist.free_seats(event),
+        "full": not waitlist.free_seats(event, up_to=1),
         "clashes": clashes.find(event, user),
         "first_add_on": add_ons.offer_for_round(event, 1),
         "balance": ledger.wallet_balance(user),

@@ -11,7 +11,8 @@ from accounts.models import User
 from tests.support.events import make_event
 from tests.support.people import make_user
 from tournaments import audit
-from tournaments.models import Event
+from tournaments.models import Entry, Event
+from tournaments.outbox import mail
 from wallet import ledger, play_money, spending
 
 LIST = "Name,Email,Born\nAnn Lee,ann@example.com,1980-04-23\nBo Ray,,1975-12-01\nCy,,\n"
@@ -108,14 +109,11 @@ def test_a_change_after_the_preview_is_shown_before_anything_is_stored(desk):
 
 
 def test_a_failure_half_way_stores_nothing(shell, monkeypatch):
-    create = User.objects.create_user
+    def failing(*letters):
+        assert Entry.objects.count() == 3
+        raise OSError("disk full")
 
-    def failing(email, name, *details, **more):
-        if name == "Cy":
-            raise OSError("disk full")
-        return create(email, name, *details, **more)
-
-    monkeypatch.setattr(User.objects, "create_user", failing)
+    monkeypatch.setattr(mail, "queue", failing)
     with pytest.raises(OSError, match="disk full"):
         shell(LIST)
     assert not User.objects.filter(kind="walk_in").exists()
