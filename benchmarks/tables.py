@@ -36,6 +36,7 @@ def _scenes(*, quick: bool) -> dict[str, Scene]:
         "seating-cluster": partial(scenes.seating, "cluster", 10_000 // part, 100 // part),
         "seating-embedded": partial(scenes.seating, "embedded", 10_000 // part, 100 // part),
         "entries": partial(scenes.entries, 1000 // part, through_pages=True),
+        "entries-rush": partial(scenes.entries, 1000 // part, through_pages=True, connections=40),
         "entries-direct": partial(scenes.entries, 1000 // part, through_pages=False),
     }
 

@@ -5,7 +5,7 @@ entries into one event never wait for its pool or for the house.
 """
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
 from django.core.exceptions import ImproperlyConfigured
@@ -104,7 +104,14 @@ def total(lines: QuerySet[Line]) -> int:
 
 
 def balance(account: Account) -> int:
-    return int(scalar("SELECT sum(amount) FROM wallet_line WHERE account_id = %s", account.pk) or 0)
+    return balances([account]).get(account.pk, 0)
+
+
+def balances(accounts: Collection[Account]) -> dict[int, int]:
+    """By the key of each account that has lines."""
+    sql = "SELECT account_id, sum(amount) FROM wallet_line"
+    sql += f" WHERE account_id IN ({rows.marks(accounts)}) GROUP BY account_id"
+    return {key: int(held) for key, held in rows.select(sql, *(one.pk for one in accounts))}
 
 
 def wallet_lines(user: User) -> QuerySet[Line]:
@@ -263,8 +270,10 @@ def _stored(key: str) -> Transaction | None:
     return next(iter(rows.load(Transaction, '"key" = %s', key)), None)
 
 
-def is_used(key: str) -> bool:
-    return bool(scalar('SELECT 1 FROM wallet_transaction WHERE "key" = %s', key))
+def unused(keys: Sequence[str]) -> list[str]:
+    sql = f'SELECT "key" FROM wallet_transaction WHERE "key" IN ({rows.marks(keys)})'
+    used = {key for (key,) in rows.select(sql, *keys)}
+    return [key for key in keys if key not in used]
 
 
 def _guarded_debits(legs: list[Leg]) -> dict[Account, int]:
@@ -276,8 +285,9 @@ def _guarded_debits(legs: list[Leg]) -> dict[Account, int]:
 
 
 def check_funds(debits: dict[Account, int]) -> None:
+    held = balances(debits) if debits else {}
     for account, needed in debits.items():
-        if (available := balance(account)) < needed:
+        if (available := held.get(account.pk, 0)) < needed:
             holder = "wallet" if account.user_id else "prize pool"
             raise InsufficientFundsError(
                 f"Not enough money: this needs {format_money(needed)}, "

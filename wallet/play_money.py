@@ -27,10 +27,10 @@ def grant(user: User, amount: int, key: str, memo: str = "Play money") -> Transa
     return ledger.post(key, Kind.GRANT, memo, legs)
 
 
-def ensure_starting_balance(user: User) -> None:
-    key = f"starting-balance:{user.pk}"
-    if is_play_money() and not ledger.is_used(key):
-        grant(user, STARTING_BALANCE, key, "Starting balance")
+def ensure_starting_balance(*users: User) -> None:
+    owners = {f"starting-balance:{user.pk}": user for user in users}
+    for key in ledger.unused(list(owners)) if is_play_money() else ():
+        grant(owners[key], STARTING_BALANCE, key, "Starting balance")
 
 
 @atomic

@@ -13,7 +13,6 @@ Figures = dict[str, Any]
 
 SEATS = 7
 WARM_UP_SECONDS = 2
-BUYERS_AT_ONCE = 6
 BUYING_PROCESSES = 2
 
 
@@ -126,22 +125,22 @@ async def _buy(port: int, path: str, sessions: Iterator[str]) -> None:
     writer.close()
 
 
-async def _press_the_button(running: Site, sale: dict[str, Any]) -> float:
+async def _press_the_button(running: Site, sale: dict[str, Any], connections: int) -> float:
     running.start()
     ports, sessions = running.ports, iter(sale["sessions"])
     started = time.perf_counter()
     await asyncio.gather(
-        *(_buy(ports[n % len(ports)], sale["path"], sessions) for n in range(BUYERS_AT_ONCE))
+        *(_buy(ports[n % len(ports)], sale["path"], sessions) for n in range(connections))
     )
     return time.perf_counter() - started
 
 
-async def entries(capacity: int, *, through_pages: bool) -> Figures:
+async def entries(capacity: int, *, through_pages: bool, connections: int = 6) -> Figures:
     """There are a tenth more buyers than seats."""
     with site("cluster") as running:
         sale = await running.ask("on_sale", capacity, capacity + capacity // 10)
         if through_pages:
-            seconds = await _press_the_button(running, sale)
+            seconds = await _press_the_button(running, sale, connections)
         else:
             seconds = await running.ask("rush", sale["event"], BUYING_PROCESSES)
         sold = await running.ask("sold", sale["event"])

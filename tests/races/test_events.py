@@ -9,6 +9,7 @@ from django.db import IntegrityError, connection
 from django.db.models import QuerySet
 from django.db.transaction import Atomic
 
+from core.together import Together
 from tables.tasks import sweep_tables
 from tests.races.test_wallet import drop_the_lock
 from tests.support.events import (
@@ -47,6 +48,8 @@ class Race:
     def run(self, calls, *, checks):
         meet = meeting_after(lambda: None)
         with self.patch.context() as patch:
+            # As if each came to another web process. In one, entries share a transaction.
+            patch.setattr(Together, "_wait_or_lead", lambda *_: None)
             for module, name in checks:
                 patch.setattr(module, name, partial(self._check, getattr(module, name), meet))
             if not self.guarded:
@@ -106,7 +109,7 @@ def test_one_balance_for_two_entries(race, monkeypatch):
     (user,), events = funded_users(1), [make_event(buy_in=600_00, fee=0) for _ in range(2)]
     if not race.guarded:
         drop_the_lock(monkeypatch)
-    race.run([entry_request(user, event) for event in events], checks=[(ledger, "balance")])
+    race.run([entry_request(user, event) for event in events], checks=[(ledger, "balances")])
     expected = (1, 400_00) if race.guarded else (2, -200_00)
     assert (user.entries.count(), ledger.wallet_balance(user)) == expected
 

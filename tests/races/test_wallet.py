@@ -109,7 +109,7 @@ def test_two_payments_with_room_for_one(monkeypatch, player, guarded, limit, amo
     spending.set_limit(player, limit, 7)
     if not guarded:
         drop_the_lock(monkeypatch)
-    for read in ("total", "balance"):
+    for read in ("total", "balances"):
         monkeypatch.setattr(ledger, read, meeting_after(getattr(ledger, read)))
     paid = at_once(*(partial(spend, player, amount, key) for key in "ab"))
     assert sum(payment is not None for payment in paid) == (1 if guarded else 2)

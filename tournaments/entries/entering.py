@@ -12,6 +12,7 @@ from bracket.rounds import leaving, whereabouts
 from core import clock, rows
 from core.database import scalar
 from core.errors import NotAllowedError
+from core.together import Together
 from core.values import clean_value
 from tournaments.entries import applicants, clashes, waitlist
 from tournaments.entries.applicants import Applicant
@@ -35,13 +36,26 @@ class Admission(NamedTuple):
     applicant: Applicant
     entry: Entry | None  # any that they have had
     value: str = ""
+    add_on: bool = False  # They must be able to pay for that too.
+
+
+class _Request(NamedTuple):
+    user: User
+    value: str
+    despite_clashes: bool
+    add_on: bool
 
 
 def find(event: Event, user: User) -> Entry | None:
-    for entry in rows.load(Entry, "event_id = %s AND user_id = %s", event.pk, user.pk):
+    return _entries_of(event, [user.pk]).get(user.pk)
+
+
+def _entries_of(event: Event, user_ids: Sequence[int]) -> dict[int, Entry]:
+    where = f"event_id = %s AND user_id IN ({rows.marks(user_ids)})"
+    found = rows.load(Entry, where, event.pk, *user_ids)
+    for entry in found:
         entry.event = event
-        return entry
-    return None
+    return {entry.user_id: entry for entry in found}
 
 
 def registration_is_open(event: Event) -> bool:
@@ -68,7 +82,6 @@ def _check_open(event: Event) -> None:
         raise NotAllowedError(f"Registration has {'not opened yet' if early else 'closed'}.")
 
 
-@transaction.atomic
 def enter(
     event_id: int,
     user: User,
@@ -81,54 +94,54 @@ def enter(
 
     The first round's add-on is bought with it, or a full Sit & Go could start in between.
     """
-    value = clean_value(value)
-    [applicant] = applicants.hold([user])
-    user = applicant.user
-    ensure_starting_balance(user)
-    may_clash = not despite_clashes and _is_in_an_open_event(user)
+    return _rush.run(event_id, _Request(user, clean_value(value), despite_clashes, add_on))
+
+
+@transaction.atomic
+def _enter_all(event_id: int, requests: Sequence[_Request]) -> list[Entry]:
+    """All of them, or none."""
+    user_ids = [request.user.pk for request in requests]
+    if len(set(user_ids)) < len(user_ids):
+        raise NotAllowedError("A double click is answered one click at a time.")
+    held = applicants.hold([request.user for request in requests])
+    ensure_starting_balance(*(applicant.user for applicant in held))
+    busy = _in_open_events([one.user.pk for one in requests if not one.despite_clashes])
     with changing(event_id) as event:
-        entry = find(event, user)
-        if entry is None or entry.status != Status.ENTERED:
-            _check_open(event)
-            if may_clash:
-                clashes.check(event, user)
-            admissions = [Admission(applicant, entry, value)]
-            _check_seats(event, admissions)
-            if add_on and (offer := add_ons.offer_for_round(event, 1)):
-                payments.check_affordable(user, event.cost + offer.fee)
-            [entry] = _seat(event, admissions, cashier=None)
-        if add_on:
-            add_ons.buy(event_id, user, 1)
-    return entry
+        entries, admissions = _entries_of(event, user_ids), []
+        for request, applicant in zip(requests, held, strict=True):
+            entry = entries.get(applicant.user.pk)
+            if entry is None or entry.status != Status.ENTERED:
+                _check_open(event)
+                if applicant.user.pk in busy:
+                    clashes.check(event, applicant.user)
+                admissions.append(Admission(applicant, entry, request.value, request.add_on))
+        if admissions:
+            entries |= {entry.user_id: entry for entry in admit(event, admissions, cashier=None)}
+        for request, applicant in zip(requests, held, strict=True):
+            if request.add_on:
+                add_ons.buy(event_id, applicant.user, 1)
+    return [entries[user_id] for user_id in user_ids]
 
 
-def _is_in_an_open_event(user: User) -> bool:
-    sql = "SELECT 1 FROM tournaments_entry JOIN tournaments_event AS event ON event.id = event_id"
-    sql += " WHERE user_id = %s AND ended_at IS NULL LIMIT 1"
-    return bool(scalar(sql, user.pk))
+_rush = Together(_enter_all)
+
+
+def _in_open_events(user_ids: Sequence[int]) -> set[int]:
+    sql = "SELECT user_id FROM tournaments_entry JOIN tournaments_event AS event"
+    sql += f" ON event.id = event_id WHERE user_id IN ({rows.marks(user_ids)}) AND ended_at IS NULL"
+    return {user_id for (user_id,) in rows.select(sql, *user_ids)} if user_ids else set()
 
 
 def admit(event: Event, admissions: Sequence[Admission], cashier: User | None) -> list[Entry]:
     """Seat and charge people who are not entered. The caller holds their locks and the event's."""
-    _check_seats(event, admissions)
-    return _seat(event, admissions, cashier)
-
-
-def _check_seats(event: Event, admissions: Sequence[Admission]) -> None:
-    for applicant, entry, _ in admissions:
-        check_eligible(event, applicant, entry)
-    offered = sum(waitlist.holds_an_offer(entry) for _, entry, _ in admissions if entry)
-    needed = len(admissions) - offered
-    if (needed and waitlist.free_seats(event, up_to=needed) < needed) or (
-        offered and terms.entered(event).count() + len(admissions) > terms.capacity(event)
-    ):
-        raise FullError("This event is full.")
-
-
-def _seat(event: Event, admissions: Sequence[Admission], cashier: User | None) -> list[Entry]:
-    for applicant, _, _ in admissions:
-        if applicant.has_a_limit:
-            check_spending_limit(applicant.user, event.cost)
+    for one in admissions:
+        check_eligible(event, one.applicant, one.entry)
+    _check_room(event, admissions)
+    for one in admissions:
+        if one.add_on and (offer := add_ons.offer_for_round(event, 1)):
+            payments.check_affordable(one.applicant.user, event.cost + offer.fee)
+        elif one.applicant.has_a_limit:
+            check_spending_limit(one.applicant.user, event.cost)
     entries = _put_last(event, admissions, Status.ENTERED)
     payments.charge_entries(event, entries, cashier)
     _store(entries, admissions)
@@ -136,11 +149,21 @@ def _seat(event: Event, admissions: Sequence[Admission], cashier: User | None) -
     return entries
 
 
+def _check_room(event: Event, admissions: Sequence[Admission]) -> None:
+    offered = sum(waitlist.holds_an_offer(one.entry) for one in admissions if one.entry)
+    needed = len(admissions) - offered
+    if (needed and waitlist.free_seats(event, up_to=needed) < needed) or (
+        offered and terms.entered(event).count() + len(admissions) > terms.capacity(event)
+    ):
+        raise FullError("This event is full.")
+
+
 def _put_last(event: Event, admissions: Sequence[Admission], status: Status) -> list[Entry]:
     last = scalar("SELECT max(position) FROM tournaments_entry WHERE event_id = %s", event.pk)
     now, entries = clock.now(), []
-    for position, (applicant, entry, _) in enumerate(admissions, start=1 + (last or 0)):
-        entry = entry or Entry(event=event, user=applicant.user)
+    for position, one in enumerate(admissions, start=1 + (last or 0)):
+        entry = one.entry or Entry(event=event)
+        entry.user = one.applicant.user
         entry.position, entry.status = position, status.value
         entry.joined_at, entry.offer_expires_at = now, None
         entries.append(entry)
