@@ -11,7 +11,7 @@ from typing import Any
 
 import uvloop
 
-from benchmarks.load import crowds, scenes, stock
+from benchmarks.load import crowds, importing, lists, scenes, stock
 from benchmarks.load.scenes import Figures
 from benchmarks.load.sites import SETUPS
 from config.local_services import MissingProgramError
@@ -38,6 +38,8 @@ def _scenes(*, quick: bool) -> dict[str, Scene]:
         "entries": partial(scenes.entries, 1000 // part, through_pages=True),
         "entries-rush": partial(scenes.entries, 1000 // part, through_pages=True, connections=40),
         "entries-direct": partial(scenes.entries, 1000 // part, through_pages=False),
+        "lists": partial(lists.lists, 10_000 // part**2),
+        "import": partial(importing.importing, 1000 // part, 100 // part),
     }
 
 
