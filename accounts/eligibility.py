@@ -57,5 +57,5 @@ def who_must_confirm(users: Sequence[User]) -> set[int]:
     keys = {user.pk for user in users if user.kind == User.Kind.PLAYER}
     if settings.ACCOUNT_EMAIL_VERIFICATION != "mandatory" or not keys:
         return set()
-    sql = f"SELECT user_id FROM account_emailaddress WHERE user_id IN ({rows.marks(keys)})"
-    return keys - {key for (key,) in rows.select(f"{sql} AND verified", *keys)}
+    source = f"account_emailaddress WHERE user_id IN ({rows.marks(keys)}) AND verified"
+    return keys - {key for (key,) in rows.select(["user_id"], source, *keys)}

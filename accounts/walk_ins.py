@@ -7,7 +7,7 @@ from django.contrib.auth.hashers import make_password
 
 from accounts import addresses, names, standing
 from accounts.models import User
-from core import rows
+from core import bulk
 
 
 def create(people: Sequence[tuple[str | None, str, date | None]]) -> list[User]:
@@ -19,7 +19,7 @@ def create(people: Sequence[tuple[str | None, str, date | None]]) -> list[User]:
     ]
     for user in users:
         user.tidy()
-    rows.save_new(users)
+    bulk.create(users)
     owners = addresses.former_owners([user.email for user in users if user.email])
     for user in users:
         if user.email in owners:

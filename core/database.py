@@ -10,8 +10,6 @@ from typing import Any, ParamSpec, TypeVar
 from django.db import Error, InterfaceError, OperationalError, connection, connections
 from django.db.backends.base.base import BaseDatabaseWrapper
 
-from core import rows
-
 P = ParamSpec("P")
 T = TypeVar("T")
 
@@ -36,9 +34,15 @@ def cannot_store(error: BaseException | None) -> bool:
 
 
 def scalar(sql: str, *parameters: int | str) -> Any:
-    """The first value of the first row, or None. `core.rows` says when to write SQL."""
-    found = rows.select(sql, *parameters)
-    return found[0][0] if found else None
+    """The first value of the first row, or None.
+
+    For the few reads that are made while a whole event waits for its lock: the ORM takes several
+    times as long to build such a query as the database takes to answer it.
+    """
+    with connection.cursor() as cursor:
+        cursor.execute(sql, parameters)
+        row = cursor.fetchone()
+    return row[0] if row else None
 
 
 def batched(keys: Sequence[int], size: int = 5_000) -> Iterator[Sequence[int]]:

@@ -4,10 +4,15 @@ import re
 import unicodedata
 from collections import defaultdict
 from functools import cache
-from typing import Any
+from typing import Any, TypeVar
 
-from django.db.models import Field, Model
+from django.contrib import admin
+from django.db.models import Field, Model, Q, QuerySet
 from django.db.models.lookups import Regex
+from django.http import HttpRequest
+from django.utils.text import smart_split, unescape_string_literal
+
+M = TypeVar("M", bound=Model)
 
 # Accents, Hebrew and Arabic vowel points, and marks that draw nothing.
 _MARKS = "\u0300-\u036f\u05b0-\u05bd\u064b-\u0652\u200c\u200d\ufe00-\ufe0f"
@@ -64,3 +69,31 @@ def ignore_accents(model: type[Model], name: str) -> None:
     field = model._meta.get_field(name)
     assert isinstance(field, Field)
     field.register_lookup(_Contains, "icontains")
+
+
+class SearchingAdmin(admin.ModelAdmin[M]):
+    """Looks for a name among the people, once, and not again for each row that points at them."""
+
+    def get_search_results(
+        self, request: HttpRequest, queryset: QuerySet[M], search_term: str
+    ) -> tuple[QuerySet[M], bool]:
+        for word in smart_split(search_term):
+            if word[0] in "\"'" and word[0] == word[-1]:
+                word = unescape_string_literal(word)
+            tests = (_has(self.model, path, word) for path in self.get_search_fields(request))
+            queryset = queryset.filter(Q(*tests, _connector=Q.OR))
+        return queryset, False
+
+
+def _has(model: Any, path: str, word: str) -> Q:
+    """`path` is one of admin's `search_fields`."""
+    if path.startswith("="):
+        return Q(**{f"{path[1:]}__iexact": word})
+    name, _, rest = path.partition("__")
+    if not rest:
+        return Q(**{f"{name}__icontains": word})
+    link = model._meta.get_field(name)
+    related = link.related_model.objects.filter(_has(link.related_model, rest, word))
+    if link.concrete:
+        return Q(**{f"{name}__in": related})
+    return Q(**{f"{link.field.target_field.name}__in": related.values(link.field.attname)})

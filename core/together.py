@@ -8,9 +8,13 @@ from typing import Generic, TypeVar
 from django.db import connection
 
 from core.database import AWAY
+from core.serving import gate
 
 T = TypeVar("T")
 R = TypeVar("R")
+
+# The first in a line lets in the requests that are queued behind it. If none is, it goes at once.
+GATHER_SECONDS = 0.04
 
 
 @dataclass
@@ -21,7 +25,7 @@ class _Job(Generic[T, R]):
 
 
 class Together(Generic[T, R]):
-    """The first thread in a key's line does the work of all who are in it. Nobody waits for more.
+    """The first thread in a key's line does the work of all who are in it.
 
     `work` is one transaction, gives a result for each item, and is safe to repeat. If it fails for
     several items, each is tried alone, so that one refusal is never another's.
@@ -43,6 +47,9 @@ class Together(Generic[T, R]):
         with self._moved:
             line = self._lines.setdefault(key, [])
             line.append(job)
+            is_first = len(line) == 1
+        gate.step_aside(GATHER_SECONDS if is_first else 0)
+        with self._moved:
             self._moved.wait_for(lambda: job.was_tried or line[0] is job)
             if job.was_tried:
                 return

@@ -69,11 +69,16 @@ class Table(Seeded):
     class Meta:
         indexes = [
             models.Index(fields=["status", "deadline"]),
-            # Partial, so that a move need not write to it.
+            # Partial, so that a tournament's moves need not write to them.
             models.Index(
                 fields=["status", "id", "listed"],
                 condition=models.Q(status="finished"),
                 name="table_listing",
+            ),
+            models.Index(
+                fields=["status", "finished_at"],
+                condition=models.Q(practice_owner__isnull=False),
+                name="practice_to_clear",
             ),
         ]
 

@@ -85,6 +85,10 @@ class EventAdmin(records.PlainListAdmin):
     def get_queryset(self, request: HttpRequest) -> QuerySet[Event]:
         return listing.with_counts(super().get_queryset(request))
 
+    def get_paginator(self, request: HttpRequest, queryset: Any, *more: Any, **named: Any) -> Any:
+        events: Any = listing.paged(queryset)
+        return super().get_paginator(request, events, *more, **named)
+
     @admin.display(ordering="name")
     def event(self, event: Event) -> str:
         return records.desk_link(event)

@@ -13,6 +13,8 @@ from django.utils.html import format_html
 
 from accounts.models import User
 from accounts.pages import posted, signed_in, staff_form, submit
+from core.paging import KeysFirst
+from core.searching import SearchingAdmin
 from wallet import cashier, ledger, withdrawals
 from wallet.forms import CashForm, DecisionForm, ReversalForm
 from wallet.models import Account, Customer, Line, Transaction, Withdrawal
@@ -23,7 +25,7 @@ M = TypeVar("M", bound=Model)
 RECENT_LINES = 50
 
 
-class BookAdmin(admin.ModelAdmin[M]):
+class BookAdmin(SearchingAdmin[M]):
     """Rows that nobody can add, edit or delete here. A row's page is its `detail`."""
 
     ordering = ["-pk"]
@@ -68,6 +70,10 @@ def link(transaction: Transaction) -> str:
 def shown(lines: QuerySet[Line]) -> QuerySet[Line]:
     lines = lines.select_related("transaction__note", "account__user").order_by("-pk")
     return lines.prefetch_related("transaction__lines__account__user")
+
+
+def recent(lines: QuerySet[Line]) -> list[Line]:
+    return KeysFirst(lines.order_by("-pk"), shown(Line.objects.all()))[:RECENT_LINES]
 
 
 def total_of(lines: QuerySet[Line]) -> Subquery:
@@ -153,7 +159,7 @@ class AccountAdmin(BookAdmin[Account]):
         return format_money(account.total or 0)
 
     def detail(self, request: HttpRequest, row: Account) -> HttpResponse:
-        lines = shown(row.lines.all())[:RECENT_LINES]
+        lines = recent(row.lines.all())
         return staff_form(
             request, self, str(row), facts={"Balance": self.balance(row)}, lines=lines
         )
@@ -196,7 +202,7 @@ class CashDeskAdmin(BookAdmin[Customer]):
                 "They owe an event’s desk": owed < 0 and format_money(-owed),
             },
             note="Record a payout first, then pay. Cash for a prize is booked to its event’s till.",
-            lines=shown(ledger.wallet_lines(row))[:RECENT_LINES],
+            lines=recent(ledger.wallet_lines(row)),
             form=form,
             button="Record",
         )

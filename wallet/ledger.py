@@ -6,6 +6,7 @@ entries into one event never wait for its pool or for the house.
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from django.core.exceptions import ImproperlyConfigured
@@ -14,7 +15,7 @@ from django.db.models import QuerySet, Sum
 from django.db.transaction import atomic
 
 from accounts.models import User
-from core import rows
+from core import bulk, rows
 from core.database import scalar
 from core.errors import NotAllowedError
 from wallet.models import Account, Line, Note, Transaction
@@ -77,25 +78,20 @@ def accounts(names: Sequence[AccountName]) -> list[Account]:
     """In one query, and in this order. Any that is missing is opened."""
     found = _opened(names)
     if missing := [name for name in names if name not in found]:
-        columns = ("kind", "user_id", "reference")
-        rows.insert_missing(Account, [dict(zip(columns, name, strict=True)) for name in missing])
+        bulk.append(Account(), _ACCOUNT_COLUMNS[1:], missing, once=True)
         found |= _opened(missing)
     return [found[name] for name in names]
 
 
 def _opened(names: Sequence[AccountName]) -> dict[AccountName, Account]:
-    start = f"SELECT {', '.join(_ACCOUNT_COLUMNS)} FROM wallet_account WHERE"
-    parts: list[str] = []
-    values: list[int | str] = [user for _, user, _ in names if user]
-    if values:
-        parts.append(f"{start} user_id IN ({rows.marks(values)})")
-    for kind, user, reference in names:
-        if user is None:
-            parts.append(f"{start} user_id IS NULL AND kind = %s AND reference = %s")
-            values += [str(kind), reference]
+    users = [user for _, user, _ in names if user]
+    others = [(str(kind), reference) for kind, user, reference in names if user is None]
+    tests = [f"user_id IN ({rows.marks(users)})"] * bool(users)
+    tests += ["user_id IS NULL AND kind = %s AND reference = %s"] * len(others)
+    source = f"wallet_account WHERE {' OR '.join(tests)}"
     return {
-        row[1:]: Account.from_db(DEFAULT_DB_ALIAS, _ACCOUNT_COLUMNS, row)
-        for row in rows.select(" UNION ALL ".join(parts), *values)
+        tuple(row[1:]): Account.from_db(DEFAULT_DB_ALIAS, _ACCOUNT_COLUMNS, row)
+        for row in rows.select(_ACCOUNT_COLUMNS, source, *users, *chain(*others))
     }
 
 
@@ -109,9 +105,9 @@ def balance(account: Account) -> int:
 
 def balances(accounts: Collection[Account]) -> dict[int, int]:
     """By the key of each account that has lines."""
-    sql = "SELECT account_id, sum(amount) FROM wallet_line"
-    sql += f" WHERE account_id IN ({rows.marks(accounts)}) GROUP BY account_id"
-    return {key: int(held) for key, held in rows.select(sql, *(one.pk for one in accounts))}
+    source = f"wallet_line WHERE account_id IN ({rows.marks(accounts)}) GROUP BY account_id"
+    sums = rows.select(["account_id", "sum(amount)"], source, *(one.pk for one in accounts))
+    return {key: int(held) for key, held in sums}
 
 
 def wallet_lines(user: User) -> QuerySet[Line]:
@@ -131,8 +127,8 @@ def lock(accounts: Iterable[Account]) -> None:
     """Until this transaction ends, nobody else can take money out of these accounts."""
     # One order prevents deadlock; `no_key` lets others go on adding lines that credit them.
     if keys := [account.pk for account in accounts]:
-        sql = f"SELECT id FROM wallet_account WHERE id IN ({rows.marks(keys)}) ORDER BY id"
-        rows.select(sql, *keys, lock=True)
+        source = f"wallet_account WHERE id IN ({rows.marks(keys)}) ORDER BY id"
+        rows.select(["id"], source, *keys, lock=True)
 
 
 def post(
@@ -155,10 +151,8 @@ def post(
     return _record(draft, legs, note)
 
 
-def post_new(
-    postings: Sequence[Posting], kind: Kind, memo: str, *, reference: str = "", by: User | None
-) -> list[int]:
-    """Many transactions of one kind, in a few statements. Gives their ids.
+def post_new(like: Transaction, postings: Sequence[Posting]) -> list[int]:
+    """Many transactions that differ from `like` only in their keys and legs. Gives their ids.
 
     It is for a caller whose own lock makes sure that no key has been used, and each must move
     money. Any refusal, such as the database's of a used key, ends the caller's transaction.
@@ -166,13 +160,12 @@ def post_new(
     postings = [Posting(key, _checked(key, legs)) for key, legs in postings]
     debits = _guarded_debits([leg for _, legs in postings for leg in legs])
     check_currency()
-    shared = {"kind": kind.value, "memo": memo, "reference": reference, "by_id": by and by.pk}
-    shared |= {"currency": currency_code(), "reverses_id": None}
+    like.currency = currency_code()
     with atomic(savepoint=False):
         lock(debits)
         check_funds(debits)
         _write_lines(postings)
-        return rows.insert(Transaction, [shared | {"key": key} for key, _ in postings])
+        return bulk.insert(like, ["key"], [(key,) for key, _ in postings])
 
 
 def _checked(key: str, legs: list[Leg]) -> list[Leg]:
@@ -242,7 +235,7 @@ def _record(draft: Transaction, legs: list[Leg], note: str) -> Transaction:
             if earlier is None:
                 check_funds(debits)
                 _write_lines([Posting(draft.key, legs)])
-                rows.save_new([draft])
+                bulk.create([draft])
                 if note:
                     Note.objects.create(transaction=draft, text=note)
                 return draft
@@ -258,12 +251,8 @@ def _record(draft: Transaction, legs: list[Leg], note: str) -> Transaction:
 
 
 def _write_lines(postings: Sequence[Posting]) -> None:
-    lines = [
-        {"transaction_id": key, "account_id": account.id, "amount": amount}
-        for key, legs in postings
-        for account, amount in legs
-    ]
-    rows.insert(Line, lines)
+    lines = [(key, account.id, amount) for key, legs in postings for account, amount in legs]
+    bulk.append(Line(), ["transaction_id", "account_id", "amount"], lines)
 
 
 def _stored(key: str) -> Transaction | None:
@@ -271,8 +260,8 @@ def _stored(key: str) -> Transaction | None:
 
 
 def unused(keys: Sequence[str]) -> list[str]:
-    sql = f'SELECT "key" FROM wallet_transaction WHERE "key" IN ({rows.marks(keys)})'
-    used = {key for (key,) in rows.select(sql, *keys)}
+    source = f'wallet_transaction WHERE "key" IN ({rows.marks(keys)})'
+    used = {key for (key,) in rows.select(['"key"'], source, *keys)}
     return [key for key in keys if key not in used]
 
 

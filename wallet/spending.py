@@ -32,8 +32,8 @@ def current_limit(user: User) -> SpendingLimit | None:
 
 def who_has_a_limit(users: Sequence[User]) -> set[int]:
     """The keys of those whom `check_spending_limit` might refuse."""
-    sql = f"SELECT user_id FROM wallet_spendinglimit WHERE user_id IN ({rows.marks(users)})"
-    return {key for (key,) in rows.select(sql, *(user.pk for user in users))}
+    source = f"wallet_spendinglimit WHERE user_id IN ({rows.marks(users)})"
+    return {key for (key,) in rows.select(["user_id"], source, *(user.pk for user in users))}
 
 
 def spent(user: User, days: int) -> int:

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from typing import Any
 
-from django.db.models import QuerySet, Sum, Window
 from django.utils import timezone
 
 from accounts.models import User
+from core.paging import KeysFirst
 from wallet import ledger
 from wallet.models import Line, Transaction, Withdrawal
 from wallet.money import as_decimal, currency_code
@@ -27,11 +27,20 @@ def details(transaction: Transaction) -> str:
     return ": ".join(filter(None, parts))
 
 
-def lines(user: User) -> QuerySet[Line]:
-    """Newest first, each with the `balance` that it left."""
-    running: Any = Window(Sum("amount"), order_by="pk")
-    history = ledger.wallet_lines(user).select_related("transaction__note")
-    return history.annotate(balance=running).order_by("-pk")
+class Lines(KeysFirst[Line]):
+    """For a paginator: newest first, each with the `balance` that it left."""
+
+    def __init__(self, user: User) -> None:
+        self._history = ledger.wallet_lines(user)
+        shown = Line.objects.select_related("transaction__note")
+        super().__init__(self._history.order_by("-pk"), shown)
+
+    def __getitem__(self, part: slice) -> list[Line]:
+        page: list[Any] = super().__getitem__(part)
+        balance = ledger.total(self._history.filter(pk__lte=page[0].pk)) if page else 0
+        for line in page:
+            line.balance, balance = balance, balance - line.amount
+        return page
 
 
 def rows(user: User) -> Iterator[tuple[object, ...]]:

@@ -29,7 +29,7 @@ def statement(request: HttpRequest) -> HttpResponse:
     context = {
         "balance": ledger.wallet_balance(user),
         "owed": ledger.total(ledger.owed_lines(user)),
-        "page": Paginator(statements.lines(user), PAGE_SIZE).get_page(request.GET.get("page")),
+        "page": Paginator(statements.Lines(user), PAGE_SIZE).get_page(request.GET.get("page")),
         "open_requests": Withdrawal.objects.filter(user=user, status=Withdrawal.Status.OPEN),
         "broke_below": play_money.BROKE_BELOW,
         "starting_balance": play_money.STARTING_BALANCE,

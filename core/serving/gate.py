@@ -5,9 +5,11 @@ every move. Pages therefore start one at a time, and only once the loop has caug
 """
 
 import asyncio
+import threading
 import time
 from collections import deque
 from collections.abc import Awaitable, Callable
+from concurrent.futures import CancelledError
 from contextlib import suppress
 from typing import NamedTuple, TypeVar
 
@@ -41,6 +43,9 @@ PLAYERS = Lane("players", 30, 10_000, 10)
 SPECTATORS = Lane("spectators", 2, 100, 2)
 
 
+_this_page = threading.local()
+
+
 class BusyError(Exception):
     pass
 
@@ -61,6 +66,7 @@ class Gate:
         }
         self._running = dict.fromkeys(self._waiting, 0)
         self._stirred = asyncio.Event()  # a page has come, or ended
+        self._all_in = asyncio.Event()  # no other page can start
         self._latest: asyncio.Future[None] | None = None  # the turn of the page with a head start
         self._task = asyncio.create_task(self._keep_admitting())
 
@@ -80,7 +86,7 @@ class Gate:
             leaving.add_done_callback(lambda _: _turn_away(turn))
         try:
             await turn
-            return await self._threads.run(work)
+            return await self._threads.run(self._in_thread, turn, work)
         finally:
             if leaving:
                 leaving.cancel()
@@ -88,6 +94,24 @@ class Gate:
                 self._running[lane] -= 1
                 self._latest = None if self._latest is turn else self._latest
                 self._stirred.set()
+
+    def _in_thread(self, turn: asyncio.Future[None], work: Callable[[], T]) -> T:
+        def step_aside(seconds: float) -> None:
+            waiting = asyncio.run_coroutine_threadsafe(self._let_in(turn, seconds), turn.get_loop())
+            if seconds:
+                with suppress(TimeoutError, CancelledError):  # The loop may be stopping.
+                    waiting.result(1 + seconds)
+
+        _this_page.step_aside = step_aside
+        return work()
+
+    async def _let_in(self, turn: asyncio.Future[None], seconds: float) -> None:
+        self._latest = None if self._latest is turn else self._latest
+        self._all_in.clear()
+        self._stirred.set()
+        with suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                await self._all_in.wait()
 
     def _shed(self, lane: Lane, turn: asyncio.Future[None]) -> None:
         metrics.shed_requests.labels(lane.name).inc()
@@ -114,6 +138,7 @@ class Gate:
     async def _keep_admitting(self) -> None:
         while True:
             while self._next_lane() is None:
+                self._all_in.set()
                 await self._until_stirred(0.25 if any(self._waiting.values()) else None)
             await _loop_has_caught_up()
             if (lane := self._next_lane()) is None:
@@ -151,6 +176,15 @@ async def _loop_has_caught_up() -> None:
         await asyncio.sleep(0)
         if time.monotonic() - before < CALM_SECONDS:
             return
+
+
+def step_aside(at_most: float = 0) -> None:
+    """From a page that is about to wait: the next may start now.
+
+    It returns once all that are queued have started, or after `at_most` seconds.
+    """
+    if in_a_page := getattr(_this_page, "step_aside", None):
+        in_a_page(at_most)
 
 
 gate = one_per_loop(Gate)

@@ -91,9 +91,9 @@ def drop_the_lock(monkeypatch):
         check(ledger._guarded_debits(legs))
         return record(draft, legs, note)
 
-    def check_then_post(postings, *details, **more):
+    def check_then_post(like, postings):
         check(ledger._guarded_debits([leg for one in postings for leg in one.legs]))
-        return post_new(postings, *details, **more)
+        return post_new(like, postings)
 
     monkeypatch.setattr(ledger, "post_new", check_then_post)
     monkeypatch.setattr(ledger, "check_funds", lambda debits: None)

@@ -1,4 +1,5 @@
-from django.db.models import QuerySet
+from typing import Any
+
 from drf_spectacular.utils import extend_schema
 from rest_framework.generics import ListAPIView
 from rest_framework.permissions import IsAuthenticated
@@ -27,5 +28,5 @@ class Statement(ListAPIView[Line]):
     permission_classes = [IsAuthenticated]
     serializer_class = outputs.StatementLineSerializer
 
-    def get_queryset(self) -> QuerySet[Line]:
-        return statements.lines(signed_in(self.request))
+    def get_queryset(self) -> Any:
+        return statements.Lines(signed_in(self.request))

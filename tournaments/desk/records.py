@@ -8,6 +8,7 @@ from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.html import format_html
 
+from core.searching import SearchingAdmin
 from core.templatetags.ui import when
 from tournaments.models import Act, Entry, Event
 
@@ -16,7 +17,7 @@ def desk_link(event: Event) -> str:
     return format_html('<a href="{}">{}</a>', reverse("admin:desk", args=[event.pk]), event.name)
 
 
-class PlainListAdmin(admin.ModelAdmin[Any]):
+class PlainListAdmin(SearchingAdmin[Any]):
     """Its rows open no form, so its title does not ask the reader to select one."""
 
     show_full_result_count = False

@@ -25,8 +25,5 @@ def hold(users: Sequence[User]) -> list[Applicant]:
 
     A ban locks the player before their events, so the same order is kept where it can be.
     """
-    fresh = {}
-    if keys := [user.pk for user in users if not user.is_bot]:
-        where = f"id IN ({rows.marks(keys)}) ORDER BY id"
-        fresh = {user.pk: user for user in rows.load(User, where, *keys, lock=True)}
+    fresh = rows.by_key(User, [user.pk for user in users if not user.is_bot], lock=True)
     return of([fresh.get(user.pk, user) for user in users])

@@ -9,7 +9,7 @@ from accounts.eligibility import check_may_play
 from accounts.models import User
 from bracket.models import Entrant
 from bracket.rounds import leaving, whereabouts
-from core import clock, rows
+from core import bulk, clock, rows
 from core.database import scalar
 from core.errors import NotAllowedError
 from core.together import Together
@@ -127,9 +127,9 @@ _rush = Together(_enter_all)
 
 
 def _in_open_events(user_ids: Sequence[int]) -> set[int]:
-    sql = "SELECT user_id FROM tournaments_entry JOIN tournaments_event AS event"
-    sql += f" ON event.id = event_id WHERE user_id IN ({rows.marks(user_ids)}) AND ended_at IS NULL"
-    return {user_id for (user_id,) in rows.select(sql, *user_ids)} if user_ids else set()
+    source = "tournaments_entry JOIN tournaments_event AS event ON event.id = event_id"
+    source += f" WHERE user_id IN ({rows.marks(user_ids)}) AND ended_at IS NULL"
+    return {key for (key,) in rows.select(["user_id"], source, *user_ids)} if user_ids else set()
 
 
 def admit(event: Event, admissions: Sequence[Admission], cashier: User | None) -> list[Entry]:
@@ -171,18 +171,21 @@ def _put_last(event: Event, admissions: Sequence[Admission], status: Status) -> 
 
 
 def _store(entries: Sequence[Entry], admissions: Sequence[Admission]) -> None:
-    """Each with its entrant."""
+    """Those that `_put_last` gave, each with its entrant."""
     pairs = [(entry, one.value) for entry, one in zip(entries, admissions, strict=True)]
-    back = [(entry, value) for entry, value in pairs if entry.pk]
-    rows.update(Entrant, [{"id": one.entrant_id, "value": value} for one, value in back], ["value"])
-    changed = ["position", "status", "joined_at", "offer_expires_at", "payment"]
-    rows.update(Entry, [vars(entry) for entry, _ in back], changed)
-
+    if back := [(entry, value) for entry, value in pairs if entry.pk]:
+        bulk.update(Entrant, ["value"], [(entry.entrant_id, value) for entry, value in back])
+        own = [(entry.pk, entry.position, entry.payment_id) for entry, _ in back]
+        bulk.update(Entry, ["position", "payment_id"], own)
+        Entry.objects.filter(pk__in=[entry.pk for entry, _ in back]).update(
+            status=entries[0].status, joined_at=entries[0].joined_at, offer_expires_at=None
+        )
     new = [(entry, value) for entry, value in pairs if not entry.pk]
-    keys = rows.insert(Entrant, [{"user_id": one.user_id, "value": value} for one, value in new])
+    entrants = [(entry.user_id, value) for entry, value in new]
+    keys = bulk.insert(Entrant(), ["user_id", "value"], entrants)
     for (entry, _), key in zip(new, keys, strict=True):
         entry.entrant_id = key
-    rows.save_new([entry for entry, _ in new])
+    bulk.create([entry for entry, _ in new])
 
 
 @transaction.atomic

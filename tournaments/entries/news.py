@@ -92,7 +92,7 @@ def _of_event(event: Event) -> list[Any]:
 def _for_outsiders(event: Event) -> bool:
     """What they are offered: a seat or the waitlist, or else the next event."""
     if event.status == Event.Status.OPEN:
-        return bool(waitlist.free_seats(event))
+        return bool(waitlist.free_seats(event, up_to=1))
     return Event.objects.filter(previous=event).exists()
 
 

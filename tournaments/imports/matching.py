@@ -12,7 +12,7 @@ from accounts import addresses
 from accounts.eligibility import age_on
 from accounts.models import FormerAddress, User
 from accounts.names import name_key
-from core import clock, rows
+from core import bulk, clock, rows
 from core.errors import NotAllowedError
 from tournaments.entries import applicants, entering, waitlist
 from tournaments.entries.applicants import Applicant
@@ -105,7 +105,14 @@ def _related_entries(
         key = Replace(key, Value(chr(curly)), Value(chr(straight)), output_field=TextField())
     names = {one.identity[0] for one in candidates}
     related = Q(name__in=names) | Q(user__in=[user.pk for user in accounts])
-    return list(event.entries.alias(name=key).filter(related).select_related("user").order_by("pk"))
+    entries = rows.by_key(Entry, bulk.keys(event.entries.alias(name=key).filter(related)))
+    users = {user.pk: user for user in accounts}
+    users |= rows.by_key(
+        User, [one.user_id for one in entries.values() if one.user_id not in users]
+    )
+    for entry in entries.values():
+        entry.event, entry.user = event, users[entry.user_id]
+    return list(entries.values())
 
 
 def _find_entries(event: Event, candidates: list[Candidate]) -> None:

@@ -44,8 +44,8 @@ def charge_entries(event: Event, entries: Sequence[Entry], cashier: User | None)
         for entry, wallet in zip(entries, wallets, strict=True)
     ]
     memo = _memo(f"Entry to {event.name}", cashier)
-    paid = ledger.post_new(postings, Kind.ENTRY, memo, reference=event.reference, by=cashier)
-    for entry, payment_id in zip(entries, paid, strict=True):
+    like = Transaction(kind=Kind.ENTRY, memo=memo, reference=event.reference, by=cashier)
+    for entry, payment_id in zip(entries, ledger.post_new(like, postings), strict=True):
         entry.payment_id = payment_id
 
 

@@ -11,7 +11,7 @@ from django.core.mail import EmailMessage, get_connection
 from django.template.loader import render_to_string
 from django.utils import timezone
 
-from core import clock, rows, vital
+from core import bulk, clock, vital
 from tournaments.events import access
 from tournaments.models import Entry, Letter
 from tournaments.money import owing
@@ -36,16 +36,13 @@ BATCH = 200
 
 
 def queue(kind: str, entries: Iterable[Entry], occasion: int = 0) -> None:
-    letters = [
-        {"key": f"{kind}.{one.pk}.{one.position}.{occasion}", "kind": kind, "entry_id": one.pk}
-        for one in entries
-        if one.user.email
-    ]
-    rows.insert_missing(Letter, letters)
+    addressed = [one for one in entries if one.user.email]
+    rows = [(f"{kind}.{one.pk}.{one.position}.{occasion}", one.pk) for one in addressed]
+    bulk.append(Letter(kind=kind), ["key", "entry_id"], rows, once=True)
 
 
 def send_due() -> None:
-    due = Letter.objects.filter(due_at__lte=clock.now()).order_by("pk")
+    due = Letter.objects.filter(due_at__lte=clock.now()).order_by("due_at", "pk")
     for letter in due.select_related("entry__event", "entry__user")[:BATCH]:
         if vital.stopping.is_set():
             return

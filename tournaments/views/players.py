@@ -2,13 +2,15 @@ from typing import Any
 
 from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
-from django.db.models import Count, Q, QuerySet, Sum
+from django.db.models import Count, OuterRef, Q, QuerySet, Subquery, Sum
+from django.db.models.functions import Coalesce
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
 from accounts.models import User
 from bracket.models import Entrant
 from bracket.rounds import player_facts
+from core.paging import KeysFirst
 from tournaments.entries import situation
 from tournaments.models import Entry, Event
 from tournaments.views import live
@@ -21,9 +23,11 @@ def _results(user: User) -> QuerySet[Entry]:
 
 
 def _listing(request: HttpRequest, results: QuerySet[Entry]) -> dict[str, Any]:
-    field = Count("event__bracket__entrants")
-    rows = results.select_related("event", "entrant").annotate(field=field)
-    page = Paginator(rows.order_by("-event__ended_at"), PAGE_SIZE).get_page(request.GET.get("page"))
+    entrants = Entrant.objects.filter(bracket=OuterRef("event__bracket"))
+    field = Subquery(entrants.values("bracket").annotate(count=Count("pk")).values("count"))
+    shown = Entry.objects.select_related("event", "entrant").annotate(field=Coalesce(field, 0))
+    rows = KeysFirst(results.order_by("-event__ended_at", "-pk"), shown)
+    page = Paginator(rows, PAGE_SIZE).get_page(request.GET.get("page"))
     facts = player_facts.of_entrants(Entrant.objects.filter(entry__in=[one.pk for one in page]))
     verdicts = {one.pk: one.event.judge().verdict(facts[one.entrant_id]) for one in page}
     return {"results": page, "verdicts": verdicts}

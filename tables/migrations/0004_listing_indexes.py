@@ -4,7 +4,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("tables", "0002_pauses_and_removals"),
+        ("tables", "0003_node_slow_at"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
@@ -15,6 +15,14 @@ class Migration(migrations.Migration):
                 condition=models.Q(("status", "finished")),
                 fields=["status", "id", "listed"],
                 name="table_listing",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="table",
+            index=models.Index(
+                condition=models.Q(("practice_owner__isnull", False)),
+                fields=["status", "finished_at"],
+                name="practice_to_clear",
             ),
         ),
     ]
