@@ -72,7 +72,7 @@ class Table(Seeded):
             # Partial, so that a tournament's moves need not write to them.
             models.Index(
                 fields=["status", "id", "listed"],
-                condition=models.Q(status="finished"),
+                condition=models.Q(status="finished", listed=True),
                 name="table_listing",
             ),
             models.Index(

@@ -12,7 +12,7 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="table",
             index=models.Index(
-                condition=models.Q(("status", "finished")),
+                condition=models.Q(("listed", True), ("status", "finished")),
                 fields=["status", "id", "listed"],
                 name="table_listing",
             ),

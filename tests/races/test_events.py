@@ -105,6 +105,14 @@ def test_twenty_people_for_the_last_seat(race):
     assert terms.entered(event).count() - 1 == paid == (1 if race.guarded else 20)
 
 
+def test_a_rush_on_one_process_sells_each_seat_once():
+    event, users = make_event(capacity=4), funded_users(7)
+    at_once(*(entry_request(user, event) for user in users + users[:2]))
+    balances = sorted(ledger.wallet_balance(user) - STARTING_BALANCE for user in users)
+    assert (terms.entered(event).count(), balances) == (4, [-11_00] * 4 + [0] * 3)
+    assert audit_problems() == []
+
+
 def test_one_balance_for_two_entries(race, monkeypatch):
     (user,), events = funded_users(1), [make_event(buy_in=600_00, fee=0) for _ in range(2)]
     if not race.guarded:

@@ -37,8 +37,7 @@ def admit(
     event: Event, candidates: Sequence[matching.Candidate], cashier: User | None
 ) -> list[Entry]:
     """The caller holds the event's lock. An account that exists is used as it is."""
-    unknown = [one.person for one in candidates if one.user is None]
-    made = walk_ins.create([(person.email, person.name, person.born) for person in unknown])
+    walk_ins.store(made := [one.draft for one in candidates if one.user is None])
     new = iter(applicants.of(made))
     known = iter(applicants.hold([one.user for one in candidates if one.user]))
     admissions = [
@@ -59,7 +58,8 @@ def register_walk_in(
     with changing(event_id) as event:
         log.check_not_done(token, "entered", DO_NOT_TAKE if event.cost else "")
         check_desk_is_open(event)
-        [candidate] = matching.match(event, [person], by)
+        [candidate] = matching.listed([person])
+        matching.match(event, [candidate], by)
         if candidate.is_entered:
             assert candidate.entry is not None
             name = f" They are listed as {candidate.listed_as}." * bool(candidate.listed_as)

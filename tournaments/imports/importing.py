@@ -16,7 +16,7 @@ from tournaments.staff import log
 from wallet.money import format_money
 from wallet.rules import DO_NOT_TAKE
 
-# An import is one transaction, which in admin must fit in a request.
+# An import is one transaction, which on SQLite every table waits for.
 MAX_ADDED_IN_ADMIN = 1_000
 
 
@@ -45,9 +45,15 @@ def preview(
     event: Event, people: Sequence[Person], labels: Mapping[str, str], by: User | None
 ) -> Preview:
     """What an import would do now. Raises BadListError or NotAllowedError if it would fail."""
+    return _checked(event, matching.listed(people), labels, by)
+
+
+def _checked(
+    event: Event, candidates: list[matching.Candidate], labels: Mapping[str, str], by: User | None
+) -> Preview:
     if reason := closed_because(event):
         raise NotAllowedError(reason)
-    candidates = matching.match(event, people, by)
+    matching.match(event, candidates, by)
     problems = [
         Problem(one.objection, one.person.row, labels[one.objection_field])
         for one in candidates
@@ -76,10 +82,11 @@ def enter_all(
     agreed: tuple[int, int] | None = None,
 ) -> Preview:
     """`agreed` is the count and the cash that its preview showed."""
+    candidates = matching.listed(people)
     with changing(event_id) as event:
         if token:
             log.check_not_done(token, "imported", DO_NOT_TAKE if event.cost else "")
-        done = preview(event, people, labels, by)
+        done = _checked(event, candidates, labels, by)
         if agreed not in (None, (done.added, done.cash)):
             raise NotAllowedError("The event has changed since the preview. Check it again.")
         cashier = by or event.director

@@ -8,10 +8,9 @@ from typing import Any
 from django.db.models import F, Q, TextField, Value
 from django.db.models.functions import Replace
 
-from accounts import addresses
+from accounts import addresses, walk_ins
 from accounts.eligibility import age_on
 from accounts.models import FormerAddress, User
-from accounts.names import name_key
 from core import bulk, clock, rows
 from core.errors import NotAllowedError
 from tournaments.entries import applicants, entering, waitlist
@@ -35,6 +34,7 @@ Identity = tuple[str, date | None]
 @dataclass
 class Candidate:
     person: Person
+    draft: User  # the account to make, if they turn out to have none
     user: User | None = None
     entry: Entry | None = None
     repeats: Person | None = None  # an earlier row
@@ -43,7 +43,7 @@ class Candidate:
     objection_field: str = "name"
 
     def __post_init__(self) -> None:
-        self.identity = _identity(name_key(self.person.name), self.person.born)
+        self.identity = _identity(self.draft)
 
     @property
     def is_entered(self) -> bool:
@@ -64,18 +64,23 @@ class Candidate:
         return self.is_new and not (self.entry and waitlist.holds_an_offer(self.entry))
 
 
-def _identity(key: str, born: date | None) -> Identity:
-    return key.translate(_STRAIGHTENED), born
+def _identity(user: User) -> Identity:
+    return user.name_key.translate(_STRAIGHTENED), user.born
 
 
-def match(event: Event, people: Sequence[Person], by: User | None) -> list[Candidate]:
-    """By address; without one, by name and date of birth among this event's entries."""
-    candidates = [Candidate(person) for person in people]
+def listed(people: Sequence[Person]) -> list[Candidate]:
+    """All that needs no database, so that it is done before the event is locked."""
+    drafts = walk_ins.drafts([(person.email, person.name, person.born) for person in people])
+    candidates = [Candidate(*pair) for pair in zip(people, drafts, strict=True)]
     _mark_repeats(candidates)
+    return candidates
+
+
+def match(event: Event, candidates: list[Candidate], by: User | None) -> None:
+    """By address; without one, by name and date of birth among this event's entries."""
     distinct = [one for one in candidates if not one.repeats]
     _find_entries(event, distinct)
     _check_all(event, [one for one in distinct if one.is_new], by)
-    return candidates
 
 
 def _mark_repeats(candidates: list[Candidate]) -> None:
@@ -123,7 +128,7 @@ def _find_entries(event: Event, candidates: list[Candidate]) -> None:
     # Those who are entered come last, and so win over a namesake who has left.
     ordered = sorted(known, key=lambda entry: entry.status == Entry.Status.ENTERED)
     by_user = {entry.user_id: entry for entry in ordered}
-    by_identity = {_identity(entry.user.name_key, entry.user.born): entry for entry in ordered}
+    by_identity = {_identity(entry.user): entry for entry in ordered}
     without_address = {key: entry for key, entry in by_identity.items() if not entry.user.email}
     taken = {key[0] for key, entry in by_identity.items() if entry.status == Entry.Status.ENTERED}
     for candidate in candidates:
