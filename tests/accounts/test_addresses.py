@@ -46,7 +46,7 @@ def test_an_exclusion_holds_for_a_new_account_with_the_old_address(steps):
             "close": lambda: standing.close(ada),
         }[step]()
     room = make_event(in_person=True)
-    assert matching.match(room, [Person("Ada", OLD, None)], None)[0].objection
+    assert matching.match(room, matching.listed([Person("Ada", OLD, None)]), None)[0].objection
     assert sign_up(OLD.upper()).excluded_until == ada.excluded_until
 
 

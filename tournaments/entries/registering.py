@@ -58,8 +58,7 @@ def register_walk_in(
     with changing(event_id) as event:
         log.check_not_done(token, "entered", DO_NOT_TAKE if event.cost else "")
         check_desk_is_open(event)
-        [candidate] = matching.listed([person])
-        matching.match(event, [candidate], by)
+        [candidate] = matching.match(event, matching.listed([person]), by)
         if candidate.is_entered:
             assert candidate.entry is not None
             name = f" They are listed as {candidate.listed_as}." * bool(candidate.listed_as)

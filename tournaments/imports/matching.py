@@ -76,11 +76,12 @@ def listed(people: Sequence[Person]) -> list[Candidate]:
     return candidates
 
 
-def match(event: Event, candidates: list[Candidate], by: User | None) -> None:
+def match(event: Event, candidates: list[Candidate], by: User | None) -> list[Candidate]:
     """By address; without one, by name and date of birth among this event's entries."""
     distinct = [one for one in candidates if not one.repeats]
     _find_entries(event, distinct)
     _check_all(event, [one for one in distinct if one.is_new], by)
+    return candidates
 
 
 def _mark_repeats(candidates: list[Candidate]) -> None:

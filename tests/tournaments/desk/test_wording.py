@@ -109,9 +109,9 @@ def test_a_walk_in_with_an_account_is_confirmed_under_its_name(client, director)
 def test_a_preview_names_an_account_only_once_it_is_entered(director):
     event, ada = room_event(director, 2, start=False), make_user("Ada Lovelace")
     listed = [Person("Addy", ada.email, None)]
-    assert matching.match(event, listed, director)[0].listed_as == ""
+    assert matching.match(event, matching.listed(listed), director)[0].listed_as == ""
     registering.register_walk_in(event.pk, listed[0], by=director, token=uuid4())
-    assert matching.match(event, listed, director)[0].listed_as == "Ada Lovelace"
+    assert matching.match(event, matching.listed(listed), director)[0].listed_as == "Ada Lovelace"
 
 
 def test_a_seating_list_sorts_accents_with_their_letters(client, director):
