@@ -1,7 +1,8 @@
 """Pages of a long list."""
 
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
+from django.core.paginator import Page, Paginator
 from django.db.models import Model, QuerySet
 
 M = TypeVar("M", bound=Model)
@@ -25,3 +26,8 @@ class KeysFirst(Generic[M]):
     def __getitem__(self, part: slice) -> list[M]:
         rows = self._shown.filter(pk__in=self._found.values("pk")[part])
         return list(rows.order_by(*self._found.query.order_by))
+
+    def page(self, size: int, number: str | None) -> Page[M]:
+        """As `Paginator.get_page`."""
+        rows: Any = self
+        return Paginator(rows, size).get_page(number)

@@ -48,7 +48,7 @@ def _layout(model: Any) -> tuple[list[str], list[str], list[tuple[int, Any, Any]
 
 
 def load(model: type[M], where: str, *parameters: int | str, lock: bool = False) -> list[M]:
-    columns, names, converters = _layout(model)  # type: ignore[arg-type]
+    columns, names, converters = _layout(model)
     connection, source = connections[DEFAULT_DB_ALIAS], f"{model._meta.db_table} WHERE {where}"
     found = []
     for row in map(list, select(columns, source, *parameters, lock=lock)):

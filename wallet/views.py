@@ -3,7 +3,6 @@ from functools import partial
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
-from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
@@ -29,7 +28,7 @@ def statement(request: HttpRequest) -> HttpResponse:
     context = {
         "balance": ledger.wallet_balance(user),
         "owed": ledger.total(ledger.owed_lines(user)),
-        "page": Paginator(statements.Lines(user), PAGE_SIZE).get_page(request.GET.get("page")),
+        "page": statements.Lines(user).page(PAGE_SIZE, request.GET.get("page")),
         "open_requests": Withdrawal.objects.filter(user=user, status=Withdrawal.Status.OPEN),
         "broke_below": play_money.BROKE_BELOW,
         "starting_balance": play_money.STARTING_BALANCE,

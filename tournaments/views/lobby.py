@@ -1,5 +1,4 @@
 from django import forms
-from django.core.paginator import Paginator
 from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -66,17 +65,16 @@ def lobby(request: HttpRequest) -> HttpResponse:
         "sit_and_gos": listing.with_counts(
             coming.filter(sit_and_go=True, status=Status.OPEN).order_by("-format", "capacity", "pk")
         )[:PAGE_SIZE],
-        "scheduled": Paginator(
-            listing.paged(coming.filter(sit_and_go=False).order_by("starts_at", "pk")), PAGE_SIZE
-        ).get_page(request.GET.get("page")),
+        "scheduled": listing.paged(
+            coming.filter(sit_and_go=False).order_by("starts_at", "pk")
+        ).page(PAGE_SIZE, request.GET.get("page")),
         "running": listing.with_counts(running).order_by("-starts_at")[:PAGE_SIZE],
         "tables": KeysFirst(
             tables.order_by("-match__round__number", "match__number"),
             Table.objects.only("code", "title", "summary"),
         )[:LIVE_TABLES],
-        "finished": Paginator(
-            listing.paged(chosen.filter(status=Status.FINISHED).order_by("-ended_at", "-pk")),
-            PAGE_SIZE // 2,
-        ).get_page(request.GET.get("results")),
+        "finished": listing.paged(
+            chosen.filter(status=Status.FINISHED).order_by("-ended_at", "-pk")
+        ).page(PAGE_SIZE // 2, request.GET.get("results")),
     }
     return render(request, "tournaments/lobby.html", context)

@@ -1,7 +1,6 @@
 from typing import Any
 
 from django.contrib.auth.decorators import login_required
-from django.core.paginator import Paginator
 from django.db.models import Count, OuterRef, Q, QuerySet, Subquery, Sum
 from django.db.models.functions import Coalesce
 from django.http import HttpRequest, HttpResponse
@@ -27,7 +26,7 @@ def _listing(request: HttpRequest, results: QuerySet[Entry]) -> dict[str, Any]:
     field = Subquery(entrants.values("bracket").annotate(count=Count("pk")).values("count"))
     shown = Entry.objects.select_related("event", "entrant").annotate(field=Coalesce(field, 0))
     rows = KeysFirst(results.order_by("-event__ended_at", "-pk"), shown)
-    page = Paginator(rows, PAGE_SIZE).get_page(request.GET.get("page"))
+    page = rows.page(PAGE_SIZE, request.GET.get("page"))
     facts = player_facts.of_entrants(Entrant.objects.filter(entry__in=[one.pk for one in page]))
     verdicts = {one.pk: one.event.judge().verdict(facts[one.entrant_id]) for one in page}
     return {"results": page, "verdicts": verdicts}
