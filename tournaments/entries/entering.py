@@ -160,10 +160,10 @@ def _check_room(event: Event, admissions: Sequence[Admission]) -> None:
 
 def _put_last(event: Event, admissions: Sequence[Admission], status: Status) -> list[Entry]:
     last = scalar("SELECT max(position) FROM tournaments_entry WHERE event_id = %s", event.pk)
-    now, entries = clock.now(), []
+    now, blank, entries = clock.now(), Entry(), []
     for position, one in enumerate(admissions, start=1 + (last or 0)):
-        entry = one.entry or Entry(event=event)
-        entry.user = one.applicant.user
+        entry = one.entry or bulk.copy(blank)
+        entry.event, entry.user = event, one.applicant.user
         entry.position, entry.status = position, status.value
         entry.joined_at, entry.offer_expires_at = now, None
         entries.append(entry)
