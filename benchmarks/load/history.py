@@ -30,7 +30,7 @@ SITE_LISTS = {
     "lobby_filtered": "/?format=series&price=free",
     "tournaments": "/api/v1/tournaments/",
     "tournaments_filtered": "/api/v1/tournaments/?status=finished&format=series",
-    "tournaments_last": "/api/v1/tournaments/?page=last",
+    "tournaments_last": "/api/v1/tournaments/?status=finished&page=last",
     "tables": "/api/v1/tables/",
     "tables_last": "/api/v1/tables/?page=last",
     "statement": "/api/v1/wallet/statement/",
