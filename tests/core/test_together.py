@@ -65,7 +65,7 @@ def test_a_callers_transaction_joins_no_line():
 
 def test_pages_that_are_queued_behind_the_first_join_it(monkeypatch):
     # Neither runs out, so only stepping aside can let a second page in.
-    monkeypatch.setattr(gate, "HEAD_START_SECONDS", PATIENCE_SECONDS)
+    monkeypatch.setattr(gate, "HEAD_START_SECONDS", (PATIENCE_SECONDS,))
     monkeypatch.setattr(together, "GATHER_SECONDS", PATIENCE_SECONDS)
     (doubler := Doubler()).go.set()
 
@@ -73,7 +73,8 @@ def test_pages_that_are_queued_behind_the_first_join_it(monkeypatch):
         pages = gate.Gate()
         try:
             work = [partial(doubler.together.run, 7, item) for item in (1, 2, 3)]
-            return await asyncio.gather(*(pages.run(gate.PLAYERS, one) for one in work))
+            async with asyncio.timeout(PATIENCE_SECONDS):
+                return await asyncio.gather(*(pages.run(gate.PLAYERS, one) for one in work))
         finally:
             await pages.stop()
 

@@ -49,12 +49,13 @@ def test_a_longer_history_costs_each_list_a_few_steps_a_row(admin_client):
         calls = {one: partial(admin_client.get, one.format(player=player)) for one in MOST_STEPS}
         assert {call().status_code for call in calls.values()} == {200}
         calls |= {"mail": mail.send_due, "practice": practice.clear_away}
+        calls["newcomer"] = partial(admin_client.get, "/my/")
         measured.append({name: sqlite_steps(call) for name, call in calls.items()})
     more = {name: measured[1][name] - measured[0][name] for name in measured[0]}
     rows = {Event: 50, Table: 50 * original[Table]}
     each = {path: more[path] // rows[model] for path, (model, _) in MOST_STEPS.items()}
     assert {path: steps for path, steps in each.items() if steps > MOST_STEPS[path][1]} == {}
-    assert (more["mail"], more["practice"]) == (0, 0)
+    assert (more["mail"], more["practice"], more["newcomer"]) == (0, 0, 0)
 
 
 def test_pages_of_tables_follow_on_newest_first(client):

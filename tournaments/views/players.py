@@ -1,7 +1,7 @@
 from typing import Any
 
 from django.contrib.auth.decorators import login_required
-from django.db.models import Count, OuterRef, Q, QuerySet, Subquery, Sum
+from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Subquery, Sum
 from django.db.models.functions import Coalesce
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
@@ -18,7 +18,9 @@ PAGE_SIZE = 25
 
 
 def _results(user: User) -> QuerySet[Entry]:
-    return user.entries.filter(status=Entry.Status.ENTERED, event__status=Event.Status.FINISHED)
+    # Given a join, SQLite would go through every finished event to find theirs.
+    finished = Event.objects.filter(pk=OuterRef("event"), status=Event.Status.FINISHED)
+    return user.entries.filter(Exists(finished), status=Entry.Status.ENTERED)
 
 
 def _listing(request: HttpRequest, results: QuerySet[Entry]) -> dict[str, Any]:
