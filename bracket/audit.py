@@ -49,14 +49,18 @@ def _round_problems(round_: Round) -> Iterator[str]:
         if not earned and not (berth.came_from and berth.came_from.goes):
             yield f"entrant {berth.entrant.number} did not earn their seat"
     matches = list(round_.matches.all())
-    drawn = [set(table) for table in seating.drawn_tables(round_) if table]
+    drawn = [
+        set(table) for table in seating.drawn_tables(round_, feeders.arrivals_of(round_)) if table
+    ]
     stored = [
         {berth.entrant.number for berth in by_match[match.pk] if not berth.reseated}
         for match in matches
     ]
+    if round_.status == Round.Status.SEATING:
+        del drawn[len(stored) :]
     if len(stored) != len(drawn) or not all(map(set.issubset, stored, drawn)):
         yield "its tables are not those that its seed draws"
-    largest = results.largest_table(round_)
+    largest = max(map(len, by_match.values()), default=0)
     for match in matches:
         if match.finished:
             yield from _match_problems(match, by_match[match.pk], largest)

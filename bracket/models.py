@@ -64,6 +64,7 @@ class Round(Seeded):
     class Status(models.TextChoices):
         WAITING = "waiting"
         NEXT = "next"  # the break before it is on
+        SEATING = "seating"  # the lots are drawn, and the tables are being stored
         SEATED = "seated"  # in person only: everybody has a seat, and no card is dealt yet
         PLAYING = "playing"
         FINISHED = "finished"
@@ -76,7 +77,8 @@ class Round(Seeded):
     number = models.PositiveSmallIntegerField()
     name = models.CharField(max_length=20)
     title = models.CharField(max_length=24)
-    tables = models.JSONField(help_text="The planned size of each table.")
+    players = models.PositiveIntegerField(help_text="As planned.")
+    table_count = models.PositiveIntegerField(help_text="As planned.")
     cuts = models.JSONField()
     drawn = models.PositiveIntegerField()
     fill = models.CharField(max_length=4, choices=Fill)
@@ -85,9 +87,6 @@ class Round(Seeded):
     rules = models.JSONField()
     status = models.CharField(max_length=8, choices=Status, default=Status.WAITING)
     starts_at = models.DateTimeField(null=True)
-    arrivals = models.JSONField(
-        null=True, help_text="What the seating was drawn from: `blackjack.lots.Arrival` rows."
-    )
 
     class Meta:
         ordering = ["bracket_id", "number"]
@@ -101,13 +100,20 @@ class Round(Seeded):
         return int(self.cuts[0])
 
     @property
+    def tables(self) -> tuple[int, ...]:
+        """The planned size of each."""
+        return plans.even_sizes(self.players, self.table_count)
+
+    @property
     def is_seated(self) -> bool:
-        return self.arrivals is not None
+        if self.status == self.Status.NEXT:  # Its draw may have been voided after it was seated.
+            return Arrivals.objects.filter(round=self).exists()
+        return not self.awaits_players
 
     @property
     def awaits_players(self) -> bool:
         """Unlike `is_seated`, this knows that a voided draw opens a seated round's seats again."""
-        return self.status in (self.Status.WAITING, self.Status.NEXT)
+        return self.status in (self.Status.WAITING, self.Status.NEXT, self.Status.SEATING)
 
     @cached_property
     def table_rules(self) -> Rules:
@@ -131,6 +137,9 @@ class Match(models.Model):
         ordering = ["round_id", "number"]
         verbose_name_plural = "matches"
         constraints = [models.UniqueConstraint(fields=["round", "number"], name="one_match")]
+        indexes = [
+            models.Index(fields=["round"], condition=models.Q(finished=False), name="open_matches")
+        ]
 
     def __str__(self) -> str:
         return f"{self.round.title}, table {self.number}"
@@ -194,8 +203,6 @@ class Draw(Seeded):
     held_at = models.DateTimeField(null=True)
     paused_at = models.DateTimeField(null=True)
     paused_for = models.DurationField(default=timedelta(0), help_text="In all, since it was held.")
-    holders = models.JSONField(null=True, help_text="`blackjack.lots.Holder` rows, once held.")
-    winners = models.JSONField(null=True, help_text="`blackjack.lots.DrawnTicket` rows, in order.")
     void_reason = models.CharField(max_length=500, blank=True)
 
     class Meta:
@@ -213,3 +220,40 @@ class Draw(Seeded):
     def seconds_per_ticket(self) -> float:
         """How the draw is shown: slowly enough for suspense, and within a minute."""
         return min(3.0, 60 / self.seats)
+
+
+class LongList(models.Model):
+    """A list that grows with the field has a table to itself, where no join loads it by chance."""
+
+    rows = models.JSONField()
+
+    class Meta:
+        abstract = True
+        default_permissions = ()
+
+
+class Arrivals(LongList):
+    """What a round's seating was drawn from: `blackjack.lots.Arrival` rows."""
+
+    round = models.OneToOneField(Round, models.CASCADE, primary_key=True, related_name="arrivals")
+
+    def __str__(self) -> str:
+        return f"Arrivals in round {self.pk}"
+
+
+class Holders(LongList):
+    """Of a draw that has been held: `blackjack.lots.Holder` rows."""
+
+    draw = models.OneToOneField(Draw, models.CASCADE, primary_key=True, related_name="holders")
+
+    def __str__(self) -> str:
+        return f"Holders in draw {self.pk}"
+
+
+class Winners(LongList):
+    """Of a draw that has been held: `blackjack.lots.DrawnTicket` rows, in order."""
+
+    draw = models.OneToOneField(Draw, models.CASCADE, primary_key=True, related_name="winners")
+
+    def __str__(self) -> str:
+        return f"Winners of draw {self.pk}"

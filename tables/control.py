@@ -1,21 +1,24 @@
 """Acting on a table from outside its sockets: the director's orders, and notices."""
 
-from collections.abc import Sequence
+import json
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from enum import StrEnum
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.db import transaction
+from django.db.models import F, Q, TextField
+from django.db.models.functions import Cast
 
 from accounts.models import User
 from blackjack.commands import Forfeit, RefusedError
-from core import clock
+from core import bulk, clock
 from core.realtime import topics
 from tables import journal, loading, opening
 from tables.live import messages, steps
-from tables.live.orders import Bar, Control, TableOrder
-from tables.live.state import Step
-from tables.models import Table
+from tables.live.orders import Bar, Control, TableOrder, write_order
+from tables.live.state import Live, Step
+from tables.models import Move, Table
 
 
 class Pause(StrEnum):
@@ -41,42 +44,99 @@ def _order(table: Table, order: TableOrder) -> None:
             store([steps.advance(live, order, clock.milliseconds())])
 
 
-@transaction.atomic
+class _Open(NamedTuple):
+    pk: int
+    seq: int
+    is_playing: bool
+    is_paused: bool
+    paused_by: list[str]
+
+
+def _lock_open(table_ids: Sequence[int]) -> list[_Open]:
+    statuses = [Table.Status.GATHERING, Table.Status.PLAYING]
+    rows = Table.objects.filter(pk__in=table_ids).select_for_update().order_by("pk")
+    columns = ("pk", "seq", "status", Q(deadline=None), Cast("paused_by", TextField()))
+    return [
+        _Open(pk, seq, status == Table.Status.PLAYING, bool(is_paused), json.loads(paused_by))
+        for pk, seq, status, is_paused, paused_by in bulk.fetch(rows, *columns)
+        if status in statuses
+    ]
+
+
+def _stop(tables: list[_Open], order: Control, **changes: object) -> None:
+    """Log an order that stops the clocks. No card bears on that, so no table need be loaded."""
+    at, text = clock.milliseconds(), write_order(order)
+    lines = [(one.pk, one.seq + 1) for one in tables if one.is_playing]
+    bulk.append(Move(at=at, order=text, events=[]), ["table_id", "seq"], lines)
+    Table.objects.filter(pk__in=[pk for pk, _ in lines]).update(seq=F("seq") + 1, error="")
+    Table.objects.filter(pk__in=[one.pk for one in tables]).update(deadline=None, **changes)
+    if lines:
+        logs = [[pk, [[seq, at, text]]] for pk, seq in lines]
+        topics.publish_on_commit(journal.STEPS_TOPIC, logs=logs)
+    _tell([one.pk for one in tables if not one.is_playing], reload=True)
+
+
+def _tell(table_ids: Sequence[int], **body: Any) -> None:
+    async def publish() -> None:
+        for table_id in table_ids:
+            await topics.publish(journal.table_topic(table_id), **body)
+
+    if table_ids:
+        topics.send_on_commit(publish)
+
+
 def pause(table_id: int, what: Pause = Pause.TABLE) -> None:
-    table = opening.locked(table_id)
-    # 0.1.0 did not record its pauses. An event is never paused twice, so that one was the table's.
-    earlier = table.paused_by or ([Pause.TABLE] if table.is_paused else [])
-    Table.objects.filter(pk=table_id).update(paused_by=sorted({*earlier, what}))
-    if table.status == Table.Status.GATHERING:
-        Table.objects.filter(pk=table_id).update(deadline=None)
-        opening.tell_rooms(table_id)
-    _order(table, Control.PAUSE)
+    pause_all([table_id], what)
 
 
 @transaction.atomic
+def pause_all(table_ids: Sequence[int], what: Pause) -> None:
+    tables, pauses = _lock_open(table_ids), []
+    for table in tables:
+        # 0.1.0 did not record its pauses. An event is never paused twice, so it was the table's.
+        earlier = table.paused_by or ([Pause.TABLE] if table.is_paused else [])
+        pauses.append((table.pk, json.dumps(sorted({*earlier, what}))))
+    bulk.update(Table, ["paused_by"], pauses)
+    _stop([table for table in tables if not table.is_paused], Control.PAUSE)
+
+
 def resume(table_id: int, what: Pause = Pause.TABLE) -> None:
-    table = opening.locked(table_id)
-    others = [other for other in table.paused_by if other != what]
-    Table.objects.filter(pk=table_id).update(paused_by=others)
-    if others:
-        return
-    if table.status == Table.Status.GATHERING and table.is_paused:
-        starts_by = clock.after(opening.MOST_GATHERING_SECONDS)
-        Table.objects.filter(pk=table_id).update(deadline=clock.now(), starts_by=starts_by)
-        opening.tell_rooms(table_id)
-    _order(table, Control.RESUME)
+    resume_all([table_id], what, {})
 
 
 @transaction.atomic
+def resume_all(table_ids: Sequence[int], what: Pause, loaded: Mapping[int, Live]) -> None:
+    """`loaded` has those that the caller has loaded before taking any lock."""
+    tables = _lock_open(table_ids)
+    others = {one.pk: [other for other in one.paused_by if other != what] for one in tables}
+    bulk.update(Table, ["paused_by"], [(pk, json.dumps(left)) for pk, left in others.items()])
+    freed = [table for table in tables if table.is_paused and not others[table.pk]]
+    gathering = [table.pk for table in freed if not table.is_playing]
+    starts_by = clock.after(opening.MOST_GATHERING_SECONDS)
+    Table.objects.filter(pk__in=gathering).update(deadline=clock.now(), starts_by=starts_by)
+    _tell(gathering, reload=True)
+    runs = []
+    for table in filter(lambda one: one.is_playing, freed):
+        live = loaded.get(table.pk)
+        if live is None or live.seq != table.seq:
+            live, _ = loading.several([table.pk])[table.pk]
+        with suppress(RefusedError):  # It is so already.
+            runs.append([steps.advance(live, Control.RESUME, clock.milliseconds())])
+    if runs:
+        journal.write(runs)
+        topics.send_on_commit(lambda: journal.announce(*runs))
+
+
 def abandon(table_id: int) -> None:
-    """End a table without a result."""
-    table = opening.locked(table_id)
-    if table.status == Table.Status.GATHERING:
-        Table.objects.filter(pk=table_id).update(
-            status=Table.Status.ABANDONED, deadline=None, finished_at=clock.now(), seq=1
-        )
-        opening.tell_rooms(table_id)
-    _order(table, Control.ABANDON)
+    abandon_all([table_id])
+
+
+@transaction.atomic
+def abandon_all(table_ids: Sequence[int]) -> None:
+    """End tables without a result."""
+    tables = _lock_open(table_ids)
+    Table.objects.filter(pk__in=[one.pk for one in tables if not one.is_playing]).update(seq=1)
+    _stop(tables, Control.ABANDON, status=Table.Status.ABANDONED, finished_at=clock.now())
 
 
 @transaction.atomic
@@ -117,9 +177,18 @@ def forget_reasons(user: User, **signal: Any) -> None:
 
 
 def announce(table_id: int, text: str) -> None:
+    announce_to_all([table_id], text)
+
+
+def announce_to_all(table_ids: Sequence[int], text: str) -> None:
     """The event has stored this announcement (see `hooks`). An empty one takes the last down."""
-    relay(table_id, {"type": "announcement", "text": text})
-    opening.tell_rooms(table_id)
+    _tell(table_ids, relay=messages.encode({"type": "announcement", "text": text}))
+    _tell(table_ids, reload=True)
+
+
+def switch_chat(table_ids: Sequence[int], *, on: bool) -> None:
+    Table.objects.filter(pk__in=table_ids).update(chat=on)
+    _tell(table_ids, relay=messages.encode({"type": "chat_switch", "on": on}))
 
 
 def relay(table_id: int, message: dict[str, Any]) -> None:

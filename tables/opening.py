@@ -9,7 +9,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from blackjack import lots
 from blackjack.commands import RefusedError
-from core import clock
+from core import bulk, clock
 from core.errors import NotAllowedError
 from core.realtime import topics
 from core.realtime.pages import refresh_pages
@@ -28,14 +28,16 @@ def open_tables(
     tables: Sequence[tuple[Table, Sequence[Seat]]], *, least_seconds: int = LEAST_GATHERING_SECONDS
 ) -> None:
     """Store new tables with their seats. Each seed's hash is public from here on."""
+    pace, now = settings.CUTCARD_PACE, clock.now()
+    deadline, starts_by = clock.after(least_seconds * pace), clock.after(MOST_GATHERING_SECONDS)
+    for table, _ in tables:
+        table.pace, table.created_at = pace, now
+        table.deadline, table.starts_by = deadline, starts_by
+    bulk.create([table for table, _ in tables])
     for table, seats in tables:
-        table.pace = settings.CUTCARD_PACE
-        table.deadline = clock.after(least_seconds * table.pace)
-        table.starts_by = clock.after(MOST_GATHERING_SECONDS)
         for seat in seats:
-            seat.table = table
-    Table.objects.bulk_create(table for table, _ in tables)
-    Seat.objects.bulk_create(seat for _, seats in tables for seat in seats)
+            seat.table_id = table.pk
+    bulk.create([seat for _, seats in tables for seat in seats])
 
 
 def locked(table_id: int) -> Table:

@@ -7,6 +7,7 @@ class TournamentsConfig(AppConfig):
 
     def ready(self) -> None:
         from tournaments import receivers
+        from tournaments.running import event_tables  # noqa: F401  # It registers its chores.
         from tournaments.staff.roles import create_groups
 
         receivers.connect()

@@ -32,6 +32,22 @@ class Event(models.Model):
         FINISHED = "finished"
         CANCELLED = "cancelled"
 
+    class Chore(models.TextChoices):
+        """Work that grows with the field, most pressing first (`running.chores`)."""
+
+        TABLES = "tables", "The tables are being stopped or started"
+        ANNOUNCEMENT = "announcement", "The tables are being given the announcement"
+        CHAT = "chat", "Chat is being switched at the tables"
+        FIELD = "field", "The players are being numbered"
+        DRAW = "draw", "The draw is being held"
+        SEATING = "seating", "The players are being seated"
+        PLACES = "places", "The places are being worked out"
+        PAYOUT = "payout", "The prizes are being paid"
+        REFUNDS = "refunds", "The entries are being refunded"
+        CANCELLATION = "cancellation", "The players are being told of the cancellation"
+        WAITLIST = "waitlist", "The waitlist is being closed"
+        REMINDERS = "reminders", "The reminders are being written"
+
     name = models.CharField(max_length=100)
     slug = models.SlugField(max_length=80, unique=True, help_text="Its address on the site.")
     description = models.TextField(max_length=4000, blank=True)
@@ -127,6 +143,10 @@ class Event(models.Model):
         "self", models.SET_NULL, null=True, editable=False, related_name="successor"
     )
     due_at = models.DateTimeField(null=True, editable=False, db_index=True)
+    chores = models.JSONField(default=list, editable=False)
+    chores_due_at = models.DateTimeField(null=True, editable=False, db_index=True)
+    # Goes up with whatever may spoil work that was prepared without the event's lock.
+    revision = models.PositiveIntegerField(default=0, editable=False)
     paused_at = models.DateTimeField(null=True, editable=False)
     reminded = models.BooleanField(default=False, editable=False)
     ended_at = models.DateTimeField(null=True, editable=False)
@@ -181,6 +201,11 @@ class Event(models.Model):
     @property
     def has_ended(self) -> bool:
         return self.status in (self.Status.FINISHED, self.Status.CANCELLED)
+
+    @property
+    def is_paying_out(self) -> bool:
+        """Play is over, and the event finishes once its last prize is paid."""
+        return self.Chore.PAYOUT in self.chores
 
     @property
     def has_begun(self) -> bool:

@@ -1,4 +1,4 @@
-"""The only code that writes to the ledger.
+"""With `bulk_ledger`, the only code that writes to the ledger.
 
 Only an account that loses money and may not go negative is locked. Credits take no lock, so
 entries into one event never wait for its pool or for the house.

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from bracket.in_person import reseating, sheets
 from bracket.in_person.scoring import SeatScore
-from bracket.models import Match, Round
+from bracket.models import Arrivals, Match, Round
 from bracket.rounds import draws, feeders, progress, seating
 from core import entropy
 
@@ -28,7 +28,7 @@ def _inputs(round_: Round) -> Inputs:
     draw = draws.standing_draw(round_)
     holders = feeders.hopefuls(round_).values_list("entrant__number", "tickets")
     return Inputs(
-        {number: newcomer.route for number, newcomer in field.items()},
+        {number: newcomer.arrival.route for number, newcomer in field.items()},
         reseating.seats_earned(round_) if round_.is_seated else set(),
         list(holders) if draw and draw.held_at else [],
     )
@@ -55,7 +55,7 @@ def correct(
         voided = [one for one in redrawn if _void_draw(one, reason)]
         for following in dependent[1:]:
             _unseat(following)
-        if round_.arrivals:  # The seats of a voided draw stay empty until it is held anew.
+        if round_.matches.exists():  # The seats of a voided draw stay empty until it is held anew.
             reseating.reseat(round_, add_ons(round_))
         else:  # It has no table yet, so it is seated by lot after the break.
             _unseat(round_)
@@ -82,6 +82,7 @@ def _void_draw(round_: Round, reason: str) -> bool:
 def _unseat(round_: Round) -> None:
     if round_.is_seated:
         round_.matches.all().delete()
-        round_.arrivals, round_.seed = None, entropy.new_seed()  # The old seed is public.
+        Arrivals.objects.filter(round=round_).delete()
+        round_.seed = entropy.new_seed()  # The old seed is public.
     round_.status, round_.starts_at = Round.Status.WAITING, None
     round_.save()

@@ -6,7 +6,7 @@ from itertools import count
 from django.db.models import Count, F
 
 from blackjack.table.state import Exit
-from bracket.models import Berth, Match, Round
+from bracket.models import Berth, Entrant, Match, Round
 from bracket.rounds import draws, feeders, results, seating
 
 
@@ -26,15 +26,18 @@ def reseat(round_: Round, add_ons: Mapping[int, int]) -> None:
     vacated: list[tuple[Match, int | None]] = []
     for berth in round_.berths.select_related("entrant", "match").order_by("route", "pk"):
         if stays := field.pop(berth.entrant.number, None):
-            Berth.objects.filter(pk=berth.pk).update(route=stays.route, came_from=stays.came_from)
+            route, came_from = stays.arrival.route, stays.came_from_id
+            if (berth.route, berth.came_from_id) != (route, came_from):
+                Berth.objects.filter(pk=berth.pk).update(route=route, came_from=came_from)
         elif berth.entrant.number not in earned:
             vacated.append((berth.match, berth.seat))
             berth.delete()
     changed = {match.pk for match, _ in vacated}
-    for newcomer in sorted(field.values(), key=lambda one: (one.route, one.entrant.number)):
+    for newcomer in sorted(field.values(), key=lambda one: (one.arrival.route, one.arrival.id)):
         match, seat = vacated.pop(0) if vacated else _spare_seat(round_)
-        berth = seating.new_berth(match, newcomer, add_ons)
-        berth.seat, berth.reseated = seat, True
+        entrant = Entrant.objects.get(pk=newcomer.entrant_id)
+        berth = seating.new_berth(round_, entrant, newcomer, add_ons)
+        berth.match, berth.seat, berth.reseated = match, seat, True
         berth.save()
         changed.add(match.pk)
     _clear_results(changed)

@@ -125,6 +125,8 @@ def _fill_in(match: Match, version: int, lines: Sequence[SeatScore], hand: int) 
     match.save(update_fields=["version"])
     if match.round.status == Round.Status.NEXT and not match.finished:
         raise NotAllowedError("This round waits for its new draw, which may change the table.")
+    if match.round.status == Round.Status.SEATING:
+        raise NotAllowedError("This round is still being seated. Try again in a moment.")
     _check_sheet(match, lines, hand)
     if newly_disqualified(match, lines):
         raise NotAllowedError(ONLY_BY_ORDER)

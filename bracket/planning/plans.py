@@ -59,7 +59,10 @@ def table_count(players: int, table_size: int) -> int:
 
 
 def table_sizes(players: int, table_size: int) -> tuple[int, ...]:
-    tables = table_count(players, table_size)
+    return even_sizes(players, table_count(players, table_size))
+
+
+def even_sizes(players: int, tables: int) -> tuple[int, ...]:
     size, larger = divmod(players, tables)
     return (size + 1,) * larger + (size,) * (tables - larger)
 

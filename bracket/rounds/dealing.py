@@ -32,6 +32,8 @@ class Dealing(ABC):
     uses_score_sheets: bool
     # How a seating's proof orders each table's berths.
     proof_order: tuple[str, ...]
+    # A round's status once everybody has a table.
+    once_seated: Round.Status
 
     def present(self, entrants: QuerySet[Entrant]) -> QuerySet[Entrant]:
         """Those of them who get a seat in the first round."""
@@ -43,30 +45,32 @@ class Dealing(ABC):
 
     @abstractmethod
     def take_seats(self, round_: Round, seating: Seating) -> None:
-        """Make a round's tables ready to play. The caller saves the round, matches and berths."""
+        """Make some of a round's tables ready to play. The caller saves the matches and berths."""
 
 
 class Online(Dealing):
     has_desk, runs_by_the_clock, uses_score_sheets = False, True, False
     proof_order = ("entrant__number",)
+    once_seated = Round.Status.PLAYING
 
     def take_seats(self, round_: Round, seating: Seating) -> None:
         """Each stored table draws its own seats as its play begins."""
-        round_.status, round_.starts_at = Round.Status.PLAYING, clock.now()
-        tables = []
-        for match, berths in seating:
-            if seats := [_seat(berth) for berth in berths if not berth.out]:
-                match.table = _table(round_, match.number)
-                tables.append((match.table, seats))
-        open_tables(tables)
+        tables = {
+            match.number: (_table(round_, match.number), seats)
+            for match, berths in seating
+            if (seats := [_seat(berth) for berth in berths if not berth.out])
+        }
+        open_tables(list(tables.values()))
+        for match, _ in seating:
+            match.table = tables[match.number][0] if match.number in tables else None
 
 
 class InPerson(Dealing):
     has_desk, runs_by_the_clock, uses_score_sheets = True, False, True
     proof_order = ("seat", "entrant__number")
+    once_seated = Round.Status.SEATED
 
     def take_seats(self, round_: Round, seating: Seating) -> None:
-        round_.status, round_.starts_at = Round.Status.SEATED, None
         for match, berths in seating:
             drawn = feeders.lot(round_, f"seats-{match.number}").shuffled(berths)
             for seat, berth in enumerate(drawn, start=1):
@@ -84,7 +88,7 @@ def of(event_or_bracket: _HasTheSetting) -> Dealing:
 
 def _table(round_: Round, number: int) -> Table:
     bracket = round_.bracket
-    where = round_.title if len(round_.tables) == 1 else f"{round_.title}, table {number}"
+    where = round_.title if round_.table_count == 1 else f"{round_.title}, table {number}"
     return Table(
         title=f"{bracket.title}: {where}",
         page=bracket.page,

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from datetime import datetime, timedelta
 
 from blackjack import lots
-from bracket.models import Bracket, Draw, Round
+from bracket.models import Bracket, Draw, Holders, Round, Winners
 from bracket.rounds import feeders
-from core import clock
+from core import bulk, clock
 
 SECONDS_AFTER_LAST_TICKET = 5
 
@@ -23,15 +23,17 @@ def voided_for_now(draws: Iterable[Draw]) -> list[Draw]:
 
 def holders(draw: Draw) -> list[lots.Holder]:
     """As fixed when the draw was held, or else as they stand now."""
-    rows = draw.holders
-    if rows is None:
+    if draw.held_at:
+        rows = Holders.objects.get(draw=draw.pk).rows
+    else:
         hopefuls = feeders.hopefuls(draw.round)
-        rows = hopefuls.values_list("entrant__number", "entrant__value", "tickets")
+        rows = bulk.fetch(hopefuls, "entrant__number", "entrant__value", "tickets")
     return [lots.Holder(*row) for row in rows]
 
 
 def winners(draw: Draw) -> list[lots.DrawnTicket]:
-    return [lots.DrawnTicket(*row) for row in draw.winners or ()]
+    rows = Winners.objects.get(draw=draw.pk).rows if draw.held_at else ()
+    return [lots.DrawnTicket(*row) for row in rows]
 
 
 def drawn_from_seed(draw: Draw, held: list[lots.Holder]) -> list[lots.DrawnTicket]:
@@ -48,11 +50,12 @@ def shown_by(draw: Draw, held_at: datetime) -> datetime:
     return ticket_at(draw, held_at, draw.seats) + timedelta(seconds=SECONDS_AFTER_LAST_TICKET)
 
 
-def hold(draw: Draw) -> None:
+def hold(draw: Draw, held: list[lots.Holder], drawn: list[lots.DrawnTicket]) -> None:
     assert draw.held_at is None
-    held = holders(draw)
-    draw.holders, draw.winners, draw.held_at = held, drawn_from_seed(draw, held), clock.now()
-    draw.save()
+    Holders.objects.create(draw_id=draw.pk, rows=held)
+    Winners.objects.create(draw_id=draw.pk, rows=drawn)
+    draw.held_at = clock.now()
+    draw.save(update_fields=["held_at"])
 
 
 def pause(bracket: Bracket) -> None:

@@ -6,7 +6,7 @@ from django.db.models import Q, QuerySet
 
 from blackjack import lots
 from blackjack.randomness import Stream
-from bracket.models import Berth, Round
+from bracket.models import Arrivals, Berth, Round
 
 
 def feeders(round_: Round, rounds: Sequence[Round] | None = None) -> list[Round]:
@@ -41,7 +41,8 @@ def hopefuls(round_: Round) -> QuerySet[Berth]:
 
 
 def arrivals_of(round_: Round) -> list[lots.Arrival]:
-    return [lots.Arrival(*row) for row in round_.arrivals or ()]
+    rows = Arrivals.objects.filter(round=round_).values_list("rows", flat=True).first()
+    return [lots.Arrival(*row) for row in rows or ()]
 
 
 def lot(round_: Round, label: str) -> Stream:

@@ -9,7 +9,7 @@ from tables import control
 
 
 def latest_berth(entrant: Entrant) -> Berth | None:
-    berths = entrant.berths.select_related("round", "match__table")
+    berths = entrant.berths.select_related("round", "match__table").defer("match__table__snapshot")
     return berths.order_by("-round__number").first()
 
 
@@ -48,4 +48,4 @@ def withdraw(entrant: Entrant) -> None:
 def is_undealt(match: Match) -> bool:
     if match.table:
         return match.table.began_at is None
-    return match.round.status == Round.Status.SEATED
+    return match.round.status in (Round.Status.SEATING, Round.Status.SEATED)

@@ -172,9 +172,9 @@ class Judge:
 
     @cached_property
     def layout(self) -> Layout:
-        rounds = list(Round.objects.filter(bracket=self.bracket_id).defer("arrivals"))
+        rounds = list(Round.objects.filter(bracket=self.bracket_id))
         by_id = {round_.pk: round_ for round_ in rounds}
-        all_draws = list(Draw.objects.filter(bracket=self.bracket_id).defer("holders"))
+        all_draws = list(Draw.objects.filter(bracket=self.bracket_id))
         for draw in all_draws:
             draw.round = by_id[draw.round_id]
         return Layout(rounds, by_id, all_draws)
@@ -182,8 +182,7 @@ class Judge:
     @cached_property
     def drawn_for_now(self) -> set[int]:
         """The numbers of those whose tickets have won a seat that they have yet to take."""
-        coming = (draw for draw in self._draws.values() if draw.round.awaits_players)
-        return {number for draw in coming for number in self._drawn.get(draw.pk, ())}
+        return {number for winners in self._drawn.values() for number in winners}
 
     @cached_property
     def _draws(self) -> dict[int, Draw]:
@@ -192,8 +191,9 @@ class Judge:
 
     @cached_property
     def _drawn(self) -> dict[int, set[int]]:
-        """By id of each draw whose last ticket has come up: its winners' numbers."""
-        over = filter(proofs.draw_is_over, self._draws.values())
+        """By id of each draw that is over, and whose round is to come: its winners' numbers."""
+        coming = (draw for draw in self._draws.values() if draw.round.awaits_players)
+        over = filter(proofs.draw_is_over, coming)
         return {draw.pk: {ticket.id for ticket in draws.winners(draw)} for draw in over}
 
 

@@ -8,7 +8,7 @@ from blackjack import lots
 from blackjack.proofs import header
 from bracket.models import Draw, Round
 from bracket.rounds import dealing, draws, feeders
-from core import clock
+from core import bulk, clock
 from core.errors import NotAllowedError
 
 
@@ -16,7 +16,10 @@ def tickets_shown(draw: Draw) -> int:
     """How many tickets have come up so far. All are stored at once, and told one by one."""
     if draw.held_at is None:
         return 0
-    overtaken = draw.void_reason or not draw.round.awaits_players
+    overtaken = draw.void_reason or draw.round.status not in (
+        Round.Status.WAITING,
+        Round.Status.NEXT,
+    )
     now = draw.paused_at or clock.now()
     if overtaken or now >= draws.ticket_at(draw, draw.held_at, draw.seats):
         return draw.seats
@@ -64,7 +67,7 @@ def seating_proof(round_: Round) -> dict[str, Any]:
         else:
             by_lot[table].append(entrant)
     kept = {entrant for table in by_lot.values() for entrant in table}
-    count = len(round_.tables)
+    count = round_.table_count
     key = lots.seating_key(round_.seed_bytes, count, arrivals)
     title = f"{bracket.title}: seating for the {round_.title} round"
     return header("seating", title, round_.seed_bytes, key) | {
@@ -78,4 +81,6 @@ def seating_proof(round_: Round) -> dict[str, Any]:
 
 
 def _names(round_: Round) -> dict[int, str]:
-    return dict(round_.bracket.entrants.values_list("number", "user__name"))
+    return {
+        row[0]: row[1] for row in bulk.fetch(round_.bracket.entrants.all(), "number", "user__name")
+    }

@@ -1,91 +1,147 @@
-"""Giving each player of a round a table."""
+"""Giving each player of a round a table.
 
-from collections.abc import Mapping
+The lots are drawn for the whole field, and what they were drawn from is stored (`begin`). The
+tables follow from that, so they can be stored a few at a time (`seat`), by any process.
+"""
+
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from blackjack import lots
 from blackjack.table.state import Exit
-from bracket.models import Berth, Entrant, Match, Round
+from bracket.models import Arrivals, Berth, Entrant, Match, Round
 from bracket.rounds import advancing, dealing, draws, feeders
+from core import bulk, clock
+
+_DIRECT, _WILDCARD_GAME, _WILDCARD_SEAT = map(int, Berth.Route)
 
 
 class Newcomer(NamedTuple):
-    entrant: Entrant
-    route: int = Berth.Route.DIRECT
-    came_from: Berth | None = None
+    entrant_id: int
+    arrival: lots.Arrival
+    came_from_id: int | None = None
 
-    @property
-    def arrival(self) -> lots.Arrival:
-        origin = self.came_from.match_id if self.came_from else 0
-        return lots.Arrival(self.entrant.number, self.entrant.value, int(self.route), origin)
+
+class DrawnTable(NamedTuple):
+    number: int
+    players: list[Newcomer]
 
 
 def field_of(round_: Round) -> dict[int, Newcomer]:
     """Who has a seat in this round as things stand, by entrant number."""
     if round_.number == 1:
-        present = dealing.of(round_.bracket).present(round_.bracket.entrants.all())
-        field = [Newcomer(one) for one in present]
-    else:
-        field = [
-            Newcomer(berth.entrant, Berth.Route.WILDCARD_SEAT, berth)
-            for berth in _wildcard_berths(round_)
-        ]
-        for berth in feeders.qualified(round_).select_related("entrant", "round"):
-            route = Berth.Route.WILDCARD_GAME if berth.round.wildcard_games else Berth.Route.DIRECT
-            field.append(Newcomer(berth.entrant, route, berth))
-    return {one.entrant.number: one for one in field if not one.entrant.disqualified}
+        entrants = round_.bracket.entrants.filter(disqualified=False)
+        present = bulk.fetch(dealing.of(round_.bracket).present(entrants), "pk", "number", "value")
+        return {
+            number: Newcomer(pk, lots.Arrival(number, value, _DIRECT, 0))
+            for pk, number, value in present
+        }
+    field, chosen = {}, set(_wildcards(round_))
+    earns = Berth.Goes.WILDCARD_GAME.value if round_.wildcard_games else Berth.Goes.ON.value
+    columns = ("pk", "match", "goes", "entrant", "entrant__number", "entrant__value")
+    # In order of rounds, so that an entrant's latest berth is the one that counts.
+    for feeder in feeders.feeders(round_):
+        by_place = _WILDCARD_GAME if feeder.wildcard_games else _DIRECT
+        berths = feeder.berths.filter(entrant__disqualified=False)
+        rows = bulk.fetch(berths if chosen else berths.filter(goes=earns), *columns)
+        for pk, match, goes, entrant, number, value in rows:
+            if goes == earns or number in chosen:
+                route = by_place if goes == earns else _WILDCARD_SEAT
+                field[number] = Newcomer(entrant, lots.Arrival(number, value, route, match), pk)
+    return field
 
 
-def _wildcard_berths(round_: Round) -> list[Berth]:
+def _wildcards(round_: Round) -> list[int]:
+    """Entrant numbers."""
     if not round_.drawn:
         return []
     if draw := draws.standing_draw(round_):
-        chosen = [ticket.id for ticket in draws.winners(draw)]
-    else:
-        rows = feeders.hopefuls(round_).values_list(
-            "entrant__number", "match", "place", "half_chips"
-        )
-        contenders = [
-            advancing.Contender(number, match, place or 0, half_chips or 0)
-            for number, match, place, half_chips in rows
-        ]
-        chosen = advancing.best_stacks(contenders, round_.drawn, feeders.lot(round_, "best"))
-    # In order of rounds, so that an entrant's latest berth is the one that counts.
-    berths = Berth.objects.filter(round__in=feeders.feeders(round_), entrant__number__in=chosen)
-    latest = {
-        one.entrant_id: one for one in berths.select_related("entrant").order_by("round__number")
+        return [ticket.id for ticket in draws.winners(draw)]
+    rows = bulk.fetch(feeders.hopefuls(round_), "entrant__number", "match", "place", "half_chips")
+    contenders = [
+        advancing.Contender(number, match, place or 0, half_chips or 0)
+        for number, match, place, half_chips in rows
+    ]
+    return advancing.best_stacks(contenders, round_.drawn, feeders.lot(round_, "best"))
+
+
+def field_as_drawn(round_: Round) -> dict[int, Newcomer]:
+    """As `begin` stored it, whoever has been disqualified or changed their value since."""
+    entrants = {row[0]: row[1] for row in bulk.fetch(round_.bracket.entrants.all(), "number", "pk")}
+    earlier = Berth.objects.filter(round__in=feeders.feeders(round_))
+    berths = {(row[0], row[1]): row[2] for row in bulk.fetch(earlier, "match", "entrant", "pk")}
+    return {
+        one.id: Newcomer(entrants[one.id], one, berths.get((one.origin, entrants[one.id])))
+        for one in feeders.arrivals_of(round_)
     }
-    return list(latest.values())
 
 
-def drawn_tables(round_: Round) -> list[list[int]]:
-    """Entrant numbers by table, from the round's seed and its stored arrivals."""
-    arrivals, tables = feeders.arrivals_of(round_), len(round_.tables)
-    return lots.draw_tables(lots.seating_key(round_.seed_bytes, tables, arrivals), tables, arrivals)
+def in_order(field: Mapping[int, Newcomer]) -> list[lots.Arrival]:
+    return [field[number].arrival for number in sorted(field)]
 
 
-def seat_round(round_: Round, add_ons: Mapping[int, int]) -> None:
-    """`add_ons` has the extra chips that players bought, by user id."""
-    field = field_of(round_)
-    round_.arrivals = sorted(newcomer.arrival for newcomer in field.values())
-    tables = []
-    for number, entrants in enumerate(filter(None, drawn_tables(round_)), start=1):
-        match = Match(round=round_, number=number)
-        tables.append((match, [new_berth(match, field[entrant], add_ons) for entrant in entrants]))
-    dealing.of(round_.bracket).take_seats(round_, tables)
-    round_.save()
-    Match.objects.bulk_create(match for match, _ in tables)
-    Berth.objects.bulk_create(berth for _, berths in tables for berth in berths)
+def drawn_tables(round_: Round, arrivals: Sequence[lots.Arrival]) -> list[list[int]]:
+    """Entrant numbers by table, from the round's seed."""
+    key = lots.seating_key(round_.seed_bytes, round_.table_count, arrivals)
+    return lots.draw_tables(key, round_.table_count, arrivals)
 
 
-def new_berth(match: Match, newcomer: Newcomer, add_ons: Mapping[int, int]) -> Berth:
-    entrant = newcomer.entrant
+def tables_to_store(round_: Round, field: Mapping[int, Newcomer]) -> list[DrawnTable]:
+    drawn = filter(None, drawn_tables(round_, in_order(field)))
+    tables = [
+        DrawnTable(number, [field[entrant] for entrant in entrants])
+        for number, entrants in enumerate(drawn, start=1)
+    ]
+    return tables[round_.matches.count() :]
+
+
+def begin(round_: Round, arrivals: Sequence[lots.Arrival]) -> None:
+    Arrivals.objects.create(round_id=round_.pk, rows=arrivals)
+    round_.status = Round.Status.SEATING
+    round_.starts_at = clock.now() if dealing.of(round_.bracket).runs_by_the_clock else None
+    round_.save(update_fields=["status", "starts_at"])
+
+
+def seat(round_: Round, tables: Sequence[DrawnTable], add_ons: Mapping[int, int]) -> list[Match]:
+    """Store the next tables. `add_ons` has the extra chips that players bought, by user id."""
+    entrants = _entrants([one.entrant_id for table in tables for one in table.players])
+    seating = [
+        (
+            Match(round_id=round_.pk, number=number),
+            [new_berth(round_, entrants[one.entrant_id], one, add_ons) for one in players],
+        )
+        for number, players in tables
+    ]
+    dealing.of(round_.bracket).take_seats(round_, seating)
+    bulk.create(matches := [match for match, _ in seating])
+    for match, berths in seating:
+        for berth in berths:
+            berth.match_id = match.pk
+    bulk.create([berth for _, berths in seating for berth in berths])
+    return matches
+
+
+def finish(round_: Round) -> None:
+    round_.status = dealing.of(round_.bracket).once_seated
+    round_.save(update_fields=["status"])
+
+
+def _entrants(ids: list[int]) -> dict[int, Entrant]:
+    names = ("id", "number", "user_id", "value", "withdrawn", "disqualified")
+    rows = bulk.fetch(Entrant.objects.filter(pk__in=ids), *names)
+    return {row[0]: Entrant.from_db(None, names, row) for row in rows}
+
+
+def new_berth(
+    round_: Round, entrant: Entrant, newcomer: Newcomer, add_ons: Mapping[int, int]
+) -> Berth:
+    """Somebody may have left since the lots were drawn (B8)."""
+    absent = Exit.NO_SHOW if entrant.withdrawn else ""
     return Berth(
-        round=match.round,
-        match=match,
+        round_id=round_.pk,
         entrant=entrant,
-        route=newcomer.route,
-        came_from=newcomer.came_from,
-        chips=match.round.table_rules.chips + add_ons.get(entrant.user_id, 0),
-        out=Exit.NO_SHOW if entrant.withdrawn else "",  # B8
+        route=newcomer.arrival.route,
+        came_from_id=newcomer.came_from_id,
+        chips=round_.table_rules.chips + add_ons.get(entrant.user_id, 0),
+        out=Exit.DISQUALIFIED if entrant.disqualified else absent,
     )

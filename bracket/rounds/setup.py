@@ -5,17 +5,25 @@ from datetime import datetime
 
 from bracket.models import Bracket, Draw, Entrant, Round
 from bracket.planning.plans import RoundPlan
+from core import bulk
 
 
-def fix_field(bracket: Bracket, entrants: Sequence[Entrant]) -> None:
-    """Make these the bracket's entrants, and no others, numbered in this order."""
-    bracket.entrants.update(bracket=None, number=0)
-    for number, entrant in enumerate(entrants, start=1):
-        entrant.bracket, entrant.number = bracket, number
-    # An upsert, because `bulk_update` takes many times as long over a large field.
-    Entrant.objects.bulk_create(
-        entrants, update_conflicts=True, unique_fields=["id"], update_fields=["bracket", "number"]
-    )
+def renumbering(bracket: Bracket, field: Sequence[int]) -> list[tuple[int, int]]:
+    """What makes these the bracket's entrants, in this order: ids, each with its new number.
+
+    Those who leave come first, with 0. Numbers then only fall, so each is free by its turn.
+    """
+    present = {row[0]: row[1] for row in bulk.fetch(bracket.entrants.all(), "pk", "number")}
+    leaving = [(pk, 0) for pk in sorted(present.keys() - set(field))]
+    return leaving + [(pk, new) for new, pk in enumerate(field, start=1) if present.get(pk) != new]
+
+
+def renumber(bracket_id: int, changes: Sequence[tuple[int, int]]) -> None:
+    # Out first, since the numbers must be unique after every row.
+    changed = Entrant.objects.filter(pk__in=[pk for pk, _ in changes])
+    changed.exclude(bracket=None).update(bracket=None, number=0)
+    rows = [(pk, bracket_id, number) for pk, number in changes if number]
+    bulk.update(Entrant, ["bracket_id", "number"], rows)
 
 
 def fix_plan(bracket: Bracket, plan: Sequence[RoundPlan], starts_at: datetime | None) -> None:
@@ -28,7 +36,8 @@ def fix_plan(bracket: Bracket, plan: Sequence[RoundPlan], starts_at: datetime | 
             number=number,
             name=planned.name,
             title=planned.title,
-            tables=planned.tables,
+            players=planned.players,
+            table_count=len(planned.tables),
             cuts=planned.cuts,
             drawn=planned.stage.drawn,
             fill=planned.stage.fill,

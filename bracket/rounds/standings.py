@@ -1,14 +1,14 @@
 """Overall places (B9)."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from django.db.models import Q
 
 from blackjack.table.state import Exit
-from bracket.models import Berth, Bracket, Entrant, Match, Round
+from bracket.models import Berth, Bracket, Round
 from bracket.rounds import advancing, feeders, seating
-from core.database import batched
+from core import bulk
 from tables import loading
 
 _STILL_IN, _OUT, _LAST = range(3)
@@ -30,21 +30,20 @@ def work_out(bracket: Bracket, *, final: bool) -> dict[int, Overall]:
 
     latest: dict[int, tuple[int, int]] = {}
     played, barred = set(), set()
-    rows = Berth.objects.filter(round__bracket=bracket).order_by("round__number")
-    for pk, number, place, out, came in rows.values_list(
-        "entrant", "round__number", "place", "out", "came"
-    ):
-        latest[pk] = (number, place or _UNPLACED)
-        if came:
-            played.add(pk)
-        if out == Exit.DISQUALIFIED:
-            barred.add(pk)
+    for round_ in rounds:
+        for pk, place, out, came in bulk.fetch(
+            round_.berths.all(), "entrant", "place", "out", "came"
+        ):
+            latest[pk] = (round_.number, place or _UNPLACED)
+            if came:
+                played.add(pk)
+            if out == Exit.DISQUALIFIED:
+                barred.add(pk)
 
     results: dict[int, tuple[int, ...]] = {}
     undecided = set()
-    for pk, disqualified, shares_first in bracket.entrants.values_list(
-        "pk", "disqualified", "shares_first"
-    ):
+    entrants = bulk.fetch(bracket.entrants.all(), "pk", "disqualified", "shares_first")
+    for pk, disqualified, shares_first in entrants:
         number, place = latest.get(pk, (0, 0))
         if number >= open_from:
             undecided.add(pk)
@@ -61,7 +60,7 @@ def work_out(bracket: Bracket, *, final: bool) -> dict[int, Overall]:
 
 def has_a_winner(bracket: Bracket, standings: Mapping[int, Overall]) -> bool:
     """Some finalist came (B8). One who had the final to themselves needed only to get there."""
-    finalists = Berth.objects.filter(round__bracket=bracket, round__is_final=True)
+    finalists = Berth.objects.filter(round__in=bracket.rounds.filter(is_final=True))
     seated = list(finalists.exclude(seat=None))
     bye = len(seated) == 1 and seated[0].goes and standings[seated[0].entrant_id].may_win
     came = bye or finalists.filter(came=True).exists()
@@ -72,30 +71,34 @@ def anybody_may_win(standings: Mapping[int, Overall]) -> bool:
     return any(one.may_win for one in standings.values())
 
 
-def mark_those_still_in(round_: Round) -> None:
-    """Play stops during this round, or the break before it (M6)."""
+def still_in(round_: Round) -> set[int]:
+    """Entrant ids, if play stops during this round or the break before it (M6)."""
     if round_.is_seated:
-        for match in round_.matches.filter(finished=False).select_related("table"):
-            _note_who_has_left(match)
-        playing_on = Q(match__finished=False, out="") | ~Q(goes="")
-        berths = round_.berths.filter(playing_on).select_related("entrant")
-        entrants = [berth.entrant for berth in berths]
+        playing_on = round_.berths.filter(Q(match__finished=False, out="") | ~Q(goes=""))
+        found = {pk for (pk,) in bulk.fetch(playing_on, "entrant")}
     else:
-        entrants = [one.entrant for one in seating.field_of(round_).values()]
+        found = {one.entrant_id for one in seating.field_of(round_).values()}
     if round_.wildcard_games:
         waiting = Berth.objects.filter(round__in=feeders.feeders(round_), goes=Berth.Goes.ON)
-        entrants += [berth.entrant for berth in waiting.select_related("entrant")]
-    for batch in batched([one.pk for one in entrants if not one.withdrawn]):
-        Entrant.objects.filter(pk__in=batch).update(shares_first=True)
+        found |= {pk for (pk,) in bulk.fetch(waiting, "entrant")}
+    return found - set(bulk.keys(round_.bracket.entrants.filter(withdrawn=True)))
 
 
-def _note_who_has_left(match: Match) -> None:
+def read_abandoned(round_: Round) -> Iterator[list[bulk.Row]]:
     """An abandoned table has no result, but its log shows who came and who was out."""
-    if match.table is None or match.table.began_at is None:
-        return
-    seats = loading.seats_of(match.table)
-    entrant_at = {seat.number: seat.entrant for seat in seats}
-    for player in loading.current(match.table, seats).table.main.players:
-        out = player.out or (Exit.DISQUALIFIED if player.forfeiting else "")
-        berth = match.berths.filter(entrant__number=entrant_at[player.seat])
-        berth.update(out=out, came=player.came)
+    begun = round_.matches.filter(finished=False, table__began_at__isnull=False)
+    matches = bulk.fetch(begun, "pk", "table")
+    for batch in bulk.batches(matches, players_each=round_.table_rules.table_size):
+        berths = Berth.objects.filter(match__in=[pk for pk, _ in batch])
+        berth_of = {row[0]: row[1] for row in bulk.fetch(berths, "entrant__number", "pk")}
+        rows: list[bulk.Row] = []
+        for live, seats in loading.several([table for _, table in batch]).values():
+            entrant_at = {seat.number: seat.entrant for seat in seats}
+            for player in live.table.main.players:
+                out = player.out or (Exit.DISQUALIFIED if player.forfeiting else "")
+                rows.append((berth_of[entrant_at[player.seat]], out, player.came))
+        yield rows
+
+
+def note_abandoned(rows: list[bulk.Row]) -> None:
+    bulk.update(Berth, ["out", "came"], rows)

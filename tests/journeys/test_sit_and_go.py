@@ -36,7 +36,7 @@ def sign_up(page, name):
     page.get_by_role("button", name="Confirm").click()
 
 
-def head_start(event, round_):
+def head_start(event, round_, entrants):
     people = event.entries.exclude(user__kind="bot").values_list("user", flat=True)
     return dict.fromkeys(people, 50_000 if round_.number == 1 else 0)
 

@@ -23,10 +23,10 @@ from tests.support.races import at_once, meeting_after, posting
 from tournaments import tasks
 from tournaments.entries import entering, waitlist
 from tournaments.events import terms
-from tournaments.money import payouts
+from tournaments.money import prize_pool
 from tournaments.running import lifecycle
 from tournaments.running.locking import changing
-from wallet import ledger
+from wallet import bulk_ledger, ledger
 from wallet.models import Transaction
 from wallet.play_money import STARTING_BALANCE
 
@@ -54,7 +54,8 @@ class Race:
                 patch.setattr(QuerySet, "select_for_update", lambda rows, **_: rows)
                 patch.setattr(Atomic, "__enter__", lambda _: None)
                 patch.setattr(Atomic, "__exit__", lambda *_: None)
-                patch.setattr(ledger, "atomic", partial(LedgerAtomic, None, True, False))
+                for module in (ledger, bulk_ledger):
+                    patch.setattr(module, "atomic", partial(LedgerAtomic, None, True, False))
             at_once(*(partial(self._call, call) for call in calls))
 
     def _check(self, check, meet, *args, **kwargs):
@@ -141,7 +142,7 @@ def test_two_payout_tasks(race, clock, monkeypatch):
     event = played_event(clock, 2, round_is(1, "playing"))
     monkeypatch.setattr("tournaments.receivers.nudge", lambda *_: None)
     sweep_tables()
-    race.run([partial(tasks.advance_event, event.pk)] * 2, checks=[(payouts, "take_back_prize")])
+    race.run([partial(tasks.advance_event, event.pk)] * 2, checks=[(prize_pool, "prizes_due")])
     event.refresh_from_db()
     # With the guard off both try to pay, and only the empty pool stops the second.
     assert event.error.partition(":")[0] == ("" if race.guarded else "InsufficientFundsError")

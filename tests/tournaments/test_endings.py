@@ -1,6 +1,5 @@
 import pytest
 
-from accounts import standing
 from bracket.models import Berth, Draw
 from bracket.rounds import draws
 from core.errors import NotAllowedError
@@ -8,10 +7,7 @@ from tables import control, sweep
 from tables.models import Seat, Table
 from tests.support.events import (
     audit_problems,
-    enter_all,
     enter_bots,
-    funded_users,
-    go_to,
     make_event,
     play,
     played_event,
@@ -20,8 +16,8 @@ from tests.support.events import (
 )
 from tournaments.entries import entering
 from tournaments.models import Event
-from tournaments.money import add_ons, payments
-from tournaments.running import endings
+from tournaments.money import add_ons
+from tournaments.running import endings, event_tables
 from tournaments.running.locking import changing
 from wallet import ledger, play_money
 
@@ -33,7 +29,7 @@ def end(event, how):
         how(event, "The power is out.")
     assert pool_balance(event) == 0
     assert audit_problems() == []
-    assert not endings.open_tables(event)
+    assert not event_tables.open_tables(event)
     return event
 
 
@@ -101,24 +97,6 @@ def test_M6_cancelling_in_play_refunds_every_buy_in_fee_and_add_on(clock):
         assert ledger.wallet_balance(entry.user) == play_money.STARTING_BALANCE + 11_00 + (
             5_00 if entry.user == winner else 0
         )
-
-
-def test_M6_a_large_field_is_refunded_in_batches(clock, monkeypatch):
-    monkeypatch.setattr(endings, "REFUNDS_AT_ONCE", 2)
-    event, users = make_event(), funded_users(5)
-    enter_all(event, users)
-    with changing(event.pk) as event:
-        endings.cancel(event, "The power is out.")
-    with pytest.raises(NotAllowedError, match="You are in"):
-        standing.close(users[-1])
-    left = [payments.unrefunded(event).count()]
-    while event.due_at:
-        assert audit_problems() == []
-        go_to(event, clock, event.due_at)
-        left.append(payments.unrefunded(event).count())
-    assert left == [3, 1, 0]
-    assert {ledger.wallet_balance(user) for user in users} == {play_money.STARTING_BALANCE}
-    assert audit_problems() == []
 
 
 def test_M6_the_pool_is_shared_only_once_a_round_has_ended(clock):

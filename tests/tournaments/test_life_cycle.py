@@ -188,15 +188,15 @@ def test_a_stuck_event_holds_up_no_other_and_is_tried_again(clock, monkeypatch):
     broken, sound = make_event(), make_event()
     for event in (broken, sound):
         enter_bots(event, 2)
-    seat_round = seating.seat_round
+    seat = seating.seat
 
-    def fail_for_one(round_, add_ons):
+    def fail_for_one(round_, *rest):
         if round_.bracket_id == broken.bracket_id:
             raise KeyError("chips")
-        seat_round(round_, add_ons)
+        return seat(round_, *rest)
 
     with monkeypatch.context() as patch:
-        patch.setattr(seating, "seat_round", fail_for_one)
+        patch.setattr(seating, "seat", fail_for_one)
         clock.now = sound.starts_at
         assert sweep(sound) == "running"
         assert (sweep(broken), broken.error) == ("open", "KeyError")

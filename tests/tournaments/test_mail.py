@@ -15,9 +15,8 @@ from tests.support.people import make_user
 from tournaments import tasks
 from tournaments.entries import entering
 from tournaments.models import Letter
-from tournaments.money import payouts
 from tournaments.outbox import mail
-from tournaments.running import endings
+from tournaments.running import chores, endings
 from tournaments.running.locking import changing
 
 pytestmark = [pytest.mark.django_db, pytest.mark.usefixtures("clock")]
@@ -57,7 +56,7 @@ def test_a_prize_is_announced_once(clock, sent, mailoutbox):
     sent()
     User.objects.update(kind=User.Kind.BOT)  # So that they play.
     with changing(play(event, clock).pk) as event:
-        payouts.pay_out(event)
+        chores.add(event, event.Chore.PAYOUT)
     winner = event.entries.get(place=1).user
     assert [to for to, subject in sent() if "prize" in subject] == [winner.email]
     assert "won 20.00" in mailoutbox[-1].body

@@ -124,12 +124,12 @@ def test_B6_B7_forty_players_from_the_first_table_to_the_payout(clock):
     for draw, feeder in zip(Draw.objects.all(), (1, 3), strict=True):
         losers = berths(event, feeder).filter(place__gte=3)
         expected = {one.entrant.number: 6 - one.place for one in losers}
-        assert {number: tickets for number, _, tickets in draw.holders} == expected
+        assert {number: tickets for number, _, tickets in draw.holders.rows} == expected
 
 
 def test_B7_a_draw_after_wildcard_games_takes_tickets_from_both_rounds(clock):
     event = played_event(clock, 10, format="series")
-    holders = [number for number, _, _ in Draw.objects.last().holders]
+    holders = [number for number, _, _ in Draw.objects.last().holders.rows]
     finalists = berths(event, 3).exclude(route=Berth.Route.WILDCARD_SEAT)
     assert sorted([*holders, *(one.entrant.number for one in finalists)]) == list(range(1, 11))
 

@@ -237,7 +237,7 @@ def _matches(event: Event) -> QuerySet[Match]:
     return (
         Match.objects.filter(round__bracket=event.bracket)
         .select_related("round", "table")
-        .defer("round__arrivals", "round__tables", "table__snapshot")
+        .defer("table__snapshot")
         .prefetch_related(Prefetch("berths", berths))
         .order_by("round__number", "number")
     )

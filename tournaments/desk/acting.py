@@ -34,7 +34,7 @@ def act(request: StaffRequest, event: Event, name: str) -> HttpResponse:
     try:
         if request.method == "POST" and _give(request, event, name, **keys):
             return redirect("admin:desk_control", event.pk)
-        order = ORDERS[name](giving.target(event, request.user, **keys))
+        order = giving.prepare(name, giving.target(event, request.user, **keys))
     except ObjectDoesNotExist:
         raise Http404("There is no such table or entry.") from None
     except NotAllowedError as error:

@@ -22,7 +22,7 @@ from tournaments.events import access, terms
 from tournaments.models import Event
 from tournaments.money import owing
 from tournaments.running import endings, lifecycle, timetable
-from tournaments.running.orders import ORDERS
+from tournaments.running.orders import giving
 from tournaments.running.orders.order import Target
 
 Status = Event.Status
@@ -85,7 +85,7 @@ def _buttons(target: Target) -> list[tuple[str, str]]:
     buttons = []
     for name in _BUTTONS:
         try:
-            buttons.append((name, ORDERS[name](target).title))
+            buttons.append((name, giving.prepare(name, target).title))
         except NotAllowedError:
             continue
     return buttons
@@ -93,6 +93,8 @@ def _buttons(target: Target) -> list[tuple[str, str]]:
 
 def _coming(event: Event, round_: Round | None) -> list[tuple[str, datetime | None]]:
     """What happens next, and when."""
+    if event.chores:
+        return [(Event.Chore(name).label, None) for name in event.chores]
     if event.has_ended:
         owed = len(owing.open_sums(event))
         return [(f"People to pay or collect from, under Cash owed: {owed:,}", None)] if owed else []

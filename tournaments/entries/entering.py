@@ -184,7 +184,7 @@ def retire(event_id: int, user: User) -> None:
     """Give up later rounds, once registration has closed. Nothing is refunded (B8)."""
     with changing(event_id) as event:
         entrant = event.bracket.entrants.filter(user=user).first()
-        if entrant is None or event.has_ended:
+        if entrant is None or event.has_ended or event.is_paying_out:
             raise NotAllowedError("You have no round left to give up.")
         if whereabouts.locate(entrant).state is whereabouts.State.SEATED:
             raise NotAllowedError("You are seated. To leave, give up your seat at the table.")

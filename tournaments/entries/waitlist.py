@@ -1,13 +1,15 @@
 """Offering seats that come free, in order. The caller holds the event's lock."""
 
+from collections.abc import Iterator
 from datetime import timedelta
 
-from core import clock
+from accounts.models import User
+from core import bulk, clock
 from core.database import scalar
 from tournaments.events import terms
 from tournaments.models import Entry, Event
 from tournaments.outbox import mail
-from tournaments.running import timetable
+from tournaments.running import chores, timetable
 
 Status = Entry.Status
 
@@ -44,5 +46,10 @@ def make_offers(event: Event) -> None:
     mail.queue(mail.OFFERED, chosen)
 
 
-def dissolve(event: Event) -> None:
-    event.entries.filter(status__in=[Status.WAITING, Status.OFFERED]).update(status=Status.LAPSED)
+@chores.plans(Event.Chore.WAITLIST)
+def _dissolving(event: Event, by: User | None) -> Iterator[chores.Batch]:
+    waiting = event.entries.filter(status__in=[Status.WAITING, Status.OFFERED])
+    for some in bulk.batches(bulk.keys(waiting)):
+        # Some may have withdrawn, or been seated at the desk, since they were read.
+        still = Entry.objects.filter(pk__in=some, status__in=[Status.WAITING, Status.OFFERED])
+        yield chores.batch(still.update, status=Status.LAPSED)

@@ -9,13 +9,11 @@ from django.db import transaction
 
 from accounts.models import User
 from core.errors import NotAllowedError
-from tables import control
-from tables.models import Table
 from tournaments.entries import waitlist
 from tournaments.events import editing, locks, rule_text, terms
 from tournaments.models import Event
 from tournaments.money import prizes
-from tournaments.running import endings, lifecycle, previews
+from tournaments.running import chores, lifecycle, previews
 from tournaments.running.locking import changing, lock
 from tournaments.staff import log
 from wallet.money import format_money
@@ -96,7 +94,4 @@ def save_plan(event_id: int, stages: list[dict[str, Any]], by: User, *, replaces
 def _switch_chat(event: Event) -> None:
     event.bracket.chat = event.chat
     event.bracket.save(update_fields=["chat"])
-    open_tables = endings.open_tables(event)
-    Table.objects.filter(pk__in=open_tables).update(chat=event.chat)
-    for table_id in open_tables:
-        control.relay(table_id, {"type": "chat_switch", "on": event.chat})
+    chores.add(event, Event.Chore.CHAT)

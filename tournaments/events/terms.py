@@ -29,6 +29,12 @@ def field_is_fixed(event: Event) -> bool:
     return event.bracket.rounds.exists()
 
 
+def present(event: Event) -> int:
+    """How many would get a seat in the first round."""
+    everybody = not event.dealing.has_desk  # Then no join is needed.
+    return (entered(event) if everybody else event.dealing.present(entrants(event))).count()
+
+
 def fixed_field(event: Event) -> int:
     """How many get a seat in the first round; none until the field is fixed."""
     return event.dealing.present(event.bracket.entrants.all()).count()
@@ -88,14 +94,14 @@ def plan(event: Event, field: int) -> list[RoundPlan]:
 
 def current_plan(event: Event) -> list[RoundPlan]:
     """The fixed plan, or until then the plan for the present field (B1)."""
-    stored = list(event.bracket.rounds.defer("arrivals"))
+    stored = list(event.bracket.rounds.all())
     if not stored:
         return plan(event, planning_field(event, entered(event).count()))
     return [
         RoundPlan(
             one.name,
             one.title,
-            tuple(one.tables),
+            one.tables,
             Stage(one.advance, one.drawn, one.fill, one.wildcard_games),
             tuple(one.cuts),
             one.table_rules,

@@ -1,13 +1,15 @@
 """Extra chips, offered once before each round. The fee goes to the dealers (M5)."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
-from django.db.models import F
+from django.db.models import Exists, F, OuterRef, QuerySet
 
 from accounts.eligibility import check_good_standing
 from accounts.models import User
 from bracket.models import Berth, Round
 from bracket.rounds import whereabouts
+from core import bulk
 from core.errors import NotAllowedError
 from tournaments.events import terms
 from tournaments.models import AddOn, Entry, Event
@@ -32,7 +34,7 @@ def offer_for_round(event: Event, number: int) -> Offer | None:
 
 
 def _coming_round(event: Event, entry: Entry) -> int | None:
-    if event.has_ended or entry.status != Entry.Status.ENTERED:
+    if event.has_ended or event.is_paying_out or entry.status != Entry.Status.ENTERED:
         return None
     if entry.entrant.bracket_id is None:
         return None if event.has_begun else 1
@@ -42,6 +44,7 @@ def _coming_round(event: Event, entry: Entry) -> int | None:
     # A wildcard seat is known only moments before its round, so those who hope for one may buy.
     # In a room, people also buy it as they sit down.
     dealt = where.round.status in (Round.Status.PLAYING, Round.Status.FINISHED)
+    dealt |= where.state is whereabouts.State.SEATED and where.table is not None
     return where.round.number if where.still_in and not dealt else None
 
 
@@ -91,16 +94,18 @@ def take_back(add_on: AddOn) -> None:
     add_on.delete()
 
 
-def chips_bought(event: Event, round_: Round) -> dict[int, int]:
-    """By user id."""
-    bought = AddOn.objects.filter(entry__event=event, round_number=round_.number)
-    return dict(bought.values_list("entry__user", "chips"))
+def chips_bought(
+    event: Event, round_: Round, entrants: Sequence[int] | None = None
+) -> dict[int, int]:
+    """By user id: for those with these entrant ids, or for all."""
+    whose = {"entry__event": event} if entrants is None else {"entry__entrant__in": entrants}
+    bought = AddOn.objects.filter(**whose, round_number=round_.number)
+    return {row[0]: row[1] for row in bulk.fetch(bought, "entry__user", "chips")}
 
 
-def refund_unused(event: Event) -> None:
+def unused(event: Event) -> QuerySet[AddOn]:
     """Those bought for a round in which the buyer was never seated."""
-    berths = Berth.objects.filter(round__bracket=event.bracket)
-    seated = set(berths.values_list("entrant__user", "round__number"))
-    for add_on in AddOn.objects.filter(entry__event=event).select_related("entry"):
-        if (add_on.entry.user_id, add_on.round_number) not in seated:
-            payments.refund_add_on(add_on, f"Add-on not used in {event.name}")
+    seated = Berth.objects.filter(
+        entrant=OuterRef("entry__entrant"), round__number=OuterRef("round_number")
+    )
+    return AddOn.objects.filter(~Exists(seated), entry__event=event)

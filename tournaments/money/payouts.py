@@ -1,60 +1,92 @@
-"""Paying prizes from the pool, and taking them back. The caller holds the event's lock."""
+"""Paying prizes from the pool, and taking them back. Whoever writes holds the event's lock."""
 
-from django.db.models import Q
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from django.db.models import Q, QuerySet
 
 from accounts.models import User
+from core import bulk
 from core.errors import NotAllowedError
 from tournaments.events import terms
 from tournaments.models import Entry, Event
-from tournaments.money import add_ons, owing, prize_pool
+from tournaments.money import add_ons, owing, prize_pool, refunds
 from tournaments.outbox import mail
-from wallet import ledger
+from tournaments.running import chores
+from wallet import bulk_ledger, ledger
 from wallet.ledger import Kind
-from wallet.models import Account, Transaction
+from wallet.models import Account, Line, Transaction
 
 
-def pay_out(event: Event, by: User | None = None) -> None:
+class _Prize(NamedTuple):
+    entry: int
+    user: int
+    position: int
+    amount: int
+    key: str
+    is_news: bool  # The others hear of a correction, or have no address.
+
+
+def paying_out(event: Event, by: User | None = None) -> Iterator[chores.Batch]:
     """Bring what has been paid into line with the places, by reversal where it differs."""
-    due = prize_pool.prizes_due(event)
-    field = terms.entered(event).count()
-    pool = ledger.pool_account(event.reference)
-    top_up = prize_pool.pool(event, field) - field * event.buy_in
-    legs = [(ledger.house_account(), -top_up), (pool, top_up)]
-    memo = f"Guarantee for {event.name}"
-    ledger.post(f"guarantee:{event.pk}", Kind.GUARANTEE, memo, legs, reference=event.reference)
+    due, field = prize_pool.prizes_due(event), terms.entered(event).count()
+    yield chores.batch(_pay_in_guarantee, event, field)
     last_paid = len(prize_pool.shares(event, field))
     concerned = terms.entered(event).filter(Q(place__lte=last_paid) | Q(prize__gt=0))
-    changed = [
-        one for one in concerned.select_related("user") if one.prize != due.get(one.user_id, 0)
-    ]
-    had_won = {entry.pk for entry in changed if entry.prize}
-    for entry in changed:
-        take_back_prize(event, entry, f"Corrected result of {event.name}", by)
-    for entry in sorted(changed, key=lambda one: (one.place or 0, one.position)):
-        _pay_prize(event, entry, due.get(entry.user_id, 0))
-        if entry.prize_payment and entry.pk not in had_won:  # The others hear of a correction.
-            mail.queue(mail.PRIZE, [entry], occasion=entry.prize_payment.pk)
-    add_ons.refund_unused(event)
-
-
-def _pay_prize(event: Event, entry: Entry, amount: int) -> None:
+    columns = ("pk", "user", "prize", "position", "user__email")
+    rows = bulk.fetch(concerned.order_by("place", "position"), *columns)
+    changed = [row for row in rows if row[2] != due.get(row[1], 0)]
+    in_debt = {user for (user,) in bulk.fetch(_written_off(event), "account__user")}
+    for pk in sorted(pk for pk, user, had, _, _ in changed if had or user in in_debt):
+        yield chores.batch(_take_back, event, pk, by)
     # Counted, because a prize that was taken back can become due again.
-    prefix = f"prize:{entry.pk}:"
-    earlier = Transaction.objects.filter(reference=event.reference, key__startswith=prefix).count()
-    legs = [
-        (ledger.pool_account(event.reference), -amount),
-        (ledger.player_account(entry.user), amount),
+    paid = Transaction.objects.filter(reference=event.reference, kind=Kind.PRIZE)
+    earlier = Counter(int(key.split(":")[1]) for (key,) in bulk.fetch(paid, "key"))
+    prizes = [
+        _Prize(pk, user, position, due[user], f"prize:{pk}:{earlier[pk]}", bool(email and not had))
+        for pk, user, had, position, email in changed
+        if user in due
     ]
-    entry.prize = amount
-    entry.prize_payment = ledger.post(
-        f"{prefix}{earlier}", Kind.PRIZE, f"Prize in {event.name}", legs, reference=event.reference
+    pool = bulk_ledger.Funds(ledger.pool_account(event.reference))
+    for some in bulk.batches(prizes):
+        yield chores.batch(_pay, event, some, pool)
+    yield from refunds.of_add_ons(add_ons.unused(event), f"Add-on not used in {event.name}")
+
+
+def _pay_in_guarantee(event: Event, field: int) -> None:
+    top_up = prize_pool.pool(event, field) - field * event.buy_in
+    legs = [(ledger.house_account(), -top_up), (ledger.pool_account(event.reference), top_up)]
+    memo = f"Guarantee for {event.name}"
+    ledger.post(f"guarantee:{event.pk}", Kind.GUARANTEE, memo, legs, reference=event.reference)
+
+
+def _take_back(event: Event, entry_id: int, by: User | None) -> None:
+    take_back_prize(event, event.entries.get(pk=entry_id), f"Corrected result of {event.name}", by)
+
+
+def _pay(event: Event, prizes: Sequence[_Prize], pool: bulk_ledger.Funds) -> None:
+    like = Transaction(kind=Kind.PRIZE, memo=f"Prize in {event.name}", reference=event.reference)
+    ids = bulk_ledger.pay_all(pool, like, [(one.key, one.user, one.amount) for one in prizes])
+    paid = list(zip(prizes, ids, strict=True))
+    rows = [(one.entry, one.amount, payment) for one, payment in paid]
+    bulk.update(Entry, ["prize", "prize_payment_id"], rows)
+    mail.queue_for(mail.PRIZE, [(one.entry, one.position, pk) for one, pk in paid if one.is_news])
+    with_cash = Account.objects.filter(
+        user__in=[one.user for one in prizes], kind=Account.Kind.OWED
     )
-    # They still hold the cash of an earlier prize, so only the difference is theirs to spend.
-    if in_hand := min(amount, max(0, -owing.booked_for(entry).cash)):
+    if users := [user for (user,) in bulk.fetch(with_cash, "user")]:
+        for entry in event.entries.filter(user__in=users).order_by("place", "position"):
+            _set_off_cash_in_hand(event, entry)
+
+
+def _set_off_cash_in_hand(event: Event, entry: Entry) -> None:
+    """They still hold the cash of an earlier prize, so only the difference is theirs to spend."""
+    if in_hand := min(entry.prize, max(0, -owing.booked_for(entry).cash)):
         memo = f"Prize in {event.name}, already held in cash"
         set_off = _set_off(entry, f"paid:{entry.prize_payment_id}", memo, -in_hand)
-        entry.cash_payout = set_off if in_hand == amount else None
-    entry.save(update_fields=["prize", "prize_payment", "cash_payout"])
+        entry.cash_payout = set_off if in_hand == entry.prize else None
+        entry.save(update_fields=["cash_payout"])
 
 
 def take_back_prize(event: Event, entry: Entry, reason: str, by: User | None) -> None:
@@ -80,13 +112,18 @@ def take_back_prize(event: Event, entry: Entry, reason: str, by: User | None) ->
 
 def revive_debts(event: Event, reason: str, by: User | None, of: Entry | None = None) -> None:
     """What was written off counts again, or a prize or a refund would be paid on top of it."""
-    written_off = owing.lines(event).filter(
+    written_off = _written_off(event)
+    for line in written_off.filter(account__user=of.user_id) if of else written_off:
+        ledger.reverse(line.transaction, reason, by=by)
+
+
+def _written_off(event: Event) -> QuerySet[Line]:
+    return Line.objects.filter(
         account__kind=Account.Kind.OWED,
+        transaction__reference=event.reference,
         transaction__kind=Kind.WRITE_OFF,
         transaction__reversal=None,
     )
-    for line in written_off.filter(account__user=of.user_id) if of else written_off:
-        ledger.reverse(line.transaction, reason, by=by)
 
 
 def _set_off(entry: Entry, key: str, memo: str, to_wallet: int) -> Transaction | None:

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from core import bulk
 from tournaments.events import terms
 from tournaments.models import Event
 from tournaments.money import prizes
@@ -34,7 +35,7 @@ def prizes_due(event: Event) -> dict[int, int]:
     """By user id, from the stored places. Those who are still in count as sharing first."""
     field = terms.entered(event).count()
     may_win = terms.entrants(event).filter(entry__may_win=True).order_by("number")
-    winners = list(may_win.values_list("user", "entry__place"))
+    winners = bulk.fetch(may_win, "user", "entry__place")
     places = [place or 1 for _, place in winners]
     amounts = prizes.prizes(pool(event, field), shares(event, field), places)
     return {user: amount for (user, _), amount in zip(winners, amounts, strict=True) if amount}

@@ -1,17 +1,18 @@
 """Mail about events. It is stored with its cause, and sent later, so neither can lose the other."""
 
 import logging
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import partial
 from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.core.mail import EmailMessage, get_connection
+from django.db.models import QuerySet
 from django.template.loader import render_to_string
 from django.utils import timezone
 
-from core import clock, vital
+from core import bulk, clock, vital
 from tournaments.events import access
 from tournaments.models import Entry, Letter
 from tournaments.money import owing
@@ -36,12 +37,19 @@ BATCH = 200
 
 
 def queue(kind: str, entries: Iterable[Entry], occasion: int = 0) -> None:
-    letters = [
-        Letter(key=f"{kind}.{entry.pk}.{entry.position}.{occasion}", kind=kind, entry=entry)
-        for entry in entries
-        if entry.user.email
-    ]
-    Letter.objects.bulk_create(letters, ignore_conflicts=True)
+    queue_for(kind, [(one.pk, one.position, occasion) for one in entries if one.user.email])
+
+
+def addressed(entries: QuerySet[Entry]) -> Sequence[bulk.Row]:
+    """Those of them who have an address, as `queue_for` takes them."""
+    rows = bulk.fetch(entries.filter(user__email__gt="").order_by("pk"), "pk", "position")
+    return [(pk, position, 0) for pk, position in rows]
+
+
+def queue_for(kind: str, recipients: Sequence[bulk.Row]) -> None:
+    """Each is an entry's id and position, and an occasion. The same three get one letter."""
+    rows = [(f"{kind}.{pk}.{position}.{occasion}", pk) for pk, position, occasion in recipients]
+    bulk.append(Letter(kind=kind), ["key", "entry_id"], rows, once=True)
 
 
 def send_due() -> None:

@@ -3,6 +3,7 @@
 from django.db.models import Q
 
 from accounts.models import User
+from bracket.models import Entrant, Round
 from bracket.rounds import leaving, whereabouts
 from core import clock
 from tournaments.entries import bots, entering
@@ -68,7 +69,10 @@ def _is_refundable(event: Event, entry: Entry) -> bool:
         return False
     berth = leaving.latest_berth(entry.entrant)
     if berth is None:
-        return not event.bracket.rounds.filter(arrivals__isnull=False).exists()
+        first = event.bracket.rounds.first()
+        if first and first.status == Round.Status.SEATING:
+            return event.dealing.present(Entrant.objects.filter(entry=entry)).exists()
+        return not (first and first.is_seated)
     return berth.round.number == 1 and not berth.out and leaving.is_undealt(berth.match)
 
 

@@ -1,95 +1,117 @@
 """Finishing, cancelling, stopping and reopening an event. The caller holds the event's lock."""
 
-from accounts.models import User
-from bracket.models import Round
-from bracket.rounds import progress, results, standings
-from core.errors import NotAllowedError
-from tables import control
-from tables.models import Table
-from tournaments.entries import waitlist
-from tournaments.models import Entry, Event
-from tournaments.money import payments, payouts
-from tournaments.outbox import mail
-from tournaments.running import places
-from tournaments.running.status import transition
-from wallet import ledger
-from wallet.models import Transaction
+from collections.abc import Iterator
+from functools import partial
 
-REFUNDS_AT_ONCE = 100
+from accounts.models import User
+from bracket.models import Berth, Entrant, Round
+from bracket.rounds import progress, results, standings
+from core import bulk
+from core.errors import NotAllowedError
+from tournaments.models import Entry, Event
+from tournaments.money import payouts, refunds
+from tournaments.outbox import mail
+from tournaments.running import chores, places
+from tournaments.running.status import transition
+
+Chore = Event.Chore
+NOBODY_PLAYED = "Nobody has played a hand, so refund the entries instead."
 
 
 def finish(event: Event) -> None:
-    if standings.has_a_winner(event.bracket, places.store(event, final=True)):
-        payouts.pay_out(event)
-        transition(event, Event.Status.FINISHED)
-    else:
-        cancel(event, "No finalist came.")
-
-
-def open_tables(event: Event) -> list[int]:
-    statuses = [Table.Status.GATHERING, Table.Status.PLAYING]
-    tables = Table.objects.filter(match__round__bracket=event.bracket, status__in=statuses)
-    return list(tables.order_by("pk").values_list("pk", flat=True))
+    chores.add(event, Chore.PAYOUT)
 
 
 def cancel(event: Event, reason: str, by: User | None = None) -> None:
     if event.has_ended:
         return
-    for table_id in open_tables(event):
-        control.abandon(table_id)
     payouts.revive_debts(event, f"{event.name} was cancelled", by)
-    refund_a_batch(event, by)
-    # A reopened event may have had its guarantee paid in.
-    if top_up := Transaction.objects.filter(key=f"guarantee:{event.pk}").first():
-        ledger.reverse(top_up, f"{event.name} was cancelled", by=by)
-    told = event.entries.filter(status__in=Entry.ACTIVE).select_related("user")
-    mail.queue(mail.CANCELLED, told)
-    waitlist.dissolve(event)
-    event.entries.exclude(place=None).update(place=None)
     event.end_reason = reason
     transition(event, Event.Status.CANCELLED)
+    chores.drop(event, Chore.DRAW, Chore.SEATING, Chore.PLACES, Chore.PAYOUT, Chore.REMINDERS)
+    chores.add(event, Chore.TABLES, Chore.REFUNDS, Chore.CANCELLATION, Chore.WAITLIST, by=by)
 
 
-def refund_a_batch(event: Event, by: User | None = None) -> None:
-    """The sweep does the rest, so that a large event's refunds never hold up the whole site."""
-    owed = payments.unrefunded(event).select_related("payment", "user").order_by("position")
-    for entry in owed[:REFUNDS_AT_ONCE]:
-        payments.refund(entry, f"{event.name} was cancelled", by)
+@chores.plans(Chore.REFUNDS)
+def _refunding(event: Event, by: User | None) -> Iterator[chores.Batch]:
+    return refunds.of_event(event, f"{event.name} was cancelled", by)
+
+
+@chores.plans(Chore.CANCELLATION)
+def _calling_off(event: Event, by: User | None) -> Iterator[chores.Batch]:
+    for told in bulk.batches(mail.addressed(event.entries.filter(status__in=Entry.ACTIVE))):
+        yield chores.batch(mail.queue_for, mail.CANCELLED, told)
+    for placed in bulk.batches(bulk.keys(event.entries.exclude(place=None))):
+        yield chores.batch(Entry.objects.filter(pk__in=placed).update, place=None)
 
 
 def may_share_pool(event: Event) -> bool:
     ended = event.bracket.rounds.filter(status=Round.Status.FINISHED)
-    return event.status == Event.Status.RUNNING and ended.exists()
+    return event.status == Event.Status.RUNNING and not event.is_paying_out and ended.exists()
+
+
+def check_may_share_pool(event: Event) -> None:
+    if not may_share_pool(event):
+        raise NotAllowedError("The pool can be shared only while playing, once a round has ended.")
+    chores.check_done(event, Chore.SEATING)
+    # A small event finds this out for itself, and counts the tables that are playing too.
+    played = Berth.objects.filter(round__bracket=event.bracket_id, came=True)
+    if not chores.is_small(event) and not played.filter(entrant__disqualified=False).exists():
+        raise NotAllowedError(NOBODY_PLAYED)
 
 
 def share_pool(event: Event, reason: str, by: User | None = None) -> None:
     """Stop play, with all who are still in sharing first place."""
-    if not may_share_pool(event):
-        raise NotAllowedError("The pool can be shared only while playing, once a round has ended.")
-    for table_id in open_tables(event):
-        control.abandon(table_id)
-    if round_ := progress.current_round(event.bracket):
-        results.claim_finished(round_)
-        standings.mark_those_still_in(round_)
-    if not standings.anybody_may_win(places.store(event, final=True)):
-        raise NotAllowedError("Nobody has played a hand, so refund the entries instead.")
-    payouts.pay_out(event, by)
+    check_may_share_pool(event)
     event.end_reason = reason
-    transition(event, Event.Status.FINISHED)
+    chores.drop(event, Chore.DRAW, Chore.PLACES)
+    chores.add(event, Chore.TABLES, Chore.PAYOUT, by=by)
 
 
 def settle_again(event: Event, by: User) -> None:
     """Places, and a finished event's prizes, after one of its results has changed."""
-    if not event.has_ended:
-        places.store(event, final=False)
+    if event.has_ended:  # In one go, since a prize that cannot be taken back must stop it all.
+        chores.add(event, Chore.PAYOUT, by=by, at_once=True)
+    else:
+        chores.add(event, Chore.PLACES)
+
+
+@chores.plans(Chore.PAYOUT)
+def _settling(event: Event, by: User | None) -> Iterator[chores.Batch]:
+    if stopped_in := progress.current_round(event.bracket):
+        yield from _marking_those_still_in(event, stopped_in)
+    worked_out = standings.work_out(event.bracket, final=True)
+    yield from places.storing(event, worked_out)
+    if event.has_ended or event.end_reason:
+        if not standings.anybody_may_win(worked_out):
+            no_winner = "That would leave nobody who may win the pool."
+            raise NotAllowedError(no_winner if event.has_ended else NOBODY_PLAYED)
+    elif not standings.has_a_winner(event.bracket, worked_out):
+        yield partial(cancel, reason="No finalist came.")
         return
-    if event.dealing.uses_score_sheets and (stopped_in := progress.current_round(event.bracket)):
-        # The pool was shared, and who was still in by then may have changed.
-        event.bracket.entrants.update(shares_first=False)
-        standings.mark_those_still_in(stopped_in)
-    if not standings.anybody_may_win(places.store(event, final=True)):
-        raise NotAllowedError("That would leave nobody who may win the pool.")
-    payouts.pay_out(event, by)
+    yield from payouts.paying_out(event, by)
+    yield _mark_finished
+
+
+def _marking_those_still_in(event: Event, round_: Round) -> Iterator[chores.Batch]:
+    """Once a prize rests on that, only a corrected score sheet changes it."""
+    paid = event.has_ended or event.entries.filter(prize__gt=0).exists()
+    if paid and not (event.has_ended and event.dealing.uses_score_sheets):
+        return
+    for found in results.read(round_):
+        yield chores.batch(results.claim, found)
+    for rows in standings.read_abandoned(round_):
+        yield chores.batch(standings.note_abandoned, rows)
+    still_in = standings.still_in(round_)
+    marked = set(bulk.keys(event.bracket.entrants.filter(shares_first=True)))
+    for some in bulk.batches([(pk, pk in still_in) for pk in sorted(still_in ^ marked)]):
+        yield chores.batch(bulk.update, Entrant, ["shares_first"], some)
+
+
+def _mark_finished(event: Event) -> None:
+    chores.drop(event, Chore.PAYOUT)  # With the status, so that no page sees one without the other.
+    if not event.has_ended:
+        transition(event, Event.Status.FINISHED)
 
 
 def reopen(event: Event, reason: str, by: User) -> None:

@@ -5,21 +5,21 @@ workers at once therefore changes nothing more.
 """
 
 import logging
-from functools import partial
+from collections.abc import Iterator
 
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 
+from accounts.models import User
 from blackjack.wording import counted
-from bracket import steps
-from bracket.rounds import progress, results, setup
-from core import clock
+from bracket.rounds import results, setup
+from core import bulk, clock
 from core.database import AWAY
 from tournaments.entries import bots, waitlist
 from tournaments.events import editing, terms
-from tournaments.models import Event
-from tournaments.money import add_ons, prize_pool
+from tournaments.models import Entry, Event
+from tournaments.money import prize_pool
 from tournaments.outbox import mail
-from tournaments.running import endings, places, timetable
+from tournaments.running import chores, endings, rounds, timetable
 from tournaments.running.locking import changing
 from tournaments.running.status import transition
 from tournaments.running.timetable import RETRY_STUCK_SECONDS, has_come
@@ -27,27 +27,34 @@ from tournaments.staff import log
 
 logger = logging.getLogger(__name__)
 
-Status = Event.Status
+Status, Chore = Event.Status, Event.Chore
 
 
 def due_events() -> list[int]:
     """Those whose time has come, and those with a result that nobody has taken in."""
-    with_results = Q(bracket__in=results.unclaimed().values("round__bracket"))
-    due = Q(due_at__lte=clock.now()) | (with_results & Q(status=Status.RUNNING, error=""))
-    return list(Event.objects.filter(due).order_by("pk").values_list("pk", flat=True))
+    running = Event.objects.filter(status=Status.RUNNING, error="")
+    unclaimed = results.unclaimed().filter(round__bracket=OuterRef("bracket"))
+    due = Q(due_at__lte=clock.now()) | Q(chores_due_at__lte=clock.now(), error="")
+    found = bulk.keys(Event.objects.filter(due)) + bulk.keys(running.filter(Exists(unclaimed)))
+    return sorted(set(found))
 
 
 def advance(event_id: int) -> None:
-    with changing(event_id) as event:
-        if event.status == Status.CANCELLED:
-            endings.refund_a_batch(event)
-        elif not event.paused_at:
-            while _step(event):
-                pass
-        elif round_ := progress.current_round(event.bracket):
-            # A pause stops the timetable, but players still learn how their table ended.
-            results.claim_finished(round_)
-        event.error = ""
+    while True:
+        # A pause stops the timetable, but players still learn how their table ended.
+        after = rounds.take_in_results(event_id)
+        if after and not after.error and not has_come(after.due_at):
+            return
+        with changing(event_id) as event:
+            stepped = False
+            while not event.paused_at and not event.chores and _step(event):
+                stepped = True
+            event.error = ""
+            taken = chores.take(event)
+        if taken:
+            chores.work_through(event)
+        elif not stepped:
+            return
 
 
 def advance_or_mark_stuck(event_id: int) -> None:
@@ -66,7 +73,7 @@ def advance_or_mark_stuck(event_id: int) -> None:
 
 def _step(event: Event) -> bool:
     if event.status == Status.RUNNING:
-        return _play_on(event)
+        return rounds.play_on(event)
     if event.status == Status.ANNOUNCED and has_come(event.opens_at or clock.now()):
         transition(event, Status.OPEN)
     elif event.status == Status.OPEN and has_come(timetable.closing_at(event)):
@@ -78,15 +85,22 @@ def _step(event: Event) -> bool:
     elif event.status == Status.CLOSED and has_come(timetable.start_at(event)):
         start(event)
     elif event.status in (Status.OPEN, Status.CLOSED) and has_come(timetable.reminder_at(event)):
-        mail.queue(mail.REMINDER, terms.entered(event).select_related("user"))
         event.reminded = True
+        chores.add(event, Chore.REMINDERS)
     else:
         return False
     return True
 
 
+@chores.plans(Chore.REMINDERS)
+def _reminding(event: Event, by: User | None) -> Iterator[chores.Batch]:
+    for some in bulk.batches(mail.addressed(terms.entered(event))):
+        yield chores.batch(mail.queue_for, mail.REMINDER, some)
+
+
 def close_registration(event: Event) -> None:
-    waitlist.dissolve(event)
+    event.entries.filter(status=Entry.Status.OFFERED).update(status=Entry.Status.LAPSED)
+    chores.add(event, Chore.WAITLIST)
     bots.fill(event, event.bots)
     transition(event, Status.CLOSED)
     if event.sit_and_go:
@@ -102,18 +116,24 @@ def close_registration(event: Event) -> None:
 
 
 def field_if_started(event: Event) -> int:
-    present = event.dealing.present(terms.entrants(event)).count()
-    return max(present, event.bots if event.status == Status.OPEN else 0)
+    return max(terms.present(event), event.bots if event.status == Status.OPEN else 0)
 
 
 def fix_bracket(event: Event) -> None:
-    """Number those who have entered, in order, and fix the plan for them (B1)."""
-    setup.fix_field(event.bracket, list(terms.entrants(event).order_by("entry__position")))
+    """Fix the plan for those who have entered, and number them in order (B1)."""
     fix_plan(event)
+    chores.add(event, Chore.FIELD)
+
+
+@chores.plans(Chore.FIELD)
+def _numbering(event: Event, by: User | None) -> Iterator[chores.Batch]:
+    entered = bulk.fetch(terms.entered(event).order_by("position"), "entrant")
+    for some in bulk.batches(setup.renumbering(event.bracket, [pk for (pk,) in entered])):
+        yield chores.batch(setup.renumber, event.bracket_id, some)
 
 
 def fix_plan(event: Event) -> None:
-    field = terms.fixed_field(event)
+    field = terms.present(event)
     if misfit := terms.plan_misfit(event, field):
         detail = f"The director's plan does not fit {counted(field, 'player')}. {misfit}"
         log.record(event, None, "Used the default plan", detail=detail)
@@ -132,15 +152,3 @@ def start(event: Event) -> None:
     bracket.rounds.filter(number=1).update(starts_at=clock.now())
     event.locked_shares = prize_pool.shares(event, terms.entered(event).count())
     transition(event, Status.RUNNING)
-
-
-def _play_on(event: Event) -> bool:
-    round_ = progress.current_round(event.bracket)
-    if round_ is None:
-        endings.finish(event)
-        return True
-    was_waiting = round_.awaits_players
-    stepped = steps.step(round_, event.break_seconds, partial(add_ons.chips_bought, event))
-    if was_waiting and not round_.awaits_players and round_.number > 1:
-        places.store(event, final=False)  # Those left without a seat are now surely out.
-    return stepped

@@ -1,27 +1,35 @@
-"""Keeping each entry's overall place. The caller holds the event's lock."""
+"""Keeping each entry's overall place."""
 
-from collections import defaultdict
+from collections.abc import Iterator, Mapping
 
+from accounts.models import User
 from bracket.rounds import standings
 from bracket.rounds.standings import Overall
-from core.database import batched
+from core import bulk
 from tournaments.models import Entry, Event
+from tournaments.running import chores
 
 
 def stored(event: Event) -> dict[int, Overall]:
     """By entrant id."""
-    rows = event.bracket.entrants.values_list("pk", "entry__place", "entry__may_win")
-    return {pk: Overall(place, may_win) for pk, place, may_win in rows}
+    rows = bulk.fetch(event.bracket.entrants.all(), "pk", "entry__place", "entry__may_win")
+    return {pk: Overall(place, bool(may_win)) for pk, place, may_win in rows}
 
 
-def store(event: Event, *, final: bool) -> dict[int, Overall]:
-    """Work them out from the tables. Until `final`, only those who are surely out get one."""
-    before, worked_out = stored(event), standings.work_out(event.bracket, final=final)
-    changed = defaultdict(list)
-    for entrant, standing in worked_out.items():
-        if standing != before[entrant]:
-            changed[standing].append(entrant)
-    for standing, entrants in changed.items():
-        for batch in batched(entrants):
-            Entry.objects.filter(entrant__in=batch).update(**standing._asdict())
-    return worked_out
+@chores.plans(Event.Chore.PLACES)
+def _so_far(event: Event, by: User | None) -> Iterator[chores.Batch]:
+    """Only those who are surely out get one."""
+    return storing(event, standings.work_out(event.bracket, final=False))
+
+
+def storing(event: Event, worked_out: Mapping[int, Overall]) -> Iterator[chores.Batch]:
+    """From the last up, so that whoever has no place yet did no worse than those who have."""
+    rows = bulk.fetch(event.entries.all(), "pk", "entrant", "place", "may_win")
+    changed = [
+        (pk, *standing)
+        for pk, entrant, place, may_win in rows
+        if (standing := worked_out.get(entrant)) and standing != (place, may_win)
+    ]
+    changed.sort(key=lambda row: -(row[1] or 0))
+    for batch in bulk.batches(changed):
+        yield chores.batch(bulk.update, Entry, Overall._fields, batch)

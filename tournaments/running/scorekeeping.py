@@ -16,7 +16,7 @@ from bracket.rounds import results
 from core.errors import NotAllowedError
 from tournaments.models import Event
 from tournaments.money import add_ons
-from tournaments.running import dropping, endings, previews
+from tournaments.running import chores, dropping, endings, previews
 from tournaments.running.locking import changing
 from tournaments.running.orders import giving
 from tournaments.staff import log, roles
@@ -68,6 +68,7 @@ def enter(
         sheets.check_not_overtaken(match, version)
         if event.status != Event.Status.RUNNING:
             raise NotAllowedError("This event is not being played.")
+        chores.check_done(event, Event.Chore.PAYOUT)
         if match.round.is_final and all(line.out == Exit.NO_SHOW for line in lines):
             # It would refund the whole event at once, which no correction can undo.
             raise NotAllowedError("If no finalist has come, the director cancels the event.")
@@ -125,6 +126,7 @@ def _correct(
 ) -> Correction:
     if event.status == Event.Status.CANCELLED or not match.finished:
         raise NotAllowedError("That table has no result to correct.")
+    chores.check_done(event, Event.Chore.SEATING, Event.Chore.PAYOUT)
     if not match.round.is_final:
         dropping.withdraw_the_barred(event)
     old_results, old_seats = results.berths_of(match), _later_seats(match)

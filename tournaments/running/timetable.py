@@ -10,14 +10,11 @@ from core import clock
 from core.database import scalar
 from tournaments.events import terms
 from tournaments.models import Entry, Event
-from tournaments.money import payments
 
 REMIND_BEFORE_START = timedelta(minutes=30)
 # In a Sit & Go with bots, other people have this long to join the first one.
 BOTS_WAIT = timedelta(seconds=12)
 RETRY_STUCK_SECONDS = 30
-# The pause lets other writers at the database.
-BETWEEN_REFUND_BATCHES_SECONDS = 1
 
 
 def reminder_at(event: Event) -> datetime | None:
@@ -55,6 +52,8 @@ def first_offer_expires_at(event: Event) -> datetime | None:
 
 
 def next_due(event: Event) -> datetime | None:
+    if event.chores:  # No other step is taken until they are done.
+        return event.chores_due_at
     times: list[datetime | None] = []
     match None if event.paused_at else event.status:
         case Event.Status.ANNOUNCED:
@@ -66,8 +65,6 @@ def next_due(event: Event) -> datetime | None:
             times = [start_at(event), reminder_at(event)]
         case Event.Status.RUNNING:
             times = [_play_due(progress.current_round(event.bracket))]
-        case Event.Status.CANCELLED if payments.unrefunded(event).exists():
-            times = [clock.after(BETWEEN_REFUND_BATCHES_SECONDS)]
     if event.error:  # The sweep finds a stuck event only by its due time.
         times.append(clock.after(RETRY_STUCK_SECONDS))
     return min(filter(None, times), default=None)

@@ -41,7 +41,7 @@ def voided_draws(event: Event) -> dict[str, Any]:
     if event.status != Event.Status.RUNNING or not event.dealing.uses_score_sheets:
         return {}
     found = event.bracket.draws.select_related("round")
-    return {"voided": draws.voided_for_now(found.defer("holders", "winners", "round__arrivals"))}
+    return {"voided": draws.voided_for_now(found)}
 
 
 @register.inclusion_tag("tournaments/_seat_call.html", takes_context=True)

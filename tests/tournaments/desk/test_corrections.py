@@ -129,7 +129,7 @@ def test_a_draw_on_wrong_tickets_is_voided_in_public_and_held_anew(director, clo
     correct(event, match_of(event, 1), director, 1, 2, 5)
     held.refresh_from_db()
     fresh = held.round.draws.get(void_reason="")
-    assert (held.void_reason, len(held.winners), fresh.held_at) == ("Miscounted", 2, None)
+    assert (held.void_reason, len(held.winners.rows), fresh.held_at) == ("Miscounted", 2, None)
     assert fresh.seed != held.seed
     end_break(event, clock)
     after = seating(event, 2)

@@ -63,8 +63,8 @@ def test_a_bye_in_a_room_is_called_one(client, director):
 def test_an_online_bye_is_called_one_and_no_table_is_at_hand_0(client, director, clock):
     event = staged(clock, 10, 1, format="cruise")
     first = event.bracket.rounds.first()
-    first.arrivals = sorted(one.arrival for one in seating.field_of(first).values())
-    gone = seating.drawn_tables(first)[0][first.advance :]
+    arrivals = seating.in_order(seating.field_of(first))
+    gone = seating.drawn_tables(first, arrivals)[0][first.advance :]
     event.bracket.entrants.filter(number__in=gone).update(withdrawn=True)
     go_to(event, clock, event.starts_at)
     for table in Table.objects.all():

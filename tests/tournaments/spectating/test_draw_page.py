@@ -4,6 +4,7 @@ import pytest
 
 from benchmarks import staging
 from blackjack.proofs.verifying import verify
+from bracket.models import Winners
 from bracket.rounds import chances, draws, proofs, whereabouts
 from tests.support.people import make_user
 from tests.tournaments.spectating.support import staged, text_of
@@ -60,14 +61,14 @@ def test_X5_no_page_tells_a_ticket_before_its_time(client, clock):
     root = f"/events/{event.slug}/"
     others = ["bracket/", "embed/", "screen/", "standings/", "standings.csv"]
     paths = [path, f"{path}check/", f"{path}proof.json", *(root + other for other in others)]
-    real = draw.winners
+    real, stored = draw.winners.rows, Winners.objects.filter(draw=draw)
     losers = [[99, one.id] for one in draws.holders(draw) if one.id not in {row[1] for row in real}]
     for shown, seconds in [(0, 2.9), (1, 3)]:
         clock.advance(seconds)
         pages = [client.get(one).content for one in paths]
-        event.bracket.draws.filter(pk=draw.pk).update(winners=real[:shown] + losers[: 2 - shown])
+        stored.update(rows=real[:shown] + losers[: 2 - shown])
         assert [client.get(one).content for one in paths] == pages
-        event.bracket.draws.filter(pk=draw.pk).update(winners=real)
+        stored.update(rows=real)
         assert sum(bool(slot.ticket) for slot in client.get(path).context["slots"]) == shown
     clock.advance(0.1)
     slots = client.get(path).context["slots"]

@@ -34,7 +34,7 @@ class RoundSheet(NamedTuple):
 
 
 def _seated_rounds(event: Event) -> list[Round]:
-    rounds = event.bracket.rounds.filter(arrivals__isnull=False).defer("arrivals")
+    rounds = (one for one in event.bracket.rounds.all() if one.is_seated)
     return list(rounds) if event.dealing.uses_score_sheets else []
 
 

@@ -10,6 +10,7 @@ from accounts.models import User
 from bracket.models import Match
 from core.errors import NotAllowedError
 from tournaments.models import Event
+from tournaments.running import chores
 from tournaments.running.locking import changing
 from tournaments.running.orders import ORDERS
 from tournaments.running.orders.order import Answers, Order, Target
@@ -33,6 +34,15 @@ def target(
     )
 
 
+def prepare(name: str, aim: Target) -> Order:
+    """Raises NotAllowedError if the order cannot be given now."""
+    event = aim.event
+    # A payout that is stuck before its first prize can still be called off.
+    if event.is_paying_out and (name != "cancel" or event.entries.filter(prize__gt=0).exists()):
+        chores.check_done(event, Event.Chore.PAYOUT)
+    return ORDERS[name](aim)
+
+
 def give(
     name: str,
     event_id: int,
@@ -49,10 +59,11 @@ def give(
         if token and log.has_token(token):
             return None
         aim = target(event, by, match_id=match_id, entry_id=entry_id)
-        order = ORDERS[name](aim)
+        order = prepare(name, aim)
         if seen not in (None, order.fingerprint):
             raise UnconfirmedError("The event has moved on. Look at the order again.")
         cleaned = _clean(order, answers)
+        chores.interrupt(event)
         order.carry_out(cleaned)
         details = [str(aim.match or ""), *(f"{key}: {cleaned[key]}" for key in order.fields or ())]
         log.record(

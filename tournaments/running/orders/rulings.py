@@ -6,10 +6,9 @@ from accounts.models import User
 from bracket.models import Entrant
 from bracket.rounds import leaving, whereabouts
 from core.errors import NotAllowedError
-from tables import control
 from tournaments.events import terms
 from tournaments.models import Entry, Event
-from tournaments.running import dropping, endings, previews
+from tournaments.running import chores, dropping, endings, previews
 from tournaments.running.orders.order import Answers, Order, Target, require
 
 Status = Event.Status
@@ -33,9 +32,8 @@ def announce(target: Target) -> Order:
         effect.append(f"It replaces “{event.announcement}”")
 
     def carry_out(answers: Answers) -> None:
-        event.announcement = words = " ".join(answers["text"].split())
-        for table_id in endings.open_tables(event):
-            control.announce(table_id, words)
+        event.announcement = " ".join(answers["text"].split())
+        chores.add(event, Event.Chore.ANNOUNCEMENT)
 
     return Order("Announce", "Announced", effect, carry_out, False, {"text": text})
 
@@ -81,6 +79,7 @@ def disqualify(target: Target) -> Order:
     require(event.status != Status.CANCELLED, "The event was cancelled.")
     require(event.has_begun, "Play has not begun. Refuse the entry instead.")
     require(not entry.entrant.disqualified, f"{entry.user} is already disqualified.")
+    chores.check_done(event, Event.Chore.FIELD)
     effect = [f"{entry.user} ranks last, wins nothing and is not refunded. This cannot be undone."]
     effect.append("They are shown your reason. The public sees only that they were disqualified.")
     if event.has_ended:

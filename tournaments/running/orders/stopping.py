@@ -4,7 +4,8 @@ from django.template.defaultfilters import pluralize
 
 from tournaments.events import editing, terms
 from tournaments.models import Event
-from tournaments.running import endings, previews
+from tournaments.money import prize_pool
+from tournaments.running import chores, endings, previews
 from tournaments.running.orders.order import Answers, Order, Target, require
 from wallet.money import format_money
 
@@ -39,8 +40,17 @@ def cancel(target: Target) -> Order:
 def share(target: Target) -> Order:
     event = target.event
     effect = ["Play stops, and all who are still in share first place. This cannot be undone."]
-    with previews.trial(event) as copy, previews.prize_changes(copy, effect):
-        endings.share_pool(copy, "Preview", target.by)
+    endings.check_may_share_pool(event)
+    if chores.is_small(event):
+        with previews.trial(event) as copy, previews.prize_changes(copy, effect):
+            endings.share_pool(copy, "Preview", target.by)
+    else:  # A list of names would be too long to read, and out of date with the next hand.
+        pool = format_money(prize_pool.pool(event, terms.entered(event).count()))
+        effect.append(
+            f"The pool is {pool}. They divide the prizes of as many places as they fill, equally. "
+            "Any lower prizes go to those who went out last."
+        )
+        effect.append("The control room lists the prizes as they are paid.")
 
     def carry_out(answers: Answers) -> None:
         endings.share_pool(event, answers["reason"], target.by)

@@ -12,7 +12,7 @@ from core.errors import NotAllowedError
 from tables import control
 from tournaments.events import editing, terms
 from tournaments.models import Event
-from tournaments.running import endings, lifecycle
+from tournaments.running import chores, lifecycle
 from tournaments.running.orders.order import Answers, Order, Target, require
 from tournaments.running.status import transition
 
@@ -143,8 +143,7 @@ def pause(target: Target) -> Order:
     def carry_out(answers: Answers) -> None:
         event.paused_at = clock.now()
         draws.pause(event.bracket)
-        for table_id in endings.open_tables(event):
-            control.pause(table_id, control.Pause.EVENT)
+        chores.add(event, Event.Chore.TABLES)
 
     effect = ["Every table’s clock freezes, and so does any break or draw, until you resume."]
     return Order("Pause the event", "Paused the event", effect, carry_out, False)
@@ -161,8 +160,7 @@ def resume(target: Target) -> Order:
             progress.schedule(round_, due + (clock.now() - paused_at))
         event.paused_at = None
         draws.resume(event.bracket)
-        for table_id in endings.open_tables(event):
-            control.resume(table_id, control.Pause.EVENT)
+        chores.add(event, Event.Chore.TABLES)
 
     effect = [
         "Every table, and any break, goes on with the time that it had left.",

@@ -54,7 +54,7 @@ class Card(NamedTuple):
 
 
 def table_name(round_: Round, number: int) -> str:
-    return round_.title if len(round_.tables) == 1 else f"{round_.title}, table {number}"
+    return round_.title if round_.table_count == 1 else f"{round_.title}, table {number}"
 
 
 def load(judge: Judge, wanted: Mapping[int, range]) -> dict[int, list[Card]]:
@@ -150,7 +150,8 @@ def _progress(match: Mapping[str, Any], round_: Round, rows: list[Row]) -> tuple
         return "stopped", "Stopped"
     if status is None and sum(not row.forfeited for row in rows) <= round_.advance:
         return "seated", "Bye"
-    if status == Table.Status.GATHERING or round_.status == Round.Status.SEATED:
+    undealt = status is None and round_.status in (Round.Status.SEATING, Round.Status.SEATED)
+    if undealt or status == Table.Status.GATHERING:
         return "seated", "Taking seats"
     if status is None:
         counted = match["counted_after"]

@@ -76,10 +76,10 @@ def draw_check(request: HttpRequest, slug: str, draw_id: int) -> HttpResponse:
 def seating_check(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     event = visible_event(request, slug)
     live.show(request, event)
-    rounds = event.bracket.rounds.defer("arrivals")
+    rounds = event.bracket.rounds.all()
     # The first round's seed is the bracket's own, and is there before any plan is.
     round_ = rounds.first() if number == 1 else get_object_or_404(rounds, number=number)
-    seated = rounds.filter(number=number, arrivals__isnull=False).exists()
+    seated = round_ is not None and round_.is_seated
     context = {
         "subject": f"{event.name}: seating for the {round_.title if round_ else 'first'} round",
         "commitment": (round_ or event.bracket).commitment,

@@ -92,6 +92,8 @@ class Overview:
                 "Cancelled",
                 "Refunds are on their way." if event.due_at else "Every entry was refunded.",
             )
+        if event.is_paying_out:
+            return Headline("Play is over", "The prizes are being paid.")
         if event.has_ended or (self.rounds and round_ is None):
             return Headline("Final result")
         if event.paused_at:
@@ -102,6 +104,8 @@ class Overview:
             tables, finished = self.tallies.get(round_.pk, Tally())
             detail = f"{finished:,} of {tables:,} tables finished" if tables > 1 else "Playing now"
             return Headline(round_.title, detail)
+        if round_.status == Round.Status.SEATING:
+            return Headline(round_.title, "The players are being seated.")
         if round_.status == Round.Status.SEATED:
             return Headline(round_.title, "Please take your seats.")
         return self._in_the_break(round_)

@@ -110,7 +110,7 @@ def standings_csv(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 def find_draw(event: Event, draw_id: int) -> Draw:
-    draws = event.bracket.draws.select_related("round").defer("round__arrivals")
+    draws = event.bracket.draws.select_related("round")
     found = get_object_or_404(draws, pk=draw_id)
     found.round.bracket = event.bracket
     return found
