@@ -11,12 +11,13 @@ from typing import Any
 
 import uvloop
 
-from benchmarks.load import crowds, scenes
+from benchmarks.load import crowds, scenes, steps
 from benchmarks.load.scenes import Figures
 from benchmarks.load.sites import SETUPS
 from config.local_services import MissingProgramError
 
 Scene = Callable[[], Coroutine[Any, Any, Figures]]
+FORMER_NAMES = {"seating-cluster": "steps-cluster", "seating-embedded": "steps-embedded"}
 
 
 def _scenes(*, quick: bool) -> dict[str, Scene]:
@@ -32,8 +33,8 @@ def _scenes(*, quick: bool) -> dict[str, Scene]:
         "steady-embedded": partial(scenes.steady, "embedded", 1000 // part, 2 * seconds),
         "steady-cluster": partial(scenes.steady, "cluster", 500 // part, 2 * seconds),
         "spectators": partial(scenes.spectators, "embedded", 2000 // part, 2 * seconds),
-        "seating-cluster": partial(scenes.seating, "cluster", 10_000 // part, 100 // part),
-        "seating-embedded": partial(scenes.seating, "embedded", 10_000 // part, 100 // part),
+        "steps-cluster": partial(steps.steps, "cluster", 100_000 // part**2, 100 // part),
+        "steps-embedded": partial(steps.steps, "embedded", 100_000 // part**2, 100 // part),
         "entries": partial(scenes.entries, 1000 // part, through_pages=True),
         "entries-direct": partial(scenes.entries, 1000 // part, through_pages=False),
     }
@@ -49,6 +50,8 @@ def _summary(results: dict[str, Figures]) -> Figures:
 
 
 def _line(name: str, figures: Figures) -> str:
+    if all(isinstance(part, dict) for part in figures.values()):
+        return "\n".join([name, *(_line(f"  {key}", part) for key, part in figures.items())])
     return f"{name:17} " + "  ".join(f"{key} {value}" for key, value in figures.items())
 
 
@@ -60,14 +63,16 @@ def main() -> int:
     parser.add_argument("--json", action="store_true")
     arguments = parser.parse_args()
     chosen = names if arguments.scenes == ["all"] else arguments.scenes or SETUPS
-    if unknown := [name for name in chosen if name not in names]:
+    if unknown := [name for name in chosen if name not in (*names, *FORMER_NAMES)]:
         parser.error(f"{unknown[0]} is not one of: {', '.join(names)}")
     most_files = min(resource.getrlimit(resource.RLIMIT_NOFILE)[1], 2**16)
     resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
     load, results = os.getloadavg()[0], {}
     for name in chosen:
         try:
-            results[name] = uvloop.run(_scenes(quick=arguments.quick)[name]())
+            results[name] = uvloop.run(
+                _scenes(quick=arguments.quick)[FORMER_NAMES.get(name, name)]()
+            )
         except MissingProgramError as error:
             parser.exit(2, f"{name}: {error}\n")
         print(_line(name, results[name]), file=sys.stderr if arguments.json else None, flush=True)

@@ -38,7 +38,7 @@ def fetch(rows: QuerySet[Any], *columns: Any) -> Sequence[Row]:
     names = ", ".join(f"c{index}" for index in range(len(columns)))
     whole = f"WITH found ({names}) AS ({sql}) SELECT json_group_array(json_array({names}))"
     with connection.cursor() as cursor:
-        cursor.execute(f"{whole} FROM found", parameters)
+        cursor.execute(f"SELECT ({whole} FROM found)", parameters)
         found: list[Row] = orjson.loads(cursor.fetchone()[0])
     return found
 

@@ -73,16 +73,8 @@ def _stop(tables: list[_Open], order: Control, **changes: object) -> None:
     if lines:
         logs = [[pk, [[seq, at, text]]] for pk, seq in lines]
         topics.publish_on_commit(journal.STEPS_TOPIC, logs=logs)
-    _tell([one.pk for one in tables if not one.is_playing], reload=True)
-
-
-def _tell(table_ids: Sequence[int], **body: Any) -> None:
-    async def publish() -> None:
-        for table_id in table_ids:
-            await topics.publish(journal.table_topic(table_id), **body)
-
-    if table_ids:
-        topics.send_on_commit(publish)
+    if gathering := [one.pk for one in tables if not one.is_playing]:
+        opening.tell_rooms(*gathering)
 
 
 def pause(table_id: int, what: Pause = Pause.TABLE) -> None:
@@ -111,10 +103,10 @@ def resume_all(table_ids: Sequence[int], what: Pause, loaded: Mapping[int, Live]
     others = {one.pk: [other for other in one.paused_by if other != what] for one in tables}
     bulk.update(Table, ["paused_by"], [(pk, json.dumps(left)) for pk, left in others.items()])
     freed = [table for table in tables if table.is_paused and not others[table.pk]]
-    gathering = [table.pk for table in freed if not table.is_playing]
-    starts_by = clock.after(opening.MOST_GATHERING_SECONDS)
-    Table.objects.filter(pk__in=gathering).update(deadline=clock.now(), starts_by=starts_by)
-    _tell(gathering, reload=True)
+    if gathering := [table.pk for table in freed if not table.is_playing]:
+        starts_by = clock.after(opening.MOST_GATHERING_SECONDS)
+        Table.objects.filter(pk__in=gathering).update(deadline=clock.now(), starts_by=starts_by)
+        opening.tell_rooms(*gathering)
     runs = []
     for table in filter(lambda one: one.is_playing, freed):
         live = loaded.get(table.pk)
@@ -182,15 +174,25 @@ def announce(table_id: int, text: str) -> None:
 
 def announce_to_all(table_ids: Sequence[int], text: str) -> None:
     """The event has stored this announcement (see `hooks`). An empty one takes the last down."""
-    _tell(table_ids, relay=messages.encode({"type": "announcement", "text": text}))
-    _tell(table_ids, reload=True)
+    _relay_to_all(table_ids, {"type": "announcement", "text": text})
+    opening.tell_rooms(*table_ids)
 
 
 def switch_chat(table_ids: Sequence[int], *, on: bool) -> None:
     Table.objects.filter(pk__in=table_ids).update(chat=on)
-    _tell(table_ids, relay=messages.encode({"type": "chat_switch", "on": on}))
+    _relay_to_all(table_ids, {"type": "chat_switch", "on": on})
 
 
 def relay(table_id: int, message: dict[str, Any]) -> None:
     """Send something that is no part of the game, such as chat, to all who watch the table."""
-    topics.publish_on_commit(journal.table_topic(table_id), relay=messages.encode(message))
+    _relay_to_all([table_id], message)
+
+
+def _relay_to_all(table_ids: Sequence[int], message: dict[str, Any]) -> None:
+    encoded = messages.encode(message)
+
+    async def publish() -> None:
+        for table_id in table_ids:
+            await topics.publish(journal.table_topic(table_id), relay=encoded)
+
+    topics.send_on_commit(publish)

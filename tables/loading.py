@@ -1,6 +1,5 @@
 """From rows to a live table."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import reduce
 from typing import NamedTuple
@@ -88,8 +87,6 @@ def current(table: Table, seats: list[Seat]) -> Live:
 
 def several(table_ids: Sequence[int]) -> dict[int, tuple[Live, list[Seat]]]:
     """By id, those of these tables whose play has begun."""
-    seats = defaultdict(list)
-    for seat in Seat.objects.filter(table__in=table_ids).select_related("user"):
-        seats[seat.table_id].append(seat)
-    begun = Table.objects.filter(pk__in=table_ids, began_at__isnull=False)
+    begun = list(Table.objects.filter(pk__in=table_ids, began_at__isnull=False))
+    seats = seats_at(begun)
     return {table.pk: (current(table, seats[table.pk]), seats[table.pk]) for table in begun}

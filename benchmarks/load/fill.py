@@ -18,7 +18,6 @@ from django.core.management import call_command
 from django.db import connection, transaction
 
 from accounts.models import User
-from benchmarks import staging
 from benchmarks.load.fill_event import big_event, outcome
 from benchmarks.load.people import people, sign_in
 from blackjack.formats import default_rules
@@ -29,7 +28,6 @@ from tables.models import Seat, Table
 from tournaments.entries import entering
 from tournaments.events import editing, terms
 from tournaments.models import Event
-from tournaments.running.locking import changing
 from wallet import ledger
 from wallet.play_money import ensure_starting_balance
 
@@ -69,25 +67,6 @@ def _event(**terms: Any) -> Event:
     return editing.publish(draft.pk)
 
 
-def field(entrants: int) -> int:
-    event = _event()
-    staging.put_in(event, people(entrants))
-    return event.pk
-
-
-def seat(event_id: int) -> dict[str, float]:
-    """Close registration, and time the running site until its seats are stored."""
-    with changing(event_id) as event:
-        event.closes_at = event.starts_at = clock.now()
-    started = time.time()
-    seated = Seat.objects.filter(table__match__round__bracket=event.bracket_id)
-    while not event.bracket.rounds.filter(matches__isnull=False).exists():
-        if time.time() > started + 120:
-            raise SystemExit("The event was not seated.")
-        time.sleep(0.02)
-    return {"seconds": time.time() - started, "seated": seated.count()}
-
-
 def on_sale(capacity: int, buyers: int) -> dict[str, Any]:
     call_command("migrate", verbosity=0)
     event, users = _event(capacity=capacity, buy_in=BUY_IN, fee=1_00), people(buyers)
@@ -121,7 +100,7 @@ def sold(event_id: int) -> dict[str, int]:
 
 
 if __name__ == "__main__":
-    jobs: list[Any] = [tables, resume, field, seat, on_sale, rush, sold, big_event, outcome]
+    jobs: list[Any] = [tables, resume, on_sale, rush, sold, big_event, outcome]
     name, answer, *numbers = sys.argv[1:]
     job = next(job for job in jobs if job.__name__ == name)
     Path(answer).write_text(json.dumps(job(*map(int, numbers))))

@@ -92,26 +92,6 @@ async def spectators(setup: str, watchers: int, seconds: float) -> Figures:
         return {"spectators": watchers} | (await _measure(crowd, seconds))[1]
 
 
-async def seating(setup: str, entrants: int, tables: int) -> Figures:
-    crowd = Crowd(every=2)
-    async with playing(setup, crowd, tables, clock=120) as (running, _):
-        sizes = (entrants // 10, entrants)
-        events = [await running.ask("field", size) for size in sizes]
-        # A worker's first event is slow whatever its size, which would flatter the ratio.
-        await running.ask("seat", await running.ask("field", 2 * SEATS))
-        tally = crowd.fresh_tally()
-        small, large = [await running.ask("seat", event) for event in events]
-        await asyncio.sleep(0.5)  # A move that had to wait for the seating counts too.
-    if (small["seated"], large["seated"]) != sizes:
-        raise RuntimeError("Not every entrant got a seat.")
-    return {
-        "entrants": entrants,
-        "seconds": round(large["seconds"], 2),
-        "seconds_for_a_tenth": round(small["seconds"], 2),
-        "ratio": round(large["seconds"] / small["seconds"], 1),
-    } | {f"other_tables_{name}": value for name, value in latency(tally).items()}
-
-
 async def _buy(port: int, path: str, sessions: Iterator[str]) -> None:
     reader, writer = await asyncio.open_connection("127.0.0.1", port)
     token = "a" * 32

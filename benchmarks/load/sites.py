@@ -26,11 +26,11 @@ class Site:
         count = WEB_PROCESSES if setup in ("textbook", "cluster") else 1
         self.ports = [free_port() for _ in range(count)]
 
-    async def ask(self, job: str, *numbers: int) -> Any:
-        """Run a job of `benchmarks.load.fill`."""
+    async def ask(self, job: str, *numbers: int, module: str = "benchmarks.load.fill") -> Any:
+        """Run a job of that module."""
         answer = self.folder / "answer.json"
         command = [job, str(answer), *map(str, numbers)]
-        if await asyncio.to_thread(self.processes.run, *command, module="benchmarks.load.fill"):
+        if await asyncio.to_thread(self.processes.run, *command, module=module):
             raise RuntimeError(f"The job {job} failed.")
         return json.loads(answer.read_text())
 

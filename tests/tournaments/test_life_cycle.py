@@ -213,7 +213,7 @@ def test_an_event_is_not_stuck_because_the_database_was_away(clock, monkeypatch,
     enter_bots(event, 2)
     clock.now = event.starts_at
     with monkeypatch.context() as patch:
-        patch.setattr(seating, "seat_round", fail)
+        patch.setattr(seating, "seat", fail)
         with pytest.raises(outage):
             lifecycle.advance_or_mark_stuck(event.pk)
     assert (Event.objects.get().error, lifecycle.due_events()) == ("", [event.pk])

@@ -86,6 +86,7 @@ def _of_event(event: Event) -> list[Any]:
     terms = [event.name, event.cost, event.min_age, event.rules, event.final_rules, event.stages]
     refunding = event.has_ended and event.due_at is not None
     stage = [event.status, entering.registration_is_open(event), event.end_reason, refunding]
+    stage.append(event.is_paying_out)
     return [times, terms, stage, timetable.bots_at(event) if not event.has_begun else None]
 
 
