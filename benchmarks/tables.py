@@ -33,8 +33,10 @@ def _scenes(*, quick: bool) -> dict[str, Scene]:
         "steady-embedded": partial(scenes.steady, "embedded", 1000 // part, 2 * seconds),
         "steady-cluster": partial(scenes.steady, "cluster", 500 // part, 2 * seconds),
         "spectators": partial(scenes.spectators, "embedded", 2000 // part, 2 * seconds),
-        "steps-cluster": partial(steps.steps, "cluster", 100_000 // part**2, 100 // part),
-        "steps-embedded": partial(steps.steps, "embedded", 100_000 // part**2, 100 // part),
+        "steps-cluster": partial(steps.steps, "cluster", 10_000 if quick else 100_000, 100 // part),
+        "steps-embedded": partial(
+            steps.steps, "embedded", 10_000 if quick else 100_000, 100 // part
+        ),
         "entries": partial(scenes.entries, 1000 // part, through_pages=True),
         "entries-direct": partial(scenes.entries, 1000 // part, through_pages=False),
     }
