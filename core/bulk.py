@@ -6,15 +6,17 @@ lock at each row, so that beside a busy thread a row can cost milliseconds.
 
 import json
 from collections.abc import Iterator, Sequence
-from operator import attrgetter
+from operator import itemgetter
 from typing import Any, TypeVar
 
 import orjson
 from django.core.exceptions import EmptyResultSet
-from django.db import connection
+from django.db import DEFAULT_DB_ALIAS, connection
 from django.db.models import AutoField, CharField, Field, JSONField, Model, QuerySet, TextField
+from django.db.models.base import ModelState
 
 T = TypeVar("T")
+M = TypeVar("M", bound=Model)
 Row = Sequence[Any]
 
 # How many players one transaction deals with. On two cores, it then takes some 30 ms.
@@ -47,18 +49,26 @@ def keys(rows: QuerySet[Any]) -> list[int]:
     return [pk for (pk,) in fetch(rows, "pk")]
 
 
+def copy(like: M, **changes: Any) -> M:
+    """A new object for `create`, made in a tenth of the time that its constructor takes."""
+    made = object.__new__(type(like))
+    made.__dict__ = vars(like) | changes
+    made._state = ModelState()
+    return made
+
+
 def create(objects: Sequence[Model]) -> None:
     """As `bulk_create`. A foreign key must have its id already."""
     if not objects:
         return
-    varying = {}
+    varying, stored = {}, list(map(vars, objects))
     for field in _stored_fields(objects[0]):
-        values = list(map(attrgetter(field.attname), objects))
+        values = list(map(itemgetter(field.attname), stored))
         if values.count(values[0]) < len(values):
-            varying[field.attname] = [_plain(field, value) for value in values]
+            varying[field.attname] = _plain(field, values)
     rows = list(zip(*varying.values(), strict=True)) or [()] * len(objects)
     for one, pk in zip(objects, insert(objects[0], list(varying), rows), strict=True):
-        one.pk, one._state.adding, one._state.db = pk, False, connection.alias
+        one.pk, one._state.adding, one._state.db = pk, False, DEFAULT_DB_ALIAS
 
 
 def insert(like: Model, names: Sequence[str], rows: Sequence[Row]) -> list[int]:
@@ -126,10 +136,11 @@ def _cell(field: "Field[Any, Any]", index: int) -> str:
     return f"(given.value->>{index})::{field.cast_db_type(connection)}"
 
 
-def _plain(field: "Field[Any, Any]", value: Any) -> Any:
-    if isinstance(field, JSONField) and value is not None:
-        return json.dumps(value)
-    return value if isinstance(value, int | str) else field.get_db_prep_save(value, connection)
+def _plain(field: "Field[Any, Any]", values: list[Any]) -> list[Any]:
+    if isinstance(field, JSONField):
+        return [None if value is None else json.dumps(value) for value in values]
+    prepare = field.get_db_prep_save
+    return [one if isinstance(one, int | str) else prepare(one, connection) for one in values]
 
 
 def _encoded(rows: Sequence[Row]) -> str:

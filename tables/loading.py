@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import reduce
 from typing import NamedTuple
 
+from django.db import connection
+
 from blackjack import engine, lots
 from blackjack.chips import halves
 from blackjack.commands import Forfeit
@@ -12,7 +14,7 @@ from core import clock
 from tables.live import snapshots, steps
 from tables.live.orders import read_order
 from tables.live.state import Live, Setup, Step
-from tables.models import Move, Seat, Table
+from tables.models import Seat, Table
 
 
 class Logged(NamedTuple):
@@ -64,8 +66,11 @@ def opening(table: Table, seats: list[Seat]) -> Live:
 
 
 def log_after(table_id: int, seq: int) -> list[Logged]:
-    moves = Move.objects.filter(table_id=table_id, seq__gt=seq).order_by("seq")
-    return [Logged(*row) for row in moves.values_list("seq", "at", "order")]
+    # The ORM takes longer to build this than the rules take to replay it.
+    sql = 'SELECT seq, at, "order" FROM tables_move WHERE table_id = %s AND seq > %s ORDER BY seq'
+    with connection.cursor() as cursor:
+        cursor.execute(sql, [table_id, seq])
+        return [Logged(*row) for row in cursor.fetchall()]
 
 
 def replay(live: Live, log: Iterable[Logged]) -> Iterator[Step]:

@@ -6,7 +6,7 @@ from itertools import count
 from django.db.models import Count, F
 
 from blackjack.table.state import Exit
-from bracket.models import Berth, Entrant, Match, Round
+from bracket.models import Berth, Match, Round
 from bracket.rounds import draws, feeders, results, seating
 
 
@@ -33,12 +33,20 @@ def reseat(round_: Round, add_ons: Mapping[int, int]) -> None:
             vacated.append((berth.match, berth.seat))
             berth.delete()
     changed = {match.pk for match, _ in vacated}
+    players = seating.players_now(round_, list(field.values()), add_ons)
     for newcomer in sorted(field.values(), key=lambda one: (one.arrival.route, one.arrival.id)):
         match, seat = vacated.pop(0) if vacated else _spare_seat(round_)
-        entrant = Entrant.objects.get(pk=newcomer.entrant_id)
-        berth = seating.new_berth(round_, entrant, newcomer, add_ons)
-        berth.match, berth.seat, berth.reseated = match, seat, True
-        berth.save()
+        player = players[newcomer.entrant_id]
+        match.berths.create(
+            round=round_,
+            entrant_id=player.entrant_id,
+            route=newcomer.arrival.route,
+            came_from_id=newcomer.came_from_id,
+            reseated=True,
+            seat=seat,
+            chips=player.chips,
+            out=player.out,
+        )
         changed.add(match.pk)
     _clear_results(changed)
     _refresh_fates(round_)

@@ -5,19 +5,36 @@ This is the one place that turns the `in_person` setting into behaviour. Other c
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping
 from datetime import datetime
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from django.db.models import Q, QuerySet
 
-from bracket.models import Berth, Entrant, Match, Round
+from bracket.models import Entrant, Round
 from bracket.rounds import feeders
-from core import clock
+from core import bulk, clock, entropy
 from tables.models import Seat, Table
 from tables.opening import open_tables
 
-Seating = Sequence[tuple[Match, list[Berth]]]
+
+class Player(NamedTuple):
+    """Somebody who is taking their seat, as they stand at that moment."""
+
+    entrant_id: int
+    number: int
+    user_id: int
+    value: str
+    chips: int
+    out: str  # if they have left already (B8)
+
+
+class Seated(NamedTuple):
+    table_ids: dict[int, int]  # by table number, of those that the site deals
+    seats: dict[int, int]  # by entrant id, where seats are drawn before play
+
+
+Seating = Mapping[int, list[Player]]  # by table number
 
 # Matches whose result comes from a table's log, and never from a score sheet.
 SCORED_BY_THE_SITE = Q(round__bracket__in_person=False)
@@ -44,8 +61,8 @@ class Dealing(ABC):
         return clock.after(seconds) if self.runs_by_the_clock else None
 
     @abstractmethod
-    def take_seats(self, round_: Round, seating: Seating) -> None:
-        """Make some of a round's tables ready to play. The caller saves the matches and berths."""
+    def take_seats(self, round_: Round, seating: Seating) -> Seated:
+        """Make some of a round's tables ready to play."""
 
 
 class Online(Dealing):
@@ -53,16 +70,16 @@ class Online(Dealing):
     proof_order = ("entrant__number",)
     once_seated = Round.Status.PLAYING
 
-    def take_seats(self, round_: Round, seating: Seating) -> None:
+    def take_seats(self, round_: Round, seating: Seating) -> Seated:
         """Each stored table draws its own seats as its play begins."""
+        table, seat = _table_of(round_), Seat()
         tables = {
-            match.number: (_table(round_, match.number), seats)
-            for match, berths in seating
-            if (seats := [_seat(berth) for berth in berths if not berth.out])
+            number: (_numbered(table, round_, number), seats)
+            for number, players in seating.items()
+            if (seats := [_seat(seat, player) for player in players if not player.out])
         }
         open_tables(list(tables.values()))
-        for match, _ in seating:
-            match.table = tables[match.number][0] if match.number in tables else None
+        return Seated({number: made.pk for number, (made, _) in tables.items()}, {})
 
 
 class InPerson(Dealing):
@@ -70,11 +87,12 @@ class InPerson(Dealing):
     proof_order = ("seat", "entrant__number")
     once_seated = Round.Status.SEATED
 
-    def take_seats(self, round_: Round, seating: Seating) -> None:
-        for match, berths in seating:
-            drawn = feeders.lot(round_, f"seats-{match.number}").shuffled(berths)
-            for seat, berth in enumerate(drawn, start=1):
-                berth.seat = seat
+    def take_seats(self, round_: Round, seating: Seating) -> Seated:
+        seats = {}
+        for number, players in seating.items():
+            drawn = feeders.lot(round_, f"seats-{number}").shuffled(players)
+            seats |= {player.entrant_id: seat for seat, player in enumerate(drawn, start=1)}
+        return Seated({}, seats)
 
 
 class _HasTheSetting(Protocol):
@@ -86,11 +104,13 @@ def of(event_or_bracket: _HasTheSetting) -> Dealing:
     return InPerson() if event_or_bracket.in_person else Online()
 
 
-def _table(round_: Round, number: int) -> Table:
+def _table_of(round_: Round) -> Table:
+    """What all of its tables have in common."""
     bracket = round_.bracket
-    where = round_.title if round_.table_count == 1 else f"{round_.title}, table {number}"
     return Table(
-        title=f"{bracket.title}: {where}",
+        seed="",
+        code="",
+        title=f"{bracket.title}: {round_.title}",
         page=bracket.page,
         home_url=bracket.home_url,
         listed=bracket.listed,
@@ -101,8 +121,12 @@ def _table(round_: Round, number: int) -> Table:
     )
 
 
-def _seat(berth: Berth) -> Seat:
-    entrant = berth.entrant
-    return Seat(
-        user_id=entrant.user_id, entrant=entrant.number, value=entrant.value, chips=berth.chips
+def _numbered(like: Table, round_: Round, number: int) -> Table:
+    title = like.title if round_.table_count == 1 else f"{like.title}, table {number}"
+    return bulk.copy(like, seed=entropy.new_seed(), code=entropy.new_token(), title=title)
+
+
+def _seat(like: Seat, one: Player) -> Seat:
+    return bulk.copy(
+        like, user_id=one.user_id, entrant=one.number, value=one.value, chips=one.chips
     )

@@ -102,23 +102,21 @@ def begin(round_: Round, arrivals: Sequence[lots.Arrival]) -> None:
     round_.save(update_fields=["status", "starts_at"])
 
 
-def seat(round_: Round, tables: Sequence[DrawnTable], add_ons: Mapping[int, int]) -> list[Match]:
-    """Store the next tables. `add_ons` has the extra chips that players bought, by user id."""
-    entrants = _entrants([one.entrant_id for table in tables for one in table.players])
-    seating = [
-        (
-            Match(round_id=round_.pk, number=number),
-            [new_berth(round_, entrants[one.entrant_id], one, add_ons) for one in players],
-        )
-        for number, players in tables
+def seat(round_: Round, tables: Sequence[DrawnTable], add_ons: Mapping[int, int]) -> list[int]:
+    """Store the next tables. Returns the ids of those that the site deals."""
+    players = players_now(round_, [one for table in tables for one in table.players], add_ons)
+    seating = {number: [players[one.entrant_id] for one in drawn] for number, drawn in tables}
+    table_ids, seats = dealing.of(round_.bracket).take_seats(round_, seating)
+    numbered = [(number, table_ids.get(number)) for number in seating]
+    matches = bulk.insert(Match(round_id=round_.pk), ["number", "table_id"], numbered)
+    rows = [
+        (match, pk, arrival.route, came_from, seats.get(pk), players[pk].chips, players[pk].out)
+        for match, table in zip(matches, tables, strict=True)
+        for pk, arrival, came_from in table.players
     ]
-    dealing.of(round_.bracket).take_seats(round_, seating)
-    bulk.create(matches := [match for match, _ in seating])
-    for match, berths in seating:
-        for berth in berths:
-            berth.match_id = match.pk
-    bulk.create([berth for _, berths in seating for berth in berths])
-    return matches
+    names = ["match_id", "entrant_id", "route", "came_from_id", "seat", "chips", "out"]
+    bulk.append(Berth(round_id=round_.pk), names, rows)
+    return list(table_ids.values())
 
 
 def finish(round_: Round) -> None:
@@ -126,22 +124,14 @@ def finish(round_: Round) -> None:
     round_.save(update_fields=["status"])
 
 
-def _entrants(ids: list[int]) -> dict[int, Entrant]:
-    names = ("id", "number", "user_id", "value", "withdrawn", "disqualified")
-    rows = bulk.fetch(Entrant.objects.filter(pk__in=ids), *names)
-    return {row[0]: Entrant.from_db(None, names, row) for row in rows}
-
-
-def new_berth(
-    round_: Round, entrant: Entrant, newcomer: Newcomer, add_ons: Mapping[int, int]
-) -> Berth:
-    """Somebody may have left since the lots were drawn (B8)."""
-    absent = Exit.NO_SHOW if entrant.withdrawn else ""
-    return Berth(
-        round_id=round_.pk,
-        entrant=entrant,
-        route=newcomer.arrival.route,
-        came_from_id=newcomer.came_from_id,
-        chips=round_.table_rules.chips + add_ons.get(entrant.user_id, 0),
-        out=Exit.DISQUALIFIED if entrant.disqualified else absent,
-    )
+def players_now(
+    round_: Round, newcomers: Sequence[Newcomer], add_ons: Mapping[int, int]
+) -> dict[int, dealing.Player]:
+    """By entrant id. `add_ons` has the extra chips that players bought, by user id."""
+    entrants = Entrant.objects.filter(pk__in=[one.entrant_id for one in newcomers])
+    rows = bulk.fetch(entrants, "pk", "number", "user", "value", "withdrawn", "disqualified")
+    players, chips = {}, round_.table_rules.chips
+    for pk, number, user, value, withdrawn, disqualified in rows:
+        out = Exit.DISQUALIFIED if disqualified else Exit.NO_SHOW if withdrawn else ""
+        players[pk] = dealing.Player(pk, number, user, value, chips + add_ons.get(user, 0), out)
+    return players

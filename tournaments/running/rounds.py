@@ -83,6 +83,6 @@ def _seating(event: Event, by: User | None) -> Iterator[chores.Batch]:
 
 def _seat(round_: Round, tables: Sequence[seating.DrawnTable], event: Event) -> None:
     entrants = [one.entrant_id for table in tables for one in table.players]
-    matches = seating.seat(round_, tables, add_ons.chips_bought(event, round_, entrants))
+    opened = seating.seat(round_, tables, add_ons.chips_bought(event, round_, entrants))
     if event.paused_at:
-        control.pause_all([one.table_id for one in matches if one.table_id], control.Pause.EVENT)
+        control.pause_all(opened, control.Pause.EVENT)
