@@ -168,11 +168,7 @@ def forget_reasons(user: User, **signal: Any) -> None:
     user.seats.exclude(reason="").update(reason="")
 
 
-def announce(table_id: int, text: str) -> None:
-    announce_to_all([table_id], text)
-
-
-def announce_to_all(table_ids: Sequence[int], text: str) -> None:
+def announce(table_ids: Sequence[int], text: str) -> None:
     """The event has stored this announcement (see `hooks`). An empty one takes the last down."""
     _relay_to_all(table_ids, {"type": "announcement", "text": text})
     opening.tell_rooms(*table_ids)

@@ -71,9 +71,8 @@ def mirrors(payers: Mapping[int, int]) -> list[Mirror]:
     lines = Line.objects.filter(transaction__pk__in=list(payers))
     columns = ("transaction__pk", "transaction__reference", "account", "account__kind", "amount")
     found: dict[int, Mirror] = {}
-    for _, pk, reference, account, kind, amount in sorted(
-        bulk.fetch(lines, "pk", *columns), reverse=True
-    ):
+    last_first = sorted(bulk.fetch(lines, "pk", *columns), key=lambda row: -row[0])
+    for _, pk, reference, account, kind, amount in last_first:
         if pk not in found:
             found[pk] = Mirror(pk, reference, payers[pk], [])
         found[pk].legs.append((account, kind, -amount))

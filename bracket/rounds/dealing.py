@@ -88,7 +88,7 @@ class InPerson(Dealing):
     once_seated = Round.Status.SEATED
 
     def take_seats(self, round_: Round, seating: Seating) -> Seated:
-        seats = {}
+        seats: dict[int, int] = {}
         for number, players in seating.items():
             drawn = feeders.lot(round_, f"seats-{number}").shuffled(players)
             seats |= {player.entrant_id: seat for seat, player in enumerate(drawn, start=1)}

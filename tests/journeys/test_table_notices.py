@@ -90,7 +90,7 @@ def test_an_announcement_comes_and_goes_and_chat_says_when_it_has_closed(
 ):
     def announce(text):
         monkeypatch.setattr(hooks, "announcements", [lambda _: text])
-        control.announce(table.pk, text)
+        control.announce([table.pk], text)
 
     table, ada, _ = sit_down(PUSH)
     announce("Tea is up")

@@ -23,7 +23,6 @@ from tests.support.races import at_once, meeting_after, posting
 from tournaments import tasks
 from tournaments.entries import entering, waitlist
 from tournaments.events import terms
-from tournaments.money import prize_pool
 from tournaments.running import lifecycle
 from tournaments.running.locking import changing
 from wallet import bulk_ledger, ledger
@@ -142,7 +141,7 @@ def test_two_payout_tasks(race, clock, monkeypatch):
     event = played_event(clock, 2, round_is(1, "playing"))
     monkeypatch.setattr("tournaments.receivers.nudge", lambda *_: None)
     sweep_tables()
-    race.run([partial(tasks.advance_event, event.pk)] * 2, checks=[(prize_pool, "prizes_due")])
+    race.run([partial(tasks.advance_event, event.pk)] * 2, checks=[(bulk_ledger, "Funds")])
     event.refresh_from_db()
     # With the guard off both try to pay, and only the empty pool stops the second.
     assert event.error.partition(":")[0] == ("" if race.guarded else "InsufficientFundsError")

@@ -8,7 +8,7 @@ import pytest
 from django.db import transaction
 
 from accounts.models import User
-from bracket.models import Berth, Draw, Entrant
+from bracket.models import Berth, Draw, Entrant, Holders, Winners
 from bracket.rounds import leaving
 from core import entropy
 from core.errors import NotAllowedError
@@ -207,7 +207,10 @@ TAMPERINGS = [
     (lambda: Seat.objects.filter(place=1).update(half_chips=1), "stacks differ from the log"),
     (lambda: Table.objects.update(seed="0" * 64), "not those that its seed draws"),
     (lambda: Draw.objects.update(seed="0" * 64), "its winners are not those"),
-    (lambda: Draw.objects.update(holders=[[1, "", 1]], winners=[[1, 1]]), "its tickets"),
+    (
+        lambda: Holders.objects.update(rows=[[1, "", 1]]) and Winners.objects.update(rows=[[1, 1]]),
+        "its tickets",
+    ),
     (lambda: Berth.objects.filter(place=5).update(tickets=4), "tickets do not follow"),
     (lambda: Berth.objects.filter(place=5).update(place=4), "another place than table"),
     (lambda: Event.objects.get().bracket.rounds.update(seed="0" * 64), "its tables are not"),

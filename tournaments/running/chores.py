@@ -48,7 +48,7 @@ def add(event: Event, *chores: Chore, by: User | None = None, at_once: bool = Fa
     event.chores = [one.value for one in Chore if one in chores or one in event.chores]
     interrupt(event)
     if at_once or is_small(event):
-        _work(event, partial(nullcontext, event), by)
+        _work(event, lambda: nullcontext(event), by)
 
 
 def drop(event: Event, *chores: str) -> None:
@@ -88,7 +88,8 @@ def _work(
     revision = event.revision
     while event.chores:
         chore = event.chores[0]
-        for write in chain(_plans[chore](event, by), [partial(_cross_off, chore=chore)]):
+        cross_off: Batch = partial(_cross_off, chore=chore)
+        for write in chain(_plans[chore](event, by), [cross_off]):
             with locked() as event:
                 if event.revision != revision:
                     return

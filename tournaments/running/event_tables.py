@@ -37,7 +37,7 @@ def _stopping_or_starting(event: Event, by: User | None) -> Iterator[chores.Batc
 @chores.plans(Event.Chore.ANNOUNCEMENT)
 def _announcing(event: Event, by: User | None) -> Iterator[chores.Batch]:
     for some in _in_batches(event):
-        yield chores.batch(control.announce_to_all, some, event.announcement)
+        yield chores.batch(control.announce, some, event.announcement)
 
 
 @chores.plans(Event.Chore.CHAT)

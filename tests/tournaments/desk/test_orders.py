@@ -130,7 +130,7 @@ def test_refusing_after_the_close_makes_the_plan_again(client, event, people, cl
     clock.now = event.starts_at - timedelta(minutes=1)
     lifecycle.advance(event.pk)
     give_order(client, event, "refuse", f"?entry={event.entries.first().pk}")
-    assert [one.tables for one in event.bracket.rounds.all()] == [[2]]
+    assert [one.tables for one in event.bracket.rounds.all()] == [(2,)]
 
 
 def test_T12_a_disqualified_player_leaves_their_table(client, running, people):
@@ -166,9 +166,10 @@ def test_M6_the_pool_can_be_shared_once_a_round_has_ended(client, director, cloc
 
 def test_an_announcement_reaches_every_open_table(client, running, monkeypatch):
     sent = []
-    monkeypatch.setattr("tables.control.relay", lambda table, message: sent.append(message))
+    monkeypatch.setattr("tables.control._relay_to_all", lambda *call: sent.append(call))
     give_order(client, running, "announce", text="<b>Five</b>\nminutes")
-    assert sent == [{"type": "announcement", "text": "<b>Five</b> minutes"}]
+    message = {"type": "announcement", "text": "<b>Five</b> minutes"}
+    assert sent == [([Table.objects.get().pk], message)]
     assert "&lt;b&gt;Five" in client.get(running.get_absolute_url()).text
 
 
