@@ -98,10 +98,11 @@ class Stage:
         time.sleep(SETTLING_SECONDS if name else 0)
         started = time.time()
         set_off()
-        own, first = time.time() - started, self._state()
         taken_up = time.time()
+        own, first = taken_up - started, self._state()
         unclaimed = results.unclaimed().filter(round__bracket=self.event.bracket_id)
         while True:
+            asked_at = time.time()
             error, chores, due_at, *_ = state = self._state()
             if error or time.time() > started + PATIENCE_SECONDS:
                 raise SystemExit(f"The step {name} did not end. {error}")
@@ -109,7 +110,7 @@ class Stage:
                 if state == self._state():
                     break
             elif state == first:
-                taken_up = time.time()
+                taken_up = asked_at
             time.sleep(min(0.1, 0.005 + (time.time() - taken_up) / 20))
         if name:
             seconds = own + time.time() - taken_up
