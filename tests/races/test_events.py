@@ -139,7 +139,8 @@ def test_a_withdrawal_against_the_close_of_registration(race):
 
 def test_two_payout_tasks(race, clock, monkeypatch):
     event = played_event(clock, 2, round_is(1, "playing"))
-    monkeypatch.setattr("tournaments.receivers.nudge", lambda *_: None)
+    for module in ("receivers", "running.locking"):
+        monkeypatch.setattr(f"tournaments.{module}.nudge", lambda *_: None)
     sweep_tables()
     race.run([partial(tasks.advance_event, event.pk)] * 2, checks=[(bulk_ledger, "Funds")])
     event.refresh_from_db()
