@@ -26,16 +26,27 @@ def reseat(round_: Round, add_ons: Mapping[int, int]) -> None:
     vacated: list[tuple[Match, int | None]] = []
     for berth in round_.berths.select_related("entrant", "match").order_by("route", "pk"):
         if stays := field.pop(berth.entrant.number, None):
-            Berth.objects.filter(pk=berth.pk).update(route=stays.route, came_from=stays.came_from)
+            route, came_from = stays.arrival.route, stays.came_from_id
+            if (berth.route, berth.came_from_id) != (route, came_from):
+                Berth.objects.filter(pk=berth.pk).update(route=route, came_from=came_from)
         elif berth.entrant.number not in earned:
             vacated.append((berth.match, berth.seat))
             berth.delete()
     changed = {match.pk for match, _ in vacated}
-    for newcomer in sorted(field.values(), key=lambda one: (one.route, one.entrant.number)):
+    players = seating.players_now(round_, list(field.values()), add_ons)
+    for newcomer in sorted(field.values(), key=lambda one: (one.arrival.route, one.arrival.id)):
         match, seat = vacated.pop(0) if vacated else _spare_seat(round_)
-        berth = seating.new_berth(match, newcomer, add_ons)
-        berth.seat, berth.reseated = seat, True
-        berth.save()
+        player = players[newcomer.entrant_id]
+        match.berths.create(
+            round=round_,
+            entrant_id=player.entrant_id,
+            route=newcomer.arrival.route,
+            came_from_id=newcomer.came_from_id,
+            reseated=True,
+            seat=seat,
+            chips=player.chips,
+            out=player.out,
+        )
         changed.add(match.pk)
     _clear_results(changed)
     _refresh_fates(round_)

@@ -24,10 +24,9 @@ from tests.support.races import at_once, meeting_after, posting
 from tournaments import tasks
 from tournaments.entries import entering, waitlist
 from tournaments.events import terms
-from tournaments.money import payouts
 from tournaments.running import lifecycle
 from tournaments.running.locking import changing
-from wallet import ledger
+from wallet import bulk_ledger, ledger
 from wallet.models import Transaction
 from wallet.play_money import STARTING_BALANCE
 
@@ -57,9 +56,10 @@ class Race:
                 patch.setattr(QuerySet, "select_for_update", lambda rows, **_: rows)
                 patch.setattr(Atomic, "__enter__", lambda _: None)
                 patch.setattr(Atomic, "__exit__", lambda *_: None)
-                patch.setattr(
-                    ledger, "atomic", lambda savepoint=True: LedgerAtomic(None, True, False)
-                )
+                for module in (ledger, bulk_ledger):
+                    patch.setattr(
+                        module, "atomic", lambda savepoint=True: LedgerAtomic(None, True, False)
+                    )
             at_once(*(partial(self._call, call) for call in calls))
 
     def _check(self, check, meet, *args, **kwargs):
@@ -152,9 +152,10 @@ def test_a_withdrawal_against_the_close_of_registration(race):
 
 def test_two_payout_tasks(race, clock, monkeypatch):
     event = played_event(clock, 2, round_is(1, "playing"))
-    monkeypatch.setattr("tournaments.receivers.nudge", lambda *_: None)
+    for module in ("receivers", "running.locking"):
+        monkeypatch.setattr(f"tournaments.{module}.nudge", lambda *_: None)
     sweep_tables()
-    race.run([partial(tasks.advance_event, event.pk)] * 2, checks=[(payouts, "take_back_prize")])
+    race.run([partial(tasks.advance_event, event.pk)] * 2, checks=[(bulk_ledger, "Funds")])
     event.refresh_from_db()
     # With the guard off both try to pay, and only the empty pool stops the second.
     assert event.error.partition(":")[0] == ("" if race.guarded else "InsufficientFundsError")

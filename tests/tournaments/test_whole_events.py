@@ -8,7 +8,7 @@ import pytest
 from django.db import transaction
 
 from accounts.models import User
-from bracket.models import Berth, Draw, Entrant
+from bracket.models import Berth, Draw, Entrant, Holders, Winners
 from bracket.rounds import leaving
 from core import entropy
 from core.errors import NotAllowedError
@@ -124,12 +124,12 @@ def test_B6_B7_forty_players_from_the_first_table_to_the_payout(clock):
     for draw, feeder in zip(Draw.objects.all(), (1, 3), strict=True):
         losers = berths(event, feeder).filter(place__gte=3)
         expected = {one.entrant.number: 6 - one.place for one in losers}
-        assert {number: tickets for number, _, tickets in draw.holders} == expected
+        assert {number: tickets for number, _, tickets in draw.holders.rows} == expected
 
 
 def test_B7_a_draw_after_wildcard_games_takes_tickets_from_both_rounds(clock):
     event = played_event(clock, 10, format="series")
-    holders = [number for number, _, _ in Draw.objects.last().holders]
+    holders = [number for number, _, _ in Draw.objects.last().holders.rows]
     finalists = berths(event, 3).exclude(route=Berth.Route.WILDCARD_SEAT)
     assert sorted([*holders, *(one.entrant.number for one in finalists)]) == list(range(1, 11))
 
@@ -207,7 +207,10 @@ TAMPERINGS = [
     (lambda: Seat.objects.filter(place=1).update(half_chips=1), "stacks differ from the log"),
     (lambda: Table.objects.update(seed="0" * 64), "not those that its seed draws"),
     (lambda: Draw.objects.update(seed="0" * 64), "its winners are not those"),
-    (lambda: Draw.objects.update(holders=[[1, "", 1]], winners=[[1, 1]]), "its tickets"),
+    (
+        lambda: Holders.objects.update(rows=[[1, "", 1]]) and Winners.objects.update(rows=[[1, 1]]),
+        "its tickets",
+    ),
     (lambda: Berth.objects.filter(place=5).update(tickets=4), "tickets do not follow"),
     (lambda: Berth.objects.filter(place=5).update(place=4), "another place than table"),
     (lambda: Event.objects.get().bracket.rounds.update(seed="0" * 64), "its tables are not"),

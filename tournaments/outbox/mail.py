@@ -1,13 +1,14 @@
 """Mail about events. It is stored with its cause, and sent later, so neither can lose the other."""
 
 import logging
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import partial
 from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.core.mail import EmailMessage, get_connection
+from django.db.models import QuerySet
 from django.template.loader import render_to_string
 from django.utils import timezone
 
@@ -36,8 +37,18 @@ BATCH = 200
 
 
 def queue(kind: str, entries: Iterable[Entry], occasion: int = 0) -> None:
-    addressed = [one for one in entries if one.user.email]
-    rows = [(f"{kind}.{one.pk}.{one.position}.{occasion}", one.pk) for one in addressed]
+    queue_for(kind, [(one.pk, one.position, occasion) for one in entries if one.user.email])
+
+
+def addressed(entries: QuerySet[Entry]) -> Sequence[bulk.Row]:
+    """Those of them who have an address, as `queue_for` takes them."""
+    rows = bulk.fetch(entries.filter(user__email__gt="").order_by("pk"), "pk", "position")
+    return [(pk, position, 0) for pk, position in rows]
+
+
+def queue_for(kind: str, recipients: Sequence[bulk.Row]) -> None:
+    """Each is an entry's id and position, and an occasion. The same three get one letter."""
+    rows = [(f"{kind}.{pk}.{position}.{occasion}", pk) for pk, position, occasion in recipients]
     bulk.append(Letter(kind=kind), ["key", "entry_id"], rows, once=True)
 
 

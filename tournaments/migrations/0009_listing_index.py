@@ -5,7 +5,7 @@ from django.db import migrations, models
 class Migration(migrations.Migration):
     dependencies = [
         ("bracket", "0006_reason_for_disqualifying"),
-        ("tournaments", "0006_minutes_skipped"),
+        ("tournaments", "0008_refunds_are_a_chore"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
