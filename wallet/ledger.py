@@ -7,7 +7,7 @@ entries into one event never wait for its pool or for the house.
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from itertools import chain
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.core.exceptions import ImproperlyConfigured
 from django.db import DEFAULT_DB_ALIAS, IntegrityError
@@ -18,6 +18,7 @@ from accounts.models import User
 from core import bulk, rows
 from core.database import scalar
 from core.errors import NotAllowedError
+from core.prepared import prepared
 from wallet.models import Account, Line, Note, Transaction
 from wallet.money import currency_code, format_money
 
@@ -114,9 +115,15 @@ def wallet_lines(user: User) -> QuerySet[Line]:
     return Line.objects.filter(account__user=user, account__kind=Account.Kind.PLAYER)
 
 
+@prepared
+def _wallet_totals(user_id: int) -> QuerySet[Line, Any]:
+    lines = Line.objects.filter(account__user=user_id, account__kind=Account.Kind.PLAYER)
+    return lines.values_list("account").annotate(total=Sum("amount"))
+
+
 def wallet_balance(user: User) -> int:
     """One query that writes nothing, for pages."""
-    return total(wallet_lines(user))
+    return sum(int(amount) for _, amount in _wallet_totals(user.pk))
 
 
 def owed_lines(user: User) -> QuerySet[Line]:

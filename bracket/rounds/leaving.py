@@ -1,16 +1,22 @@
 """Players who leave a bracket early (T12, B8)."""
 
-from django.db.models import F
+from django.db.models import F, QuerySet
 
 from blackjack.table.state import Exit
 from bracket.models import Berth, Entrant, Match, Round
 from bracket.rounds import results
+from core.prepared import first, prepared
 from tables import control
 
 
+@prepared
+def _latest_berths(entrant_id: int) -> QuerySet[Berth]:
+    berths = Berth.objects.filter(entrant=entrant_id).select_related("round", "match__table")
+    return berths.defer("match__table__snapshot").order_by("-round__number")[:1]
+
+
 def latest_berth(entrant: Entrant) -> Berth | None:
-    berths = entrant.berths.select_related("round", "match__table").defer("match__table__snapshot")
-    return berths.order_by("-round__number").first()
+    return first(_latest_berths(entrant.pk))
 
 
 def disqualify(entrant: Entrant, reason: str = "") -> None:

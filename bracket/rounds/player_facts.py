@@ -1,7 +1,7 @@
 """What is stored about how players are doing, loaded for many at once in one query."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -9,6 +9,7 @@ from django.db.models import Case, Exists, OuterRef, Q, QuerySet, Subquery, Text
 from django.db.models.functions import Cast
 
 from bracket.models import Berth, Entrant
+from core.prepared import prepared
 from tables.models import Seat
 
 _OF_ENTRANT = ("number", "checked_in", "disqualified", "withdrawn", "shares_first")
@@ -37,7 +38,24 @@ class Facts(NamedTuple):
 
 def of_entrants(entrants: QuerySet[Entrant]) -> dict[int, Facts]:
     """By entrant id, each with their latest berth."""
-    rows = entrants.order_by("berths__round__number").values_list("pk", *_columns("", "berths__"))
+    return _latest(_with_berths(entrants))
+
+
+def by_id(entrant_ids: Sequence[int]) -> dict[int, Facts]:
+    """As `of_entrants`, and much quicker for one."""
+    return _latest(_rows_by_id(entrant_ids))
+
+
+def _with_berths(entrants: QuerySet[Entrant]) -> QuerySet[Entrant, Any]:
+    return entrants.order_by("berths__round__number").values_list("pk", *_columns("", "berths__"))
+
+
+@prepared
+def _rows_by_id(entrant_ids: Sequence[int]) -> QuerySet[Entrant, Any]:
+    return _with_berths(Entrant.objects.filter(pk__in=entrant_ids))
+
+
+def _latest(rows: Iterable[tuple[Any, ...]]) -> dict[int, Facts]:
     return _as_now({row[0]: row for row in rows}.values())
 
 

@@ -11,6 +11,7 @@ from bracket.models import Berth, Draw, Entrant, Round
 from bracket.rounds import draws, feeders, player_facts, proofs
 from bracket.rounds.dealing import Dealing
 from bracket.rounds.player_facts import Facts
+from core.prepared import prepared
 
 
 class Standing(TextChoices):
@@ -89,6 +90,16 @@ class Layout(NamedTuple):
     draws: list[Draw]
 
 
+@prepared
+def rounds_of(bracket_id: int) -> QuerySet[Round]:
+    return Round.objects.filter(bracket=bracket_id)
+
+
+@prepared
+def _draws_of(bracket_id: int) -> QuerySet[Draw]:
+    return Draw.objects.filter(bracket=bracket_id)
+
+
 class Judge:
     """Gives verdicts in one bracket. It reads its rounds and draws once, and only if needed."""
 
@@ -100,7 +111,7 @@ class Judge:
         return {pk: self.verdict(one) for pk, one in player_facts.of_entrants(entrants).items()}
 
     def of_entrant(self, entrant_id: int) -> Verdict:
-        return self.of_entrants(Entrant.objects.filter(pk=entrant_id))[entrant_id]
+        return self.verdict(player_facts.by_id([entrant_id])[entrant_id])
 
     def of_berths(self, berths: QuerySet[Berth]) -> dict[int, Verdict]:
         """By berth id. An earlier table tells what came of it, unless a ruling has undone that."""
@@ -172,9 +183,9 @@ class Judge:
 
     @cached_property
     def layout(self) -> Layout:
-        rounds = list(Round.objects.filter(bracket=self.bracket_id))
+        rounds = rounds_of(self.bracket_id)
         by_id = {round_.pk: round_ for round_ in rounds}
-        all_draws = list(Draw.objects.filter(bracket=self.bracket_id))
+        all_draws = _draws_of(self.bracket_id) if any(one.drawn for one in rounds) else []
         for draw in all_draws:
             draw.round = by_id[draw.round_id]
         return Layout(rounds, by_id, all_draws)

@@ -238,12 +238,15 @@ def retire(event_id: int, user: User) -> None:
             raise NotAllowedError("You have no round left to give up.")
         if whereabouts.locate(entrant).state is whereabouts.State.SEATED:
             raise NotAllowedError("You are seated. To leave, give up your seat at the table.")
-        leaving.withdraw(entrant)
+        if not entrant.withdrawn:
+            leaving.withdraw(entrant)
 
 
 def set_value(event_id: int, user: User, value: str) -> None:
     """The player's part in the next seating or draw."""
     value = clean_value(value)
     with changing(event_id) as event:
-        if event.has_ended or not terms.entrants(event).filter(user=user).update(value=value):
+        own = terms.entrants(event).filter(user=user)
+        if event.has_ended or not own.exists():
             raise NotAllowedError("You have no seating or draw to come in this event.")
+        own.exclude(value=value).update(value=value)

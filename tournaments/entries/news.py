@@ -9,16 +9,18 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-from django.db.models import Count
+from django.db.models import QuerySet
 from django.urls import reverse
 
-from bracket.models import Draw, Entrant
+from bracket.models import Draw
 from bracket.rounds import draws, player_facts, proofs
 from bracket.rounds.player_standing import STILL_IN
+from core.prepared import prepared
 from core.realtime.pages import LOBBY
 from core.serving.news import News
 from tables.models import Seat, Table
 from tournaments.entries import entering, waitlist
+from tournaments.events import access
 from tournaments.models import AddOn, Entry, Event
 from tournaments.money import owing
 from tournaments.running import timetable
@@ -55,8 +57,7 @@ def of_event(event: Event, users: Sequence[int]) -> dict[int, News]:
     others = [user for user in users if user not in called]
     if not others:
         return called
-    rows = event.entries.filter(user__in=others).values_list("user", "entrant", "place", *_COLUMNS)
-    facts: dict[int, list[Any]] = {row[0]: list(row) for row in rows}
+    facts = {row[0]: list(row) for row in _entries(event.pk, others)}
     for user, more in _more_facts(event, facts):
         facts[user].append(more)
     for_all, for_outsiders = _stamp(_of_event(event)), None
@@ -71,12 +72,27 @@ def of_event(event: Event, users: Sequence[int]) -> dict[int, News]:
     }
 
 
+@prepared
+def _entries(event_id: int, users: Sequence[int]) -> QuerySet[Entry, Any]:
+    entries = Entry.objects.filter(event=event_id, user__in=users)
+    return entries.values_list("user", "entrant", "place", *_COLUMNS)
+
+
+@prepared
+def _waiting_tables(page: str, users: Sequence[int]) -> QuerySet[Seat, Any]:
+    seats = Seat.objects.filter(user__in=users, ready=False, table__page=page)
+    return seats.filter(table__status=Table.Status.GATHERING).values_list("user", "table__code")
+
+
+@prepared
+def _add_ons(entrants: Sequence[int]) -> QuerySet[AddOn, Any]:
+    bought = AddOn.objects.filter(entry__entrant__in=entrants).order_by("pk")
+    return bought.values_list("entry__user", "pk")
+
+
 def _called(event: Event, users: Sequence[int]) -> dict[int, News]:
     """Those for whom a table is waiting. Nothing else matters to them now."""
-    seats = Seat.objects.filter(
-        user__in=users, ready=False, table__page=event.page, table__status=Table.Status.GATHERING
-    )
-    codes = dict(seats.values_list("user", "table__code"))
+    codes = dict(_waiting_tables(event.page, users))
     calls = {code: News(code, reverse("tables:table", args=[code])) for code in set(codes.values())}
     return {user: calls[code] for user, code in codes.items()}
 
@@ -94,7 +110,7 @@ def _for_outsiders(event: Event) -> bool:
     """What they are offered: a seat or the waitlist, or else the next event."""
     if event.status == Event.Status.OPEN:
         return bool(waitlist.free_seats(event, up_to=1))
-    return Event.objects.filter(previous=event).exists()
+    return bool(access.successors(event.pk))
 
 
 def _more_facts(event: Event, entries: dict[int, list[Any]]) -> list[tuple[int, Any]]:
@@ -108,8 +124,7 @@ def _more_facts(event: Event, entries: dict[int, list[Any]]) -> list[tuple[int, 
         found += owing.booked(event, entries).items()
     unplaced = {row[1]: user for user, row in entries.items() if row[2] is None}
     if unplaced and not event.has_ended:
-        bought = AddOn.objects.filter(entry__event=event).values_list("entry__user")
-        found += [pair for pair in bought.annotate(Count("pk")) if pair[0] in entries]
+        found += _add_ons(list(unplaced))
         if event.status in (Event.Status.CLOSED, Event.Status.RUNNING):
             found += [(unplaced[pk], how) for pk, how in _standings(event, list(unplaced)).items()]
     return found
@@ -120,7 +135,7 @@ def _standings(event: Event, entrants: list[int]) -> dict[int, Any]:
     rounds = {one.pk: _stamp([one.status, one.starts_at]) for one in judge.layout.rounds}
     held = {one.pk: _drawn_so_far(one) for one in judge.layout.draws}
     found = {}
-    for pk, facts in player_facts.of_entrants(Entrant.objects.filter(pk__in=entrants)).items():
+    for pk, facts in player_facts.by_id(entrants).items():
         verdict = judge.verdict(facts)
         found[pk] = [tuple(facts), verdict.standing.value, verdict.tickets]
         if verdict.standing in STILL_IN:

@@ -4,11 +4,13 @@ from datetime import datetime
 from typing import NamedTuple
 
 from django.contrib.auth.models import AnonymousUser
+from django.db.models import QuerySet
 
 from accounts.models import User
 from bracket.rounds import whereabouts
 from bracket.rounds.player_standing import Standing, Verdict
 from bracket.rounds.whereabouts import State, Whereabouts
+from core.prepared import first, prepared
 from tables.models import Table
 from tournaments.entries import waitlist
 from tournaments.models import Entry, Event
@@ -60,16 +62,13 @@ class Situation(NamedTuple):
 
     @property
     def add_on(self) -> add_ons.Offer | None:
-        return add_ons.offer(self.event, self.entry)
+        return add_ons.offer(self.event, self.entry, self.where)
 
     @property
     def owed(self) -> owing.Owing:
         """Before an online event begins nothing can be owed, so its busiest page need not ask."""
-        return (
-            owing.of(self.entry)
-            if self.event.dealing.has_desk or self.event.has_begun
-            else owing.Owing()
-        )
+        may_be_owed = self.event.dealing.has_desk or self.event.has_begun
+        return owing.of(self.entry) if may_be_owed else owing.Owing()
 
     @property
     def prize(self) -> int:
@@ -90,19 +89,30 @@ def of_entry(event: Event, entry: Entry) -> Situation:
     return Situation(event, entry, verdict, where)
 
 
+@prepared
+def _entries(event_id: int, user_id: int) -> QuerySet[Entry]:
+    return Entry.objects.filter(event=event_id, user=user_id).select_related("entrant")
+
+
+@prepared
+def _open_entries(user_id: int) -> QuerySet[Entry]:
+    entries = Entry.objects.filter(user=user_id, status__in=Entry.ACTIVE, event__ended_at=None)
+    return entries.select_related("event__bracket", "entrant")
+
+
 def of_user(event: Event, user: User | AnonymousUser) -> Situation | None:
-    entry = event.entries.filter(user=user).first() if isinstance(user, User) else None
-    return of_entry(event, entry) if entry else None
+    entry = first(_entries(event.pk, user.pk)) if isinstance(user, User) else None
+    if entry is None:
+        return None
+    entry.event = event
+    return of_entry(event, entry)
 
 
 def current(user: User | AnonymousUser) -> list[Situation]:
     """Their events that have not ended, the most pressing first."""
     if not isinstance(user, User):
         return []
-    entries = user.entries.filter(status__in=Entry.ACTIVE, event__ended_at=None)
-    found = [
-        of_entry(one.event, one) for one in entries.select_related("event__bracket", "entrant")
-    ]
+    found = [of_entry(one.event, one) for one in _open_entries(user.pk)]
     return sorted(found, key=_urgency)
 
 

@@ -6,7 +6,7 @@ from django.http import Http404, HttpRequest
 from django.urls import reverse
 from django.utils.crypto import constant_time_compare, salted_hmac
 
-from core import rows
+from core.prepared import first, prepared
 from core.serving.sharing import rendering_of
 from tables.models import Table
 from tournaments.models import Entry, Event
@@ -18,18 +18,19 @@ def public_events() -> QuerySet[Event]:
     return Event.objects.filter(private=False).exclude(status=Event.Status.DRAFT)
 
 
+@prepared
+def _by_slug(slug: str) -> QuerySet[Event]:
+    return Event.objects.select_related("bracket", "director").filter(slug=slug)
+
+
+@prepared
+def successors(event_id: int) -> QuerySet[Event]:
+    return Event.objects.filter(previous=event_id)
+
+
 def visible_event(request: HttpRequest, slug: str) -> Event:
     """Raises Http404 for a draft, and for a private event without an invitation or an entry."""
-    found = Event.objects.select_related("bracket", "director").filter(slug=slug)
-    return _if_visible(request, found.first())
-
-
-def event_to_act_on(request: HttpRequest, slug: str) -> Event:
-    """As `visible_event`, without the rows that only a page needs."""
-    return _if_visible(request, next(iter(rows.load(Event, "slug = %s", slug)), None))
-
-
-def _if_visible(request: HttpRequest, event: Event | None) -> Event:
+    event = first(_by_slug(slug))
     if event is None or not may_see(request, event):
         raise Http404("There is no such event.")
     return event
@@ -71,7 +72,7 @@ def watch_key(event: Event) -> str:
 
 
 def visible_successor(request: HttpRequest, event: Event) -> Event | None:
-    successor = Event.objects.filter(previous=event).first()
+    successor = first(successors(event.pk))
     return successor if successor and may_see(request, successor) else None
 
 

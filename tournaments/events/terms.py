@@ -9,6 +9,7 @@ from blackjack.rules import Rules
 from bracket.models import Entrant
 from bracket.planning import planner, plans
 from bracket.planning.plans import PlanError, RoundPlan, Stage
+from bracket.rounds.player_standing import rounds_of
 from core import clock
 from tournaments.models import Entry, Event
 from wallet.money import is_play_money
@@ -94,7 +95,7 @@ def plan(event: Event, field: int) -> list[RoundPlan]:
 
 def current_plan(event: Event) -> list[RoundPlan]:
     """The fixed plan, or until then the plan for the present field (B1)."""
-    stored = list(event.bracket.rounds.all())
+    stored = rounds_of(event.bracket_id)
     if not stored:
         return plan(event, planning_field(event, entered(event).count()))
     return [

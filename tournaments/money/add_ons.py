@@ -9,6 +9,7 @@ from accounts.eligibility import check_good_standing
 from accounts.models import User
 from bracket.models import Berth, Round
 from bracket.rounds import whereabouts
+from bracket.rounds.whereabouts import Whereabouts
 from core import bulk
 from core.errors import NotAllowedError
 from tournaments.events import terms
@@ -33,12 +34,12 @@ def offer_for_round(event: Event, number: int) -> Offer | None:
     return Offer(number, planned.title, chips, fee) if chips else None
 
 
-def _coming_round(event: Event, entry: Entry) -> int | None:
+def _coming_round(event: Event, entry: Entry, where: Whereabouts | None = None) -> int | None:
     if event.has_ended or event.is_paying_out or entry.status != Entry.Status.ENTERED:
         return None
     if entry.entrant.bracket_id is None:
         return None if event.has_begun else 1
-    where = whereabouts.locate(entry.entrant)
+    where = where or whereabouts.locate(entry.entrant)
     if where.round is None:
         return None
     # A wildcard seat is known only moments before its round, so those who hope for one may buy.
@@ -48,12 +49,11 @@ def _coming_round(event: Event, entry: Entry) -> int | None:
     return where.round.number if where.still_in and not dealt else None
 
 
-def offer(event: Event, entry: Entry) -> Offer | None:
-    """What this player can buy now."""
-    number = _coming_round(event, entry)
-    if number is None or entry.add_ons.filter(round_number=number).exists():
-        return None
-    return offer_for_round(event, number)
+def offer(event: Event, entry: Entry, where: Whereabouts | None = None) -> Offer | None:
+    """What this player can buy now. `where` is for a caller who has located them already."""
+    number = _coming_round(event, entry, where)
+    offered = offer_for_round(event, number) if number else None
+    return None if not offered or entry.add_ons.filter(round_number=number).exists() else offered
 
 
 def buy(event_id: int, user: User, round_number: int, *, cashier: User | None = None) -> None:

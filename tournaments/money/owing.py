@@ -8,6 +8,7 @@ from django.db.models import Q, QuerySet, Sum
 from django.db.models.functions import Coalesce
 
 from core.database import batched
+from core.prepared import prepared
 from tournaments.models import Entry, Event
 from wallet import ledger
 from wallet.ledger import Kind
@@ -38,20 +39,32 @@ class Owing(NamedTuple):
 
 
 def lines(event: Event) -> QuerySet[Any]:
+    return _lines(event.reference)
+
+
+def _lines(reference: str) -> QuerySet[Any]:
     """Each has the kind of its transaction, or of the one that it reverses, as `cause`."""
     cause = Coalesce("transaction__reverses__kind", "transaction__kind")
-    return Line.objects.filter(transaction__reference=event.reference).annotate(cause=cause)
+    return Line.objects.filter(transaction__reference=reference).annotate(cause=cause)
+
+
+def _sums(of_event: QuerySet[Any]) -> QuerySet[Any, Any]:
+    prize = Q(account__kind=Holder.PLAYER, cause__in=_PRIZE_KINDS)
+    rows = of_event.filter(prize | Q(account__kind=Holder.OWED))
+    sums = rows.values_list("account__user", "account__kind").annotate(total=Sum("amount"))
+    return sums.exclude(total=0)
+
+
+@prepared
+def _sums_of(reference: str, users: list[int]) -> QuerySet[Any, Any]:
+    return _sums(_lines(reference).filter(account__user__in=users))
 
 
 def booked(event: Event, users: Iterable[int] | None = None) -> dict[int, Owing]:
     """By user id, for those with anything open. It leaves `kept` out, which costs more to find."""
-    prize = Q(account__kind=Holder.PLAYER, cause__in=_PRIZE_KINDS)
-    rows = lines(event).filter(prize | Q(account__kind=Holder.OWED))
-    if users is not None:
-        rows = rows.filter(account__user__in=list(users))
-    sums = rows.values_list("account__user", "account__kind").annotate(total=Sum("amount"))
+    sums = _sums(lines(event)) if users is None else _sums_of(event.reference, list(users))
     held: defaultdict[int, dict[str, int]] = defaultdict(dict)
-    for user, kind, total in sums.exclude(total=0):
+    for user, kind, total in sums:
         held[user][kind] = int(total)
     return {
         user: Owing(amounts.get(Holder.OWED, 0), amounts.get(Holder.PLAYER, 0))

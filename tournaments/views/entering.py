@@ -28,7 +28,7 @@ def player_action(action: Action) -> Callable[[HttpRequest, str], HttpResponse]:
     @require_POST
     @wraps(action)
     def view(request: HttpRequest, slug: str) -> HttpResponse:
-        event = access.event_to_act_on(request, slug)
+        event = access.visible_event(request, slug)
         if not isinstance(request.user, User):
             return redirect_to_login(event.get_absolute_url())
         try:

@@ -1,6 +1,9 @@
+from functools import cache, partial
+from typing import Any
+
 from django import forms
 from django.db.models import Q, QuerySet
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
 
 from blackjack.formats import FORMATS
@@ -44,7 +47,6 @@ class LobbyFilter(forms.Form):
     )
 
     def narrow(self, events: QuerySet[Event]) -> QuerySet[Event]:
-        self.is_valid()  # A choice that is not on the list filters nothing.
         return events.filter(*(_FILTERS[one] for one in self.cleaned_data.values() if one))
 
 
@@ -52,22 +54,30 @@ class LobbyFilter(forms.Form):
 def lobby(request: HttpRequest) -> HttpResponse:
     live.show_lobby(request)
     filters = LobbyFilter(request.GET)
+    filters.is_valid()  # A choice that is not on the list filters nothing.
+    context = {
+        "filters": filters,
+        "filtered": any(filters.cleaned_data.values()),
+        "yours": situation.current(request.user)[:1],
+        "lists": cache(partial(_lists, filters, request.GET)),  # only if there is no shared copy
+    }
+    return render(request, "tournaments/lobby.html", context)
+
+
+def _lists(filters: LobbyFilter, query: QueryDict) -> dict[str, Any]:
     chosen = filters.narrow(access.public_events())
     coming = chosen.filter(status__in=[Status.ANNOUNCED, Status.OPEN, Status.CLOSED])
     running = chosen.filter(status=Status.RUNNING)
     tables = Table.objects.filter(
         status=Table.Status.PLAYING, match__round__bracket__event__in=running
     )
-    context = {
-        "filters": filters,
-        "filtered": any(filters.cleaned_data.values()),
-        "yours": situation.current(request.user)[:1],
+    return {
         "sit_and_gos": listing.with_counts(
             coming.filter(sit_and_go=True, status=Status.OPEN).order_by("-format", "capacity", "pk")
         )[:PAGE_SIZE],
         "scheduled": listing.paged(
             coming.filter(sit_and_go=False).order_by("starts_at", "pk")
-        ).page(PAGE_SIZE, request.GET.get("page")),
+        ).page(PAGE_SIZE, query.get("page")),
         "running": listing.with_counts(running).order_by("-starts_at")[:PAGE_SIZE],
         "tables": KeysFirst(
             tables.order_by("-match__round__number", "match__number"),
@@ -75,6 +85,5 @@ def lobby(request: HttpRequest) -> HttpResponse:
         )[:LIVE_TABLES],
         "finished": listing.paged(
             chosen.filter(status=Status.FINISHED).order_by("-ended_at", "-pk")
-        ).page(PAGE_SIZE // 2, request.GET.get("results")),
+        ).page(PAGE_SIZE // 2, query.get("results")),
     }
-    return render(request, "tournaments/lobby.html", context)
