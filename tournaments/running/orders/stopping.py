@@ -47,8 +47,8 @@ def share(target: Target) -> Order:
     else:  # A list of names would be too long to read, and out of date with the next hand.
         pool = format_money(prize_pool.pool(event, terms.entered(event).count()))
         effect.append(
-            f"The pool is {pool}. They divide the prizes of as many places as they fill, equally. "
-            "Any lower prizes go to those who went out last."
+            f"The pool is {pool}. Those still in split the prizes of the places that they take "
+            "up. Any lower prizes go to those who went out last."
         )
         effect.append("The control room lists the prizes as they are paid.")
 
