@@ -156,13 +156,19 @@ class Stage:
         _analyse()
 
     def end_tables(self, name: str = "") -> None:
+        time.sleep(4 * SETTLING_SECONDS if name else 0)  # The seating's task looks once more.
         tables = self._fill_seats(", place = n, came = TRUE, half_chips = chips * 4 / n")
         event = Event.objects.filter(pk=self.event.pk)
         event.update(error="Staging")  # The sweep leaves the results of a stuck event alone.
         rows = Table.objects.filter(pk__range=(tables[0], tables[-1]))
         rows.update(status=Table.Status.FINISHED, finished_at=clock.now(), deadline=None)
         _analyse()
-        self.take(name, lambda: event.update(error="", due_at=clock.now()))
+
+        def release() -> None:
+            if not event.filter(error="Staging").update(error="", due_at=clock.now()) and name:
+                raise SystemExit(f"The step {name} began before it was timed.")
+
+        self.take(name, release)
 
     def check(self, status: str) -> None:
         self.event.refresh_from_db()
