@@ -8,9 +8,21 @@ from django.db.models import Q
 
 from accounts import names
 from core import clock
+from core.prepared import prepared
+
+
+@prepared
+def _by_key(pk: int) -> "models.QuerySet[User]":
+    return User.objects.filter(pk=pk)
 
 
 class UserManager(BaseUserManager["User"]):
+    def get(self, *args: Any, **kwargs: Any) -> "User":
+        """Django asks this of each signed-in request, by key."""
+        by_key = self is User.objects and not args and kwargs.keys() == {"pk"}
+        found = by_key and type(kwargs["pk"]) is int and _by_key(kwargs["pk"])
+        return found[0] if found else super().get(*args, **kwargs)
+
     def create_user(
         self,
         email: str | None,

@@ -12,7 +12,7 @@ Q = TypeVar("Q")
 A = TypeVar("A")
 
 # Nobody minds this wait for a socket to open, and a crowd then costs little more than one person.
-GATHER_SECONDS = 0.05
+GATHER_SECONDS = 0.1
 MOST_AT_ONCE = 500
 
 

@@ -26,7 +26,7 @@ THREADS = 16
 # The more that are running, the longer: on a machine that is short of time, every page is slow.
 HEAD_START_SECONDS = (0.03, 0.15, 0.5)
 # The loop has caught up when a turn of it is this short. Pages wait only so long for that.
-CALM_SECONDS = 0.001
+CALM_SECONDS = 0.01
 MOST_SECONDS_FOR_CALM = 0.05
 
 
