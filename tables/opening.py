@@ -125,9 +125,9 @@ def ready_to_begin() -> QuerySet[Table]:
 
 @transaction.atomic
 def begin_play(*table_ids: int) -> None:
-    """Fix the players' values and draw the seats. Does nothing the second time."""
+    """Fix the players' values and draw the seats. Does nothing the second time, or in a pause."""
     found = _all_locked(table_ids).values()
-    tables = [table for table in found if table.status == Table.Status.GATHERING]
+    tables = [one for one in found if one.status == Table.Status.GATHERING and not one.is_paused]
     if not tables:
         return
     seated = loading.seats_at(tables)

@@ -99,3 +99,11 @@ def test_T12_the_reason_for_disqualifying_outlasts_a_repeat_but_not_the_account(
     assert told() == "The director has disqualified you. Reason: Took advice"
     standing.close(ada)
     assert told() == "The director has disqualified you."
+
+
+def test_a_table_that_is_paused_after_the_sweep_found_it_ready_does_not_begin(db, clock):
+    table = make_table([make_user("Ada"), make_user("Ben")])
+    control.pause(table.pk)
+    assert (begin(table).status, table.is_paused) == ("gathering", True)
+    control.resume(table.pk)
+    assert begin(table).status == "playing"
