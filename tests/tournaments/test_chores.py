@@ -210,6 +210,18 @@ def test_a_draw_that_is_put_off_at_the_last_moment_is_not_held(clock, director, 
     assert (event.chores, Winners.objects.count()) == ([], 0)
 
 
+@pytest.mark.parametrize(("steps", "told"), [(1, "being seated"), (3, "draw is being held")])
+def test_a_value_that_is_too_late_for_the_lots_is_refused(clock, steps, told):
+    def give_a_value():
+        with pytest.raises(NotAllowedError, match=told):
+            entering.set_value(event.pk, event.entries.first().user, "late")
+        crash()
+
+    event = staged(clock, 24, steps)
+    with before_batch(1, give_a_value), pytest.raises(CrashError):
+        go_to(event, clock, event.due_at)
+
+
 def test_a_refusal_while_the_field_is_numbered_leaves_no_gap(clock, director):
     event = staged(clock, 24, format="cruise")
     advance(event, clock, dying_at=3)

@@ -7,7 +7,7 @@ from django.db import transaction
 
 from accounts.eligibility import check_may_play
 from accounts.models import User
-from bracket.models import Entrant
+from bracket.models import Entrant, Round
 from bracket.rounds import leaving, whereabouts
 from core import bulk, clock, rows
 from core.database import scalar
@@ -20,7 +20,7 @@ from tournaments.events import terms
 from tournaments.models import Entry, Event
 from tournaments.money import add_ons, owing, payments
 from tournaments.outbox import mail
-from tournaments.running import timetable
+from tournaments.running import chores, timetable
 from tournaments.running.locking import changing
 from wallet.play_money import ensure_starting_balance
 from wallet.spending import check_spending_limit
@@ -249,4 +249,8 @@ def set_value(event_id: int, user: User, value: str) -> None:
         own = terms.entrants(event).filter(user=user)
         if event.has_ended or not own.exists():
             raise NotAllowedError("You have no seating or draw to come in this event.")
+        # A large event's lots are drawn with no lock, from the values that were read beforehand.
+        chores.check_done(event, Event.Chore.DRAW)
+        if not event.bracket.rounds.filter(status=Round.Status.SEATING).exists():
+            chores.check_done(event, Event.Chore.SEATING)
         own.exclude(value=value).update(value=value)
