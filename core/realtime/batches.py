@@ -46,8 +46,8 @@ class Batches(Generic[Q, A]):
             while self._waiting:
                 batch, since = self._waiting[:MOST_AT_ONCE], self._since
                 del self._waiting[:MOST_AT_ONCE]
-                await self._answer(batch)
-                lag().note(time.monotonic() - since)
+                with lag().waiting(since):
+                    await self._answer(batch)
                 if self._gather and len(batch) < MOST_AT_ONCE:
                     await asyncio.sleep(self._gather)
         finally:

@@ -2,6 +2,8 @@
 
 import asyncio
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from core import clock
 from core.realtime import metrics
@@ -18,6 +20,7 @@ class Lag:
         self._loop = asyncio.get_running_loop()
         self._slow_at = 0
         self._worst = self._worst_before = 0.0
+        self._waits: list[float] = []  # when each began
         self._forget_at = self._tick_at = time.monotonic()
         self._tick()
 
@@ -26,6 +29,16 @@ class Lag:
         self._worst = max(self._worst, seconds)
         if seconds > SLOW_SECONDS:
             self._slow_at = clock.milliseconds()
+
+    @contextmanager
+    def waiting(self, since: float) -> Iterator[None]:
+        """It counts while it lasts, or a heartbeat would say meanwhile that all is well."""
+        self._waits.append(since)
+        try:
+            yield
+        finally:
+            self._note_own_delay()
+            self._waits.remove(since)
 
     @property
     def milliseconds(self) -> int:
@@ -41,7 +54,7 @@ class Lag:
 
     def _note_own_delay(self) -> None:
         """After a stall, a move or a table's timer may get its turn before the tick does."""
-        self.note(time.monotonic() - self._tick_at)
+        self.note(time.monotonic() - min([self._tick_at, *self._waits]))
 
     def _tick(self) -> None:
         now = time.monotonic()

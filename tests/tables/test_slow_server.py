@@ -9,7 +9,7 @@ from django.db import OperationalError, connection
 from django.test.utils import CaptureQueriesContext
 
 from core import clock as site_clock
-from core.realtime import credentials, lag
+from core.realtime import batches, credentials, lag
 from tables import access, chat, journal, opening, presence, sweep
 from tables.sockets import roster
 from tests.support.browser import session_cookie
@@ -110,6 +110,22 @@ def test_a_stalled_loop_counts_as_slow_before_its_own_tick_has_run(clock, monkey
     watch = SimpleNamespace(now=0, monotonic=lambda: watch.now)
     monkeypatch.setattr(lag, "time", watch)
     assert asyncio.run(stall()) == ((0, 0), (0, 400), (site_clock.milliseconds(), 1000))
+
+
+def test_a_batch_counts_as_slow_while_the_database_still_holds_it_up(clock, monkeypatch):
+    async def held_up(work, questions):
+        watch.now = 5
+        lag.lag()._tick_at = 5  # The loop itself is on time.
+        return [(lag.lag().slow_at, lag.lag().milliseconds)]
+
+    async def ask():
+        lag.lag()
+        return await batches.Batches(SimpleNamespace(run=held_up), list, gather=0).ask("move")
+
+    watch = SimpleNamespace(now=0, monotonic=lambda: watch.now)
+    for module in (lag, batches):
+        monkeypatch.setattr(module, "time", watch)
+    assert asyncio.run(ask()) == (site_clock.milliseconds(), 1000)
 
 
 def test_a_crowd_that_arrives_together_takes_no_more_queries_than_one_table(db, settings):
