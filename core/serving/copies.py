@@ -112,9 +112,16 @@ class Copies:
         other = self._kept.pop(address, None)
         if copy:
             self._kept[address] = other if other and other.began > copy.began else copy
-        while len(self._kept) > MOST_COPIES:
-            del self._kept[next(iter(self._kept))]
+        self._forget_the_oldest()
         return copy, response
+
+    def _forget_the_oldest(self) -> None:
+        """Any query makes a new address, so a count alone would let large pages fill the memory."""
+        while self._kept:
+            address, copy = next(iter(self._kept.items()))
+            if len(self._kept) <= MOST_COPIES and time.monotonic() - copy.began <= KEEP_SECONDS:
+                return
+            del self._kept[address]
 
 
 copies = one_per_loop(Copies)

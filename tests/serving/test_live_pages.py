@@ -1,12 +1,14 @@
 """A page costs the server once for each change, however many watch it."""
 
+import asyncio
 import json
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.serving import differences
+from core.serving import copies, differences
 from tables.models import Seat
 from tests.support.events import enter_all, funded_users, make_event
 from tests.support.live_pages import put_together
@@ -55,6 +57,25 @@ def test_a_copy_gives_way_to_a_change(get, rendered):
     announce(event, "Coffee is served")
     wait_for(lambda: "Coffee" in get(event.get_absolute_url()).text, "the change")
     assert rendered == {event.get_absolute_url(): 2}
+
+
+def test_a_copy_that_is_too_old_to_be_served_is_not_kept(monkeypatch):
+    async def render_at(second, path):
+        async def run(work):
+            return copies.Copy("", None, "", {}, second, second + 1), None
+
+        watch.now = second
+        address = copies.Address("http", b"", path, b"")
+        await copies.copies().render(address, run)
+        return address
+
+    async def still_kept():
+        addresses = [await render_at(second, f"/{second}") for second in (0, 5, 11)]
+        return [copies.copies().latest(one) is not None for one in addresses]
+
+    watch = SimpleNamespace(now=0, monotonic=lambda: watch.now)
+    monkeypatch.setattr(copies, "time", watch)
+    assert asyncio.run(still_kept()) == [False, True, True]
 
 
 def test_nothing_personal_is_in_a_copy_and_no_copy_hides_what_is_personal(get, watch):
