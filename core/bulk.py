@@ -37,7 +37,12 @@ def fetch(rows: QuerySet[Any], *columns: Any) -> Sequence[Row]:
         sql, parameters = rows.query.sql_with_params()
     except EmptyResultSet:
         return []
-    names = ", ".join(f"c{index}" for index in range(len(columns)))
+    return as_one_value(sql, parameters, len(columns))
+
+
+def as_one_value(sql: str, parameters: Sequence[Any], width: int) -> Sequence[Row]:
+    """The rows of a query of SQLite that has so many columns."""
+    names = ", ".join(f"c{index}" for index in range(width))
     whole = f"WITH found ({names}) AS ({sql}) SELECT json_group_array(json_array({names}))"
     with connection.cursor() as cursor:
         cursor.execute(f"SELECT ({whole} FROM found)", parameters)

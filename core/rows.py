@@ -1,15 +1,17 @@
 """Reading rows in plain SQL, for work that a whole event waits for. `core.bulk` writes them.
 
 The ORM takes several times as long to build a query as the database takes to answer it.
+`core.prepared` saves that too, but not for a list of keys or under a row lock.
 """
 
 from collections.abc import Sequence, Sized
 from functools import cache
 from typing import Any, TypeVar
 
-import orjson
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.models import Model
+
+from core import bulk
 
 M = TypeVar("M", bound=Model)
 
@@ -24,15 +26,11 @@ def select(
 ) -> Sequence[Sequence[Any]]:
     """`source` is all that follows FROM. `lock` is `select_for_update(no_key=True)`."""
     connection, sql = connections[DEFAULT_DB_ALIAS], f"SELECT {', '.join(columns)} FROM {source}"
+    if connection.vendor == "sqlite":  # Here the transaction is the lock.
+        return bulk.as_one_value(sql, parameters, len(columns))
     with connection.cursor() as cursor:
-        if connection.vendor != "sqlite":
-            cursor.execute(sql + " FOR NO KEY UPDATE" * lock, parameters)
-            return list(cursor.fetchall())
-        # As one value, for the reason that `core.bulk` gives. Here the transaction is the lock.
-        names = ", ".join(f"c{index}" for index in range(len(columns)))
-        whole = f"WITH found ({names}) AS ({sql}) SELECT json_group_array(json_array({names}))"
-        cursor.execute(f"SELECT ({whole} FROM found)", parameters)
-        return list(orjson.loads(cursor.fetchone()[0]))
+        cursor.execute(sql + " FOR NO KEY UPDATE" * lock, parameters)
+        return list(cursor.fetchall())
 
 
 @cache
