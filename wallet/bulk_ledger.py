@@ -14,7 +14,6 @@ from accounts.models import User
 from core import bulk
 from wallet import ledger
 from wallet.models import Account, Line, Transaction
-from wallet.money import currency_code
 
 
 class Funds:
@@ -63,7 +62,7 @@ def pay_all(
             for key, user, amount in payments
             for line in ((key, source.account.pk, -amount), (key, wallets[user], amount))
         ]
-        return _record(like, ["key"], [(key,) for key, _, _ in payments], lines)
+        return ledger.write_all(like, ["key"], [(key,) for key, _, _ in payments], lines)
 
 
 def mirrors(payers: Mapping[int, int]) -> list[Mirror]:
@@ -106,23 +105,10 @@ def _reverse(reversals: list[Mirror], reason: str, by: User | None, out_of: Fund
     ledger.lock(debited)
     ledger.check_funds({account: taken[account.pk] for account in debited})
     like = Transaction(kind=ledger.Kind.REVERSAL, memo=reason, by=by)
-    _record(like, ["key", "reference", "reverses_id"], rows, lines)
+    ledger.write_all(like, ["key", "reference", "reverses_id"], rows, lines)
 
 
 def _accounts(kind: Account.Kind, users: list[int]) -> dict[int, int]:
     """Their ids, by user id. Those that are missing are opened."""
-    accounts = Account.objects.filter(user__in=users, kind=kind)
-    found = {row[0]: row[1] for row in bulk.fetch(accounts, "user", "pk")}
-    if missing := sorted(set(users) - found.keys()):
-        bulk.append(Account(kind=kind), ["user_id"], [(user,) for user in missing], once=True)
-        return _accounts(kind, users)
-    return found
-
-
-def _record(
-    like: Transaction, names: list[str], rows: Sequence[bulk.Row], lines: Sequence[bulk.Row]
-) -> list[int]:
-    ledger.check_currency()
-    like.currency = currency_code()
-    bulk.append(Line(), ["transaction_id", "account_id", "amount"], lines)
-    return bulk.insert(like, names, rows)
+    found = ledger.accounts([(kind.value, user, "") for user in users])
+    return {user: account.pk for user, account in zip(users, found, strict=True)}

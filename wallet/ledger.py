@@ -1,4 +1,4 @@
-"""With `bulk_ledger`, the only code that writes to the ledger.
+"""The only code that writes to the ledger.
 
 Only an account that loses money and may not go negative is locked. Credits take no lock, so
 entries into one event never wait for its pool or for the house.
@@ -77,7 +77,7 @@ def _account(kind: Account.Kind, user: User | None = None, reference: str = "") 
 
 def accounts(names: Sequence[AccountName]) -> list[Account]:
     """In one query, and in this order. Any that is missing is opened."""
-    found = _opened(names)
+    found = _opened(names) if names else {}
     if missing := [name for name in names if name not in found]:
         bulk.append(Account(), _ACCOUNT_COLUMNS[1:], missing, once=True)
         found |= _opened(missing)
@@ -166,13 +166,25 @@ def post_new(like: Transaction, postings: Sequence[Posting]) -> list[int]:
     """
     postings = [Posting(key, _checked(key, legs)) for key, legs in postings]
     debits = _guarded_debits([leg for _, legs in postings for leg in legs])
-    check_currency()
-    like.currency = currency_code()
+    lines = [(key, account.pk, amount) for key, legs in postings for account, amount in legs]
     with atomic(savepoint=False):
         lock(debits)
         check_funds(debits)
-        _write_lines(postings)
-        return bulk.insert(like, ["key"], [(key,) for key, _ in postings])
+        return write_all(like, ["key"], [(key,) for key, _ in postings], lines)
+
+
+def write_all(
+    like: Transaction, names: Sequence[str], values: Sequence[bulk.Row], lines: Sequence[bulk.Row]
+) -> list[int]:
+    """Copies of `like` that differ in the named fields. Gives their ids.
+
+    A line is a transaction's key, an account's id and an amount. The caller has locked and checked
+    the accounts that lose money.
+    """
+    check_currency()
+    like.currency = currency_code()
+    _write_lines(lines)
+    return bulk.insert(like, names, values)
 
 
 def _checked(key: str, legs: list[Leg]) -> list[Leg]:
@@ -241,7 +253,7 @@ def _record(draft: Transaction, legs: list[Leg], note: str) -> Transaction:
             earlier = _stored(draft.key)
             if earlier is None:
                 check_funds(debits)
-                _write_lines([Posting(draft.key, legs)])
+                _write_lines([(draft.key, account.pk, amount) for account, amount in legs])
                 bulk.create([draft])
                 if note:
                     Note.objects.create(transaction=draft, text=note)
@@ -257,8 +269,7 @@ def _record(draft: Transaction, legs: list[Leg], note: str) -> Transaction:
     return earlier
 
 
-def _write_lines(postings: Sequence[Posting]) -> None:
-    lines = [(key, account.id, amount) for key, legs in postings for account, amount in legs]
+def _write_lines(lines: Sequence[bulk.Row]) -> None:
     bulk.append(Line(), ["transaction_id", "account_id", "amount"], lines)
 
 
