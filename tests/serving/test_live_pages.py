@@ -15,7 +15,8 @@ from tests.support.live_pages import put_together
 from tests.support.people import make_user
 from tests.support.waiting import wait_for
 from tournaments.entries import entering
-from tournaments.events import access
+from tournaments.events import access, editing
+from tournaments.running import endings
 from tournaments.running.locking import changing
 from tournaments.running.orders import giving
 
@@ -128,6 +129,17 @@ def test_a_private_events_parts_need_the_key_that_only_its_pages_hold(get, watch
         stranger = watch(path, ada, key=key)
         stranger.next("changed")
         assert "parts" not in stranger.kinds
+
+
+def test_a_private_events_parts_keep_the_link_to_its_successor(watch):
+    event, users = make_event(private=True, sit_and_go=True, capacity=6), funded_users(1)
+    enter_all(event, users)
+    with changing(event.pk) as event:
+        editing.open_successor(event)
+        endings.cancel(event, "Called off")
+    watcher = watch(event.get_absolute_url(), users[0])
+    watcher.sees("Called off")
+    assert event.successor.get_absolute_url() in watcher.text
 
 
 def test_an_invitation_is_kept_for_each_visitor_and_never_shared(get):

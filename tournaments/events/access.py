@@ -47,7 +47,7 @@ def may_see(request: HttpRequest, event: Event) -> bool:
         return True
     if not published:
         return False
-    if constant_time_compare(rendering_of(request).offered_key, watch_key(event)):
+    if _stands_in_for_the_invited(request, event):
         return True
     if event.invitation in (held := request.session.get("invitations", [])):
         return True
@@ -71,9 +71,17 @@ def watch_key(event: Event) -> str:
     return salted_hmac("watch", secret, algorithm="sha256").hexdigest()[:32]
 
 
+def _stands_in_for_the_invited(request: HttpRequest, event: Event) -> bool:
+    offered = rendering_of(request).offered_key
+    return event.private and constant_time_compare(offered, watch_key(event))
+
+
 def visible_successor(request: HttpRequest, event: Event) -> Event | None:
     successor = first(successors(event.pk))
-    return successor if successor and may_see(request, successor) else None
+    if successor is None or may_see(request, successor):
+        return successor
+    invited = successor.invitation == event.invitation and successor.status != Event.Status.DRAFT
+    return successor if invited and _stands_in_for_the_invited(request, event) else None
 
 
 def entrant_url(event: Event) -> str:
