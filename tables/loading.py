@@ -4,17 +4,18 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import reduce
 from typing import NamedTuple
 
-from django.db import connection
+from django.db.models import QuerySet
 
 from blackjack import engine, lots
 from blackjack.chips import halves
 from blackjack.commands import Forfeit
 from blackjack.shoe import first_shoe
 from core import clock
+from core.prepared import prepared
 from tables.live import snapshots, steps
 from tables.live.orders import read_order
 from tables.live.state import Live, Setup, Step
-from tables.models import Seat, Table
+from tables.models import Move, Seat, Table
 
 
 class Logged(NamedTuple):
@@ -65,12 +66,14 @@ def opening(table: Table, seats: list[Seat]) -> Live:
     return reduce(steps.bar, (number for number, seat in numbered.items() if seat.barred), live)
 
 
+@prepared
+def _moves_after(table_id: int, seq: int) -> QuerySet[Move, tuple[int, int, str]]:
+    moves = Move.objects.filter(table=table_id, seq__gt=seq).order_by("seq")
+    return moves.values_list("seq", "at", "order")
+
+
 def log_after(table_id: int, seq: int) -> list[Logged]:
-    # The ORM takes longer to build this than the rules take to replay it.
-    sql = 'SELECT seq, at, "order" FROM tables_move WHERE table_id = %s AND seq > %s ORDER BY seq'
-    with connection.cursor() as cursor:
-        cursor.execute(sql, [table_id, seq])
-        return [Logged(*row) for row in cursor.fetchall()]
+    return [Logged(*row) for row in _moves_after(table_id, seq)]
 
 
 def replay(live: Live, log: Iterable[Logged]) -> Iterator[Step]:
