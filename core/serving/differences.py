@@ -1,4 +1,4 @@
-"""A text as its differences from the one before (static/js/live/lines.js puts it together)."""
+"""A text as its differences from the one before (static/js/live/page.js puts it together)."""
 
 from collections.abc import Sequence
 
