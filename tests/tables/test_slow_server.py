@@ -7,6 +7,7 @@ from types import SimpleNamespace
 import pytest
 from django.db import OperationalError, connection
 from django.test.utils import CaptureQueriesContext
+from django.utils import timezone
 
 from core import clock as site_clock
 from core.realtime import batches, credentials, lag
@@ -25,8 +26,8 @@ def out_of_time(game, monkeypatch):
     monkeypatch.setattr(presence, "SILENCE_SECONDS", 10**6)
 
     def pass_the_deadline():
-        now = site_clock.now
-        monkeypatch.setattr(site_clock, "now", lambda: now() + timedelta(seconds=60))
+        ahead = [timezone.now, lambda: timezone.now() + timedelta(seconds=60)]
+        monkeypatch.setattr(site_clock, "_sources", ahead)
 
     return pass_the_deadline
 
