@@ -53,7 +53,8 @@ def offer(event: Event, entry: Entry, where: Whereabouts | None = None) -> Offer
     """What this player can buy now. `where` is for a caller who has located them already."""
     number = _coming_round(event, entry, where)
     offered = offer_for_round(event, number) if number else None
-    return None if not offered or entry.add_ons.filter(round_number=number).exists() else offered
+    bought = offered and entry.add_ons.filter(round_number=offered.round_number).exists()
+    return None if bought else offered
 
 
 def buy(event_id: int, user: User, round_number: int, *, cashier: User | None = None) -> None:

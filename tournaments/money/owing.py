@@ -51,8 +51,9 @@ def _lines(reference: str) -> QuerySet[Any]:
 def _sums(of_event: QuerySet[Any]) -> QuerySet[Any, Any]:
     prize = Q(account__kind=Holder.PLAYER, cause__in=_PRIZE_KINDS)
     rows = of_event.filter(prize | Q(account__kind=Holder.OWED))
-    sums = rows.values_list("account__user", "account__kind").annotate(total=Sum("amount"))
-    return sums.exclude(total=0)
+    by_account: QuerySet[Any, Any] = rows.values_list("account__user", "account__kind")
+    sums: QuerySet[Any, Any] = by_account.annotate(total=Sum("amount")).exclude(total=0)
+    return sums
 
 
 @prepared
