@@ -58,14 +58,13 @@ export class Chat {
     (this.#form ?? byId("chat-players-only")).hidden = !on || this.#closed;
   }
 
-  /** The lines are fetched afresh, since those of a closed account are gone. */
+  /** The lines must be asked for afresh, since those of a closed account are gone. */
   rename(old, name) {
     if (this.ownName === old) this.ownName = name;
     if (this.#muted.delete(old)) this.#muted.add(name);
     this.#seen.clear();
     show(this.#lines);
     this.#applyMutes();
-    this.catchUp();
   }
 
   #close() {

@@ -84,6 +84,7 @@ function followNames(players) {
     if (name === old) return;
     stage.rename(old, name);
     chat.rename(old, name);
+    askForChat();
     clearToasts();
   });
 }
