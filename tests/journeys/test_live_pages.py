@@ -2,12 +2,18 @@ import pytest
 from playwright.sync_api import expect
 
 from core.serving import gate
-from tests.support.browser import PHONE, assert_fits
+from tests.support.browser import PHONE, assert_fits, session_cookie
+from tests.support.desk import desk_url, member, start_now
 from tests.support.events import enter_all, funded_users, make_event
 from tournaments.entries import entering
+from tournaments.running import endings
 from tournaments.running.locking import changing
 
 pytestmark = pytest.mark.browser
+
+
+def come_back_to(page):
+    page.evaluate("document.dispatchEvent(new Event('visibilitychange'))")
 
 
 def test_a_row_keeps_its_node_and_its_focus_when_others_come_and_go(visit):
@@ -70,3 +76,63 @@ def test_a_page_that_is_turned_away_comes_back_by_itself(visit, monkeypatch):
         assert_fits(page)
     expect(page.get_by_role("heading", level=1)).to_contain_text("How to play")
     page.errors[:] = [error for error in page.errors if "503" not in error]
+
+
+def test_back_from_the_table_stays_on_the_event(visit):
+    event, users = make_event(), funded_users(2)
+    enter_all(event, users)
+    page = visit(event.get_absolute_url(), users[0])
+    with changing(event.pk) as locked:
+        start_now(locked)
+    expect(page.locator("#waiting-room")).to_contain_text("✓ Ready")
+    page.add_init_script("navigation.onnavigate = ({ destination }) => window.to = destination.url")
+    page.go_back()
+    expect(page.get_by_role("link", name="Go to your table")).to_be_visible()
+    assert "/tables/" not in page.evaluate("window.to ?? ''")
+
+
+def test_a_page_follows_a_sign_in_in_another_tab(visit, site):
+    event, (ada,) = make_event(), funded_users(1)
+    enter_all(event, [ada])
+    page = visit(event.get_absolute_url())
+    with changing(event.pk) as locked:
+        locked.announcement = "Coffee is served"
+    expect(page.get_by_text("Coffee is served")).to_be_visible()  # So its socket is open.
+    page.context.add_cookies([{**session_cookie(ada), "url": site}])
+    come_back_to(page)
+    expect(page.get_by_role("heading", name="You’re in")).to_be_visible()
+
+
+def test_a_page_that_needs_a_sign_in_does_not_outlast_it(visit):
+    event, director = make_event(private=True), member("Director")
+    page = visit(event.get_absolute_url(), director)
+    room = page.context.new_page()
+    room.goto(desk_url("control", event))
+    page.context.clear_cookies()
+    come_back_to(page)
+    expect(page.get_by_role("heading", name="Nothing here")).to_be_visible()
+    expect(room.locator("input[type=password]")).to_be_visible()
+    page.errors[:] = [error for error in page.errors if "404" not in error]
+
+
+def test_an_entrants_page_stays_live_when_the_event_is_made_private(visit):
+    event, users = make_event(), funded_users(3)
+    enter_all(event, users[:1])
+    page = visit(event.get_absolute_url(), users[0])
+    enter_all(event, users[1:2])
+    expect(page.locator("#entrants")).to_have_text("2 entered")
+    with page.expect_response(page.url), changing(event.pk) as locked:
+        locked.private = True
+    enter_all(event, users[2:])
+    expect(page.locator("#entrants")).to_have_text("3 entered")
+
+
+def test_a_refund_shows_in_the_headers_balance(visit):
+    event, (ada,) = make_event(), funded_users(1)
+    enter_all(event, [ada])
+    page = visit(event.get_absolute_url(), ada)
+    expect(page.locator("[data-balance]")).to_have_text("989.00")
+    with changing(event.pk) as locked:
+        endings.cancel(locked, "The room is flooded.")
+    expect(page.get_by_text("Every entry was refunded")).to_be_visible()
+    expect(page.locator("[data-balance]")).to_have_text("1,000.00")

@@ -26,15 +26,19 @@ let again = false;
 let leaving = false;
 
 function show(...pages) {
-  for (const part of document.querySelectorAll("[data-live]")) {
+  for (const part of document.querySelectorAll("[data-live], #account-nav")) {
     const fresh = pages.map((page) => page.getElementById(part.id)).find(Boolean);
     if (fresh && !part.closest("[data-keep]")) patch(part, fresh);
   }
   document.dispatchEvent(new Event("live:updated"));
 }
 
+/** Somebody who comes Back from a table is not sent there again. */
+const wasSentTo = (address) => history.state?.sentTo === address;
+
 function go(address) {
   leaving = true;
+  history.replaceState({ sentTo: address }, "");
   location.assign(address);
 }
 
@@ -42,15 +46,20 @@ async function fetchAndShow() {
   const asked = here();
   const response = await fetch(location.href, { headers: { "X-Live-Refresh": "1" } });
   if (response.status >= 500) throw new Error("The server is busy.");
-  if (!response.ok) return;
   const page = parse(await response.text());
   if (asked !== here()) return;
-  const [before, fresh] = [destination(), queryOf(page)];
-  if (!query.get("stamp") !== !fresh.get("stamp")) return location.reload(); // Signed in or out.
-  query = fresh;
+  // A proxy's own 404, during a restart, does not count.
+  const isGone = response.status === 404 && page.documentElement.dataset.socket;
+  if (isGone || response.redirected) return location.reload();
+  if (!response.ok) return;
+  const [before, old] = [destination(), query];
+  query = queryOf(page);
+  if (!old.get("stamp") !== !query.get("stamp")) return location.reload(); // Signed in or out.
+  if (old.get("key") !== query.get("key")) connect(); // Made private, or public.
   if (socket?.readyState !== WebSocket.OPEN) lines = [];
   show(parse(lines.join("\n")), page);
-  if (destination() && destination() !== before) go(destination());
+  const table = destination();
+  if (table && table !== before && !wasSentTo(table)) go(table);
 }
 
 /** Fetch the page now. It follows a change of address, too. */
@@ -73,7 +82,7 @@ function refreshIn(milliseconds) {
 const HANDLERS = {
   time: ({ now }) => setServerTime(now),
   changed: ({ within }) => refreshIn(within * Math.random()),
-  go: ({ to }) => (to === destination() ? refresh() : go(to)),
+  go: ({ to }) => (to === destination() || wasSentTo(to) ? refresh() : go(to)),
   parts(message) {
     lines = message.lines.flatMap((piece) =>
       typeof piece === "string" ? piece.split("\n") : lines.slice(piece[0], piece[0] + piece[1]),
@@ -114,8 +123,8 @@ export function keepLive() {
     leaving = false;
     if (persisted) connect();
   });
-  // They may have paid in, or entered something else, in another tab.
+  // They may have signed in, paid in or entered something else in another tab.
   document.addEventListener("visibilitychange", () => {
-    if (!document.hidden && query.get("stamp")) refreshIn(0);
+    if (!document.hidden && query.has("stamp")) refreshIn(0);
   });
 }
