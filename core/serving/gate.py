@@ -40,6 +40,7 @@ class Lane(NamedTuple):
 TABLES = Lane("tables", 60, 10_000, 8)
 STAFF = Lane("staff", 30, 200, 8)
 PLAYERS = Lane("players", 30, 10_000, 10)
+NEWCOMERS = Lane("newcomers", 30, 1_000, 6)
 SPECTATORS = Lane("spectators", 2, 100, 2)
 
 
@@ -60,7 +61,7 @@ class Gate:
 
     def __init__(self) -> None:
         self._threads = Threads(THREADS, "page")
-        self._turns = deque([TABLES, STAFF, PLAYERS])
+        self._turns = deque([TABLES, STAFF, PLAYERS, NEWCOMERS])
         self._waiting: dict[Lane, deque[_Ticket]] = {
             lane: deque() for lane in (*self._turns, SPECTATORS)
         }

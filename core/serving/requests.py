@@ -41,9 +41,11 @@ def lane_of(method: str, path: str, asked: Mapping[bytes, bytes]) -> gate.Lane:
         return gate.STAFF
     if known and _TABLE_PAGE.fullmatch(path):
         return gate.TABLES
-    if method not in _READS or path.startswith(("/accounts/", "/admin/")):
+    # A page with no socket has only its own requests to learn of its table by.
+    if known and asked.get(b"x-live-refresh", b"no socket") == b"no socket":
         return gate.PLAYERS
-    return gate.PLAYERS if known and b"x-live-refresh" not in asked else gate.SPECTATORS
+    signing_in = method not in _READS or path.startswith(("/accounts/", "/admin/"))
+    return gate.NEWCOMERS if signing_in else gate.SPECTATORS
 
 
 @cache

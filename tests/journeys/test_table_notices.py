@@ -89,7 +89,7 @@ def test_an_announcement_comes_and_goes_and_chat_says_when_it_has_closed(
     sit_down, visit, monkeypatch
 ):
     def announce(text):
-        monkeypatch.setattr(hooks, "announcements", [lambda _: text])
+        monkeypatch.setattr(hooks, "announcements", [lambda tables: dict.fromkeys(tables, text)])
         control.announce([table.pk], text)
 
     table, ada, _ = sit_down(PUSH)

@@ -7,7 +7,7 @@ import pytest
 
 from core.realtime.lag import lag
 from core.serving import gate, requests
-from core.serving.gate import PLAYERS, SPECTATORS, STAFF, TABLES, BusyError
+from core.serving.gate import NEWCOMERS, PLAYERS, SPECTATORS, STAFF, TABLES, BusyError
 from tests.support.events import make_event
 from tests.support.people import make_user
 
@@ -119,8 +119,10 @@ KNOWN, REFRESH = {b"cookie": b"a=b; sessionid=x"}, {b"x-live-refresh": b"1"}
         ("GET", "/tables/abc/", KNOWN, TABLES),
         ("GET", "/tables/abc/", {}, SPECTATORS),
         ("GET", "/admin/tournaments/", KNOWN | REFRESH, STAFF),
-        ("GET", "/accounts/login/", {}, PLAYERS),
-        ("POST", "/events/open/enter/", {}, PLAYERS),
+        ("GET", "/accounts/login/", {}, NEWCOMERS),
+        ("POST", "/events/open/enter/", {}, NEWCOMERS),
+        ("POST", "/events/open/enter/", KNOWN, PLAYERS),
+        ("GET", "/", KNOWN | {b"x-live-refresh": b"no socket"}, PLAYERS),
         ("GET", "/events/open/", KNOWN, PLAYERS),
         ("GET", "/events/open/", KNOWN | REFRESH, SPECTATORS),
         ("GET", "/api/v1/wallet/", {b"authorization": b"Token x"}, PLAYERS),

@@ -206,7 +206,7 @@ def test_tickets_show_only_while_they_are_held(clock):
         return {row.name: row.tickets for row in rows(event) if row.tickets}
 
     def in_the_draw(draw):
-        listed = get(page(event, f"draws/{draw.pk}/")).context["holdings"]
+        listed = get(page(event, f"draws/{draw.pk}/")).context["holders"]()[1]
         return {one.user.name: one.tickets for one in listed}
 
     before = holding()
@@ -239,7 +239,7 @@ def test_before_a_draw_the_big_screen_shows_the_holders_of_both_rounds(clock):
         rounds.add(screen["column"]["number"])
         shown |= {r.name: r.tickets for card in screen["cards"] for r in card.rows if r.tickets}
         clock.advance(12)
-    listed = get(page(event, f"draws/{second.pk}/")).context["holdings"]
+    listed = get(page(event, f"draws/{second.pk}/")).context["holders"]()[1]
     assert (rounds, shown) == ({1, 2}, {one.user.name: one.tickets for one in listed})
 
 

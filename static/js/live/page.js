@@ -44,7 +44,8 @@ function go(address) {
 
 async function fetchAndShow() {
   const asked = here();
-  const response = await fetch(location.href, { headers: { "X-Live-Refresh": "1" } });
+  const cause = socket?.readyState === WebSocket.OPEN ? "1" : "no socket";
+  const response = await fetch(location.href, { headers: { "X-Live-Refresh": cause } });
   if (response.status >= 500) throw new Error("The server is busy.");
   const page = parse(await response.text());
   if (asked !== here()) return;
