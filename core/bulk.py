@@ -111,6 +111,12 @@ def update(model: type[Model], names: Sequence[str], rows: Sequence[Row]) -> Non
         cursor.execute(f"{sql} WHERE stored.id = {_cell(by_name['id'], 0)}", [_encoded(rows)])
 
 
+def row_of(one: Model, names: Sequence[str]) -> Row:
+    """For `update`."""
+    fields = {field.attname: field for field in one._meta.concrete_fields}
+    return [one.pk, *(_plain(fields[name], [getattr(one, name)])[0] for name in names)]
+
+
 def _stored_fields(like: Model) -> list["Field[Any, Any]"]:
     return [field for field in like._meta.concrete_fields if not isinstance(field, AutoField)]
 

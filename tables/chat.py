@@ -7,13 +7,13 @@ from datetime import datetime, timedelta
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Window
-from django.db.models.functions import RowNumber
+from django.db.models import QuerySet
 
 from accounts.eligibility import check_good_standing
 from accounts.models import User
-from core import clock, throttle
+from core import clock, rows, throttle
 from core.errors import NotAllowedError
+from core.prepared import prepared
 from tables import control
 from tables.models import ChatLine, Table
 
@@ -56,16 +56,23 @@ def closes_at(table: Table) -> datetime | None:
 
 def logs(table_ids: Sequence[int]) -> list[dict[str, Any] | Table.DoesNotExist]:
     """Each table's latest lines, whether its chat is on, and when it closes."""
-    found: dict[int, dict[str, Any]] = {}
-    for table in Table.objects.filter(pk__in=table_ids).only("chat", "finished_at"):
-        found[table.pk] = {"on": table.chat, "lines": []}
-        if closing := closes_at(table):
-            found[table.pk]["closes_at"] = clock.milliseconds(closing)
-    age = Window(RowNumber(), partition_by="table", order_by="-pk")
-    latest = ChatLine.objects.filter(table__in=found).annotate(age=age).filter(age__lte=LINES_SHOWN)
-    for line in latest.select_related("user").order_by("pk"):
-        found[line.table_id]["lines"].append(_as_message(line))
+    tables = rows.by_key(Table, list(set(table_ids)))
+    source = f"tables_chatline WHERE table_id IN ({rows.marks(tables)}) GROUP BY table_id"
+    spoken_at = {pk for (pk,) in rows.select(["table_id"], source, *tables)}
+    found = {pk: _log(one, _latest(pk) if pk in spoken_at else []) for pk, one in tables.items()}
     return [found.get(pk) or Table.DoesNotExist() for pk in table_ids]
+
+
+@prepared
+def _latest(table_id: int) -> QuerySet[ChatLine]:
+    lines = ChatLine.objects.filter(table=table_id).select_related("user")
+    return lines.order_by("-pk")[:LINES_SHOWN]
+
+
+def _log(table: Table, latest: list[ChatLine]) -> dict[str, Any]:
+    closing = closes_at(table)
+    log = {"on": table.chat, "lines": [_as_message(line) for line in reversed(latest)]}
+    return log | ({"closes_at": clock.milliseconds(closing)} if closing else {})
 
 
 def personal_data(user: User) -> list[dict[str, Any]]:

@@ -9,8 +9,9 @@ from typing import Any
 from django.db import connection, transaction
 
 from blackjack import views
-from core import clock
+from core import bulk, clock
 from core.realtime import pages, topics
+from core.rows import select
 from tables import journal_sql
 from tables.live import snapshots, timing
 from tables.live.orders import write_order
@@ -69,13 +70,17 @@ def summary(live: Live) -> dict[str, Any]:
 def record_end(live: Live) -> None:
     table_id, places = live.setup.table_id, live.table.places
     status = Table.Status.FINISHED if places else Table.Status.ABANDONED
-    Table.objects.filter(pk=table_id).update(status=status, finished_at=clock.now(), deadline=None)
+    now = connection.ops.adapt_datetimefield_value(clock.now())
+    bulk.update(Table, ["status", "finished_at", "deadline"], [(table_id, status.value, now, None)])
     if places is None:
         return
-    for player, place in zip(live.table.main.players, places, strict=True):
-        Seat.objects.filter(table_id=table_id, number=player.seat).update(
-            place=place, out=player.out or "", half_chips=player.chips, came=player.came
-        )
+    found = select(["number", "id"], "tables_seat WHERE table_id = %s", table_id)
+    seats = {row[0]: row[1] for row in found}
+    results = [
+        (seats[player.seat], place, player.out or "", player.chips, player.came)
+        for player, place in zip(live.table.main.players, places, strict=True)
+    ]
+    bulk.update(Seat, ["place", "out", "half_chips", "came"], results)
     transaction.on_commit(partial(_tell_of_finish, table_id))
 
 

@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 from django.db.models import QuerySet
 
+from accounts.models import User
 from blackjack import engine, lots
 from blackjack.chips import halves
 from blackjack.commands import Forfeit
 from blackjack.shoe import first_shoe
-from core import clock
+from core import clock, rows
 from core.prepared import prepared
 from tables.live import snapshots, steps
 from tables.live.orders import read_order
@@ -31,7 +32,10 @@ def seats_of(table: Table) -> list[Seat]:
 def seats_at(tables: Iterable[Table]) -> dict[int, list[Seat]]:
     """By table id."""
     found: dict[int, list[Seat]] = {table.pk: [] for table in tables}
-    for seat in Seat.objects.filter(table__in=found).select_related("user"):
+    seats = rows.load(Seat, f"table_id IN ({rows.marks(found)}) ORDER BY entrant", *found)
+    users = rows.by_key(User, [seat.user_id for seat in seats])
+    for seat in seats:
+        seat.user = users[seat.user_id]
         found[seat.table_id].append(seat)
     return found
 

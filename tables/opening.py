@@ -1,6 +1,6 @@
 """Opening tables, gathering their players, and beginning play."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from django.conf import settings
@@ -9,19 +9,21 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from blackjack import lots
 from blackjack.commands import RefusedError
-from core import bulk, clock
+from core import bulk, clock, rows
 from core.errors import NotAllowedError
 from core.realtime import topics
 from core.realtime.pages import refresh_pages
 from core.values import clean_value
 from tables import journal, loading, presence
 from tables.live import steps, timing
+from tables.live.state import Live
 from tables.models import Seat, Table
 
 # Long enough to read the seed's hash and type a value; and the longest wait for a missing player.
 LEAST_GATHERING_SECONDS = 8
 MOST_GATHERING_SECONDS = 60
 RELOAD_TOPIC = "reload"
+_BEGUN_FIELDS = ("began_at", "status", "seq", "error", "deadline", "summary")
 
 
 def open_tables(
@@ -44,12 +46,6 @@ def locked(table_id: int) -> Table:
     return Table.objects.select_for_update().get(pk=table_id)
 
 
-def _all_locked(table_ids: Iterable[int]) -> dict[int, Table]:
-    """In one order everywhere, so that two processes cannot deadlock."""
-    tables = Table.objects.select_for_update(no_key=True).filter(pk__in=set(table_ids))
-    return {table.pk: table for table in tables.defer("snapshot").order_by("pk")}
-
-
 def tell_rooms(*table_ids: int) -> None:
     """Have every process that shows these tables load them afresh."""
     topics.publish_on_commit(RELOAD_TOPIC, tables=list(table_ids))
@@ -69,48 +65,61 @@ def get_ready(table_id: int, user_id: int, value: object, *, replace: bool = Tru
         raise refusal
 
 
+class _Held(NamedTuple):
+    """What can change about a seat while its table gathers."""
+
+    pk: int
+    value: str
+    ready: bool
+    forfeited: bool
+    barred: bool
+
+
+def _lock_gathering(table_ids: Collection[int]) -> dict[int, bool]:
+    """Those that are still gathering, each with whether it is paused.
+
+    Every move waits while this lock is held on SQLite, so nothing under it uses the ORM. Rows are
+    locked in one order everywhere, so that two processes cannot deadlock.
+    """
+    source = f"tables_table WHERE id IN ({rows.marks(table_ids)}) ORDER BY id"
+    found = rows.select(["id", "status", "deadline IS NULL"], source, *table_ids, lock=True)
+    return {pk: bool(paused) for pk, status, paused in found if status == Table.Status.GATHERING}
+
+
+def _seats(table_ids: Collection[int]) -> dict[tuple[int, int], _Held]:
+    """By table and user."""
+    source = f"tables_seat WHERE table_id IN ({rows.marks(table_ids)})"
+    found = rows.select(["table_id", "user_id", "id", *_Held._fields[1:]], source, *table_ids)
+    return {(row[0], row[1]): _Held(*row[2:]) for row in found}
+
+
 @transaction.atomic
 def get_all_ready(arrivals: Sequence[Arrival]) -> list[Exception | None]:
     """Each one's refusal, if any."""
-    tables = _all_locked(one.table_id for one in arrivals)
-    rows = Seat.objects.filter(table__in=tables, user__in={one.user_id for one in arrivals})
-    seats = {(seat.table_id, seat.user_id): seat for seat in rows}
-    changed: dict[int, Seat] = {}
-    refusals: list[Exception | None] = []
+    seats = _seats(_lock_gathering({one.table_id for one in arrivals}))
+    before, refusals = seats.copy(), list[Exception | None]()
     for one in arrivals:
-        seat = seats.get((one.table_id, one.user_id))
+        key = one.table_id, one.user_id
         try:
-            if _take_value(tables.get(one.table_id), seat, one) and seat:
-                changed[seat.pk] = seat
+            seats[key] = _with_value(seats.get(key), one)
             refusals.append(None)
-        except (NotAllowedError, RefusedError, Table.DoesNotExist) as refusal:
+        except (NotAllowedError, RefusedError) as refusal:
             refusals.append(refusal)
-    if changed:
-        _update_seats(changed.values(), "value", "ready")
-        tell_rooms(*{seat.table_id for seat in changed.values()})
+    if changed := {key: seat for key, seat in seats.items() if seat != before[key]}:
+        bulk.update(
+            Seat, ["value", "ready"], [(one.pk, one.value, True) for one in changed.values()]
+        )
+        tell_rooms(*{table_id for table_id, _ in changed})
     return refusals
 
 
-def _take_value(table: Table | None, seat: Seat | None, arrival: Arrival) -> bool:
-    """Whether that changes the seat."""
-    if table is None or seat is None:
-        raise Table.DoesNotExist
-    if table.status != Table.Status.GATHERING:
+def _with_value(seat: _Held | None, arrival: Arrival) -> _Held:
+    if seat is None:
         raise NotAllowedError("Play has begun, so your random value is fixed.")
     if seat.barred:
         raise RefusedError("barred", steps.BARRED)
     value = clean_value(arrival.value)
-    if seat.ready and (value == seat.value or not arrival.replace):
-        return False
-    seat.value, seat.ready = value, True
-    return True
-
-
-def _update_seats(seats: Iterable[Seat], *fields: str) -> None:
-    # An upsert, because `bulk_update` takes many times as long.
-    Seat.objects.bulk_create(
-        seats, update_conflicts=True, unique_fields=["id"], update_fields=fields
-    )
+    return seat._replace(value=value, ready=True) if arrival.replace or not seat.ready else seat
 
 
 def ready_to_begin() -> QuerySet[Table]:
@@ -123,32 +132,46 @@ def ready_to_begin() -> QuerySet[Table]:
     return Table.objects.filter(ready, status=Table.Status.GATHERING, deadline__lte=clock.now())
 
 
-@transaction.atomic
 def begin_play(*table_ids: int) -> None:
-    """Fix the players' values and draw the seats. Does nothing the second time, or in a pause."""
-    found = _all_locked(table_ids).values()
-    tables = [one for one in found if one.status == Table.Status.GATHERING and not one.is_paused]
-    if not tables:
-        return
+    """Fix the players' values and draw the seats. Does nothing the second time, or in a pause.
+
+    It is worked out before the lock is taken. A table that changes meanwhile is left for next time.
+    """
+    found = rows.by_key(Table, table_ids).values()
+    tables = [one for one in found if one.status == Table.Status.GATHERING]
     seated = loading.seats_at(tables)
-    for table in tables:
-        seats = seated[table.pk]
-        order = lots.draw_seats(loading.table_key(table, seats), loading.sitters(seats))
-        for seat in seats:
-            seat.number = order.index(seat.entrant) + 1
-    _update_seats((seat for seats in seated.values() for seat in seats), "number")
-    for table in tables:
-        _begin(table, seated[table.pk])
-    tell_rooms(*seated)
-    if pages := {table.page for table in tables} - {""}:
-        refresh_pages(*pages, personal=False)
+    games = {table.pk: _opening(table, seated[table.pk]) for table in tables}
+    changes = {table.pk: _as_begun(table, games[table.pk]) for table in tables}
+    with transaction.atomic():
+        unpaused = [pk for pk, paused in _lock_gathering(games).items() if not paused]
+        held = _seats(unpaused)
+        begun = [pk for pk in unpaused if all(_is_as_held(seat, held) for seat in seated[pk])]
+        if not begun:
+            return
+        bulk.update(Seat, ["number"], [(one.pk, one.number) for pk in begun for one in seated[pk]])
+        bulk.update(Table, _BEGUN_FIELDS, [changes[pk] for pk in begun])
+        for pk in begun:
+            if games[pk].ended:  # A bye.
+                journal.record_end(games[pk])
+        tell_rooms(*begun)
+        if pages := {games[pk].setup.page for pk in begun} - {""}:
+            refresh_pages(*pages, personal=False)
 
 
-def _begin(table: Table, seats: list[Seat]) -> None:
+def _opening(table: Table, seats: list[Seat]) -> Live:
+    order = lots.draw_seats(loading.table_key(table, seats), loading.sitters(seats))
+    for seat in seats:
+        seat.number = order.index(seat.entrant) + 1
     table.began_at = clock.now()
-    live = loading.opening(table, seats)
-    table.status, table.seq, table.error = Table.Status.PLAYING, live.seq, ""
+    return loading.opening(table, seats)
+
+
+def _as_begun(table: Table, live: Live) -> bulk.Row:
+    table.status, table.seq, table.error = Table.Status.PLAYING.value, live.seq, ""
     table.deadline, table.summary = clock.from_milliseconds(live.deadline), journal.summary(live)
-    table.save(update_fields=["began_at", "status", "seq", "error", "deadline", "summary"])
-    if live.ended:  # A bye.
-        journal.record_end(live)
+    return bulk.row_of(table, _BEGUN_FIELDS)
+
+
+def _is_as_held(seat: Seat, held: dict[tuple[int, int], _Held]) -> bool:
+    loaded = _Held(seat.pk, seat.value, seat.ready, seat.forfeited, seat.barred)
+    return held.get((seat.table_id, seat.user_id)) == loaded

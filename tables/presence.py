@@ -7,7 +7,7 @@ from uuid import UUID
 
 from django.db import transaction
 
-from core import clock
+from core import bulk, clock
 from core.database import batched
 from tables.live.dealer import Attendance
 from tables.models import Node, Presence
@@ -47,7 +47,7 @@ def beat(node_id: UUID, report: Report) -> int:
         reported = set()
     for left in batched(list(reported - seats)):
         mine.filter(seat_id__in=left).delete()
-    Presence.objects.bulk_create(Presence(node_id=node_id, seat_id=one) for one in seats - reported)
+    bulk.append(Presence(node_id=node_id), ["seat_id"], [[one] for one in seats - reported])
     return everywhere().outage_at
 
 
@@ -73,4 +73,4 @@ def attendance(table_id: int, apart_from: UUID | None = None) -> Attendance:
 
 
 def seats_elsewhere(node_id: UUID) -> set[int]:
-    return set(Presence.objects.exclude(node=node_id).values_list("seat", flat=True))
+    return {seat for (seat,) in bulk.fetch(Presence.objects.exclude(node=node_id), "seat")}

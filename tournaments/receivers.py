@@ -2,24 +2,27 @@
 
 from typing import Any
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from accounts import hooks
 from accounts.models import User
 from bracket.models import Entrant, Match
 from core.background import nudge
 from core.errors import NotAllowedError
+from core.prepared import prepared
 from core.serving.news import sources as news_sources
 from tables import hooks as table_hooks
 from tables.signals import table_finished
 from tournaments import tasks
 from tournaments.entries import news
 from tournaments.events import access
-from tournaments.models import Entry, Event
+from tournaments.models import Entry
 from tournaments.money import cash
 from tournaments.running import dropping
 from wallet import cashier
 from wallet.money import as_decimal
+
+MOST_TABLES_TO_HURRY = 50
 
 
 def connect() -> None:
@@ -35,9 +38,15 @@ def connect() -> None:
     hooks.data_sections["entries"] = _entries_as_data
 
 
+@prepared
+def _in_a_hurry_for(table_id: int) -> QuerySet[Match, Any]:
+    """A large round's results are left to the sweep, which takes in a second's worth at once."""
+    matches = Match.objects.filter(table=table_id, round__table_count__lte=MOST_TABLES_TO_HURRY)
+    return matches.values_list("round__bracket__event", flat=True)
+
+
 def _take_in_result(table_id: int, **signal: Any) -> None:
-    owners = Event.objects.filter(bracket__rounds__matches__table=table_id)
-    for event_id in owners.values_list("pk", flat=True):
+    for event_id in filter(None, _in_a_hurry_for(table_id)):
         nudge(tasks.advance_event, event_id)
 
 

@@ -7,7 +7,7 @@ from collections import Counter
 from contextlib import suppress
 from typing import Any
 
-from core import vital
+from core import rows, vital
 from core.database import AWAY
 from core.realtime import credentials, topics
 from core.realtime.loops import one_per_loop
@@ -15,7 +15,6 @@ from core.realtime.sockets import NOT_FOUND, Socket
 from tables import presence
 from tables.journal import STEPS_TOPIC, table_topic
 from tables.loading import Logged
-from tables.models import Table
 from tables.opening import RELOAD_TOPIC
 from tables.sockets.node import LocalNode
 from tables.sockets.room import Room
@@ -23,8 +22,8 @@ from tables.sockets.room import Room
 logger = logging.getLogger(__name__)
 
 BEAT_SECONDS = 1
-# A player who arrives is reported this soon, so that no other process deals without them.
-ARRIVAL_SECONDS = 0.1
+# A player who arrives is reported this soon, since another process may be waiting to deal.
+ARRIVAL_SECONDS = 0.25
 # In case word of a new name or notice was lost, each beat refreshes one roster at least this old.
 STALE_ROSTER_SECONDS = 30
 # In busy play, word of many a stored step is not lost but still on its way.
@@ -32,7 +31,8 @@ ON_ITS_WAY_SECONDS = 0.2
 
 
 def _stored_seqs(table_ids: list[int]) -> dict[int, int]:
-    return dict(Table.objects.filter(pk__in=table_ids).values_list("pk", "seq"))
+    source = f"tables_table WHERE id IN ({rows.marks(table_ids)})"
+    return {row[0]: row[1] for row in rows.select(["id", "seq"], source, *table_ids)}
 
 
 class Host:

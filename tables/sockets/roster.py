@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from accounts.eligibility import check_good_standing
-from core import clock
+from core import clock, rows
 from core.errors import NotAllowedError
 from tables import hooks, loading
 from tables.live import messages, steps
@@ -56,13 +56,12 @@ class Wanted(NamedTuple):
 
 
 def load(wanted: Sequence[Wanted]) -> list[tuple[Roster, Live | None] | Exception]:
-    tables = Table.objects.in_bulk({one.table_id for one in wanted})
+    tables = rows.by_key(Table, list({one.table_id for one in wanted}))
     seated = loading.seats_at(tables.values())
     still_open = [pk for pk, table in tables.items() if table.is_open]
     announced = {pk: text for ask in hooks.announcements for pk, text in ask(still_open).items()}
     moved = [pk for pk in still_open if tables[pk].seq > 1]
-    logged = Move.objects.filter(table__in=moved, order__startswith="bar ")
-    bars = set(logged.values_list("table", "order"))
+    bars = _bars(moved) if moved else set()
     return [
         (
             _roster(table, seated[pk], announced.get(pk, ""), bars),
@@ -72,6 +71,11 @@ def load(wanted: Sequence[Wanted]) -> list[tuple[Roster, Live | None] | Exceptio
         else Table.DoesNotExist()
         for pk, with_game in wanted
     ]
+
+
+def _bars(table_ids: list[int]) -> set[tuple[int, str]]:
+    logged = Move.objects.filter(table__in=table_ids, order__startswith="bar ")
+    return set(logged.values_list("table", "order"))
 
 
 def _roster(table: Table, seats: list[Seat], announced: str, bars: set[tuple[int, str]]) -> Roster:
