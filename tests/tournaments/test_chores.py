@@ -266,6 +266,9 @@ def test_M6_a_share_is_previewed_with_no_write_and_cannot_be_disturbed(clock, cl
         lifecycle.advance(event.pk)
     assert (event.status, pool_balance(event) > 0) == ("running", True)
     assert "The prizes are being paid." in client.get(f"/events/{event.slug}/bracket/").text
+    client.force_login(director)
+    room = client.get(desk_url("control", event)).text
+    assert ("The prizes are being paid" in room, "Cancel and refund" in room) == (True, False)
     for name in ("cancel", "share", "pause"):
         with pytest.raises(NotAllowedError, match="The prizes are being paid"):
             order(event, director, name)

@@ -59,6 +59,7 @@ def control_room(request: StaffRequest, event: Event) -> HttpResponse:
     ).get_page(request.GET.get("page"))
     stuck_tables = matches.filter(stuck).count()
     winners = event.entries.filter(prize__gt=0).select_related("user")
+    target = Target(event, request.user)
     return show(
         request,
         event,
@@ -69,7 +70,8 @@ def control_room(request: StaffRequest, event: Event) -> HttpResponse:
         checked_in=terms.entrants(event).filter(checked_in=True).count(),
         coming=_coming(event, round_),
         warnings=_warnings(event, stuck_tables),
-        buttons=_buttons(Target(event, request.user)),
+        buttons=_buttons(target, *_BUTTONS),
+        may_cancel=bool(_buttons(target, "cancel")),
         may_share=endings.may_share_pool(event),
         winners=Paginator(winners.order_by("place", "position"), PRIZES_PER_PAGE).get_page(
             request.GET.get("prizes")
@@ -81,9 +83,9 @@ def control_room(request: StaffRequest, event: Event) -> HttpResponse:
     )
 
 
-def _buttons(target: Target) -> list[tuple[str, str]]:
+def _buttons(target: Target, *names: str) -> list[tuple[str, str]]:
     buttons = []
-    for name in _BUTTONS:
+    for name in names:
         try:
             buttons.append((name, giving.prepare(name, target).title))
         except NotAllowedError:
