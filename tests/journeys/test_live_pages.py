@@ -1,10 +1,13 @@
 import pytest
 from playwright.sync_api import expect
 
+from benchmarks import staging
 from core.serving import gate
+from tables.models import Seat
 from tests.support.browser import PHONE, assert_fits, session_cookie
 from tests.support.desk import desk_url, member, start_now
 from tests.support.events import enter_all, funded_users, make_event
+from tests.tournaments.spectating.support import staged
 from tournaments.entries import entering
 from tournaments.running import endings
 from tournaments.running.locking import changing
@@ -136,3 +139,23 @@ def test_a_refund_shows_in_the_headers_balance(visit):
         endings.cancel(locked, "The room is flooded.")
     expect(page.get_by_text("Every entry was refunded")).to_be_visible()
     expect(page.locator("[data-balance]")).to_have_text("1,000.00")
+
+
+def test_an_event_that_ends_moves_to_the_results_and_gains_its_cash_page(clock, visit):
+    (ada,) = funded_users(1)
+    event = staged(clock, 2, 2, [ada], name="Friday Night")
+    Seat.objects.update(ready=True)  # Or she would be taken to her table.
+    mine, room = visit("/my/", ada), visit(desk_url("control", event), member("Director"))
+    expect(mine.locator("#current")).to_contain_text("Friday Night")
+    staging.step(event, clock)
+    expect(mine.locator("#results")).to_contain_text("Friday Night")
+    expect(room.get_by_role("link", name="Cash owed")).to_be_visible()
+
+
+def test_the_rules_follow_a_change_and_their_tab_fits_a_phone(visit):
+    event = make_event()
+    page = visit(f"{event.get_absolute_url()}rules/", viewport=PHONE)
+    assert page.locator(".tabs").evaluate("(tabs) => tabs.scrollWidth <= tabs.clientWidth")
+    with changing(event.pk) as locked:
+        locked.rules = {"hands": 17}
+    expect(page.locator("#rules")).to_contain_text("17 hands")
