@@ -1,4 +1,5 @@
 import pytest
+from django.db import transaction
 from playwright.sync_api import expect
 
 from benchmarks import staging
@@ -9,7 +10,7 @@ from tests.support.desk import desk_url, member, start_now
 from tests.support.events import enter_all, funded_users, make_event
 from tests.tournaments.spectating.support import staged
 from tournaments.entries import entering
-from tournaments.running import endings
+from tournaments.running import endings, lifecycle
 from tournaments.running.locking import changing
 
 pytestmark = pytest.mark.browser
@@ -85,13 +86,16 @@ def test_back_from_the_table_stays_on_the_event(visit):
     event, users = make_event(), funded_users(2)
     enter_all(event, users)
     page = visit(event.get_absolute_url(), users[0])
-    with changing(event.pk) as locked:
-        start_now(locked)
+    page.reload()  # Its cookies are now settled, so Back takes this copy from the browser's cache.
+    with transaction.atomic():  # No fetch between the start and the seating replaces that copy.
+        with changing(event.pk) as locked:
+            start_now(locked)
+        lifecycle.advance(event.pk)
     expect(page.locator("#waiting-room")).to_contain_text("✓ Ready")
-    page.add_init_script("navigation.onnavigate = ({ destination }) => window.to = destination.url")
+    page.add_init_script("navigation.onnavigate = (e) => { sessionStorage.to = e.destination.url }")
     page.go_back()
     expect(page.get_by_role("link", name="Go to your table")).to_be_visible()
-    assert "/tables/" not in page.evaluate("window.to ?? ''")
+    assert "/tables/" not in page.evaluate("sessionStorage.to ?? ''")
 
 
 def test_a_page_follows_a_sign_in_in_another_tab(visit, site):
