@@ -10,6 +10,7 @@ from core.serving.feeds import feeds
 from core.serving.gate import gate
 from core.serving.news import newsroom
 from core.serving.page_socket import PageSocket, switchboard
+from core.serving.renderer import renderer
 from core.serving.static import with_static_files
 from tables.sockets.consumer import TableSocket
 from tables.sockets.host import host
@@ -31,7 +32,7 @@ SOCKETS: dict[str, Any] = {
 async def lifespan(scope: Any, receive: Any, send: Any) -> None:
     """The heartbeat runs for as long as the server does."""
     await receive()
-    parts = (host(), admission(), switchboard(), feeds(), newsroom(), gate())
+    parts = (host(), admission(), switchboard(), feeds(), newsroom(), gate(), renderer())
     await send({"type": "lifespan.startup.complete"})
     await receive()
     for part in parts:

@@ -56,11 +56,9 @@ def configure(processes: int = 1) -> uvicorn.Config:
     )
 
 
-def application() -> Any:
-    """The site, in a process that is ready for thousands of sockets."""
+def prepare_to_render() -> None:
     from django.urls import reverse
 
-    from config import asgi
     from core.serving import handler, static
 
     handler.handler()
@@ -68,6 +66,17 @@ def application() -> Any:
     reverse("admin:index")  # Imports every view now, not during the first visitor's move.
     vital.exit_on_faults()
     watchdog.start()
+
+
+def application() -> Any:
+    """The site, in a process that is ready for thousands of sockets."""
+    from config import asgi
+    from core.serving import renderer
+
+    prepare_to_render()
+    # Not with -m, since the working directory need not be the site's.
+    start = f"import sys; sys.path[:] = {sys.path!r}; from config.renderer import main; main()"
+    renderer.command[:] = [sys.executable, "-c", start]
     raise_open_file_limit()
     sys.setswitchinterval(SWITCH_SECONDS)
     garbage.start_collecting()

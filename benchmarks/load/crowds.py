@@ -93,7 +93,7 @@ class Evening:
         watching = [one for one in self.public if (one.path == "/") == in_lobby]
         venue.awaited, venue.reached = text.encode(), {}
         if in_lobby:
-            sent = await self.press(self.event["drafts"][number], "plan/", "publish/")
+            sent = await self.press(self.event["drafts"][number], "change/", "publish/")
         else:
             sent = await self.order("announce", text=text)
         await self.until(lambda: all(one in venue.reached for one in watching), 30)

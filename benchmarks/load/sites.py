@@ -76,9 +76,10 @@ class Site:
         return [self.processes.running[f"web {port}"].pid for port in self.ports]
 
     def kilobytes(self) -> int:
-        """The resident memory of the web processes."""
-        command = ["ps", "-o", "rss=", "-p", ",".join(map(str, self._web_ids()))]
-        return sum(map(int, subprocess.check_output(command).split()))
+        """The resident memory of the web processes, with any that they have started."""
+        listed = subprocess.check_output(["ps", "-A", "-o", "pid=,ppid=,rss="]).splitlines()
+        processes, ids = [list(map(int, line.split())) for line in listed], set(self._web_ids())
+        return sum(size for pid, parent, size in processes if ids & {pid, parent})
 
     def cpu_seconds(self) -> float | None:
         """What the web processes have used so far. Only Linux tells it finely enough."""

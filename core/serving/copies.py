@@ -1,6 +1,7 @@
 """The latest rendering of each shared page, kept until something changes."""
 
 import asyncio
+import threading
 import time
 from collections.abc import Awaitable, Callable, Mapping
 from functools import partial
@@ -23,6 +24,7 @@ KEEP_SECONDS = 10
 CROWD_SECONDS = 2
 # Until out-of-date pages are asked for faster than this, there is no crowd and nobody gets one.
 RENDERINGS_AT_ONCE, RENDERINGS_PER_SECOND = 10, 1
+SIGNED_IN_AT_ONCE, SIGNED_IN_PER_SECOND = 50, 5
 
 
 class Address(NamedTuple):
@@ -37,13 +39,50 @@ class Copy(NamedTuple):
     page: str
     answer: Answer
     text: str  # its shared parts
-    shared: Mapping[str, Any]
     began: float
     expires: float
 
 
 Outcome = tuple[Copy | None, HttpResponseBase]
 Run = Callable[[Callable[[], Outcome]], Awaitable[Outcome]]
+
+
+class _Things(NamedTuple):
+    """What a copy shares with signed-in visitors' pages. It stays in the process that made it."""
+
+    made: Mapping[str, Any]
+    began: float
+    expires: float
+
+
+_things: dict[Address, _Things] = {}
+_things_lock = threading.Lock()
+
+
+def _keep_things(address: Address, things: _Things) -> None:
+    with _things_lock:
+        _things.pop(address, None)
+        _things[address] = things
+        _forget_the_oldest(_things)
+
+
+def shared_at(address: Address, not_before: float, key: str) -> Mapping[str, Any]:
+    """As `Rendering.look_up`."""
+    found = _things.get(address._replace(key=key))
+    # A feed takes a moment to replace one that has expired, and a crowd cannot wait for that.
+    grace = 0 if not_before else CROWD_SECONDS
+    usable = found and found.began > not_before and time.monotonic() < found.expires + grace
+    return found.made if found and usable else {}
+
+
+def _forget_the_oldest(kept: dict[Address, Copy] | dict[Address, _Things]) -> None:
+    """Any query makes a new address, so a count alone would let large pages fill the memory."""
+    while kept:
+        address = next(iter(kept))
+        age = time.monotonic() - kept[address].began
+        if len(kept) <= MOST_COPIES and age <= KEEP_SECONDS + CROWD_SECONDS:
+            return
+        del kept[address]
 
 
 def _render(address: Address) -> Outcome:
@@ -60,7 +99,8 @@ def _render(address: Address) -> Outcome:
         expires = min(expires, time.monotonic() + left)
     headers = [(name.encode(), value.encode("latin-1")) for name, value in response.items()]
     answer, text = Answer(200, headers, response.content), "\n".join(rendering.parts)
-    return Copy(rendering.page, answer, text, rendering.made, began, expires), response
+    _keep_things(address, _Things(rendering.made, began, expires))
+    return Copy(rendering.page, answer, text, began, expires), response
 
 
 class Copies:
@@ -69,6 +109,8 @@ class Copies:
         self._making: dict[Address, asyncio.Task[Outcome]] = {}
         self._changed_at: dict[str, float] = {}  # by page, the longest ago first
         self._spare = Bucket(RENDERINGS_AT_ONCE, RENDERINGS_PER_SECOND)
+        self._few_signed_in = Bucket(SIGNED_IN_AT_ONCE, SIGNED_IN_PER_SECOND)
+        self._pages: dict[str, str] = {}  # the name of each path that has had a copy
         topics.hub().listen(pages.TOPIC, self._hear)
 
     def _hear(self, message: dict[str, Any]) -> None:
@@ -94,10 +136,11 @@ class Copies:
         self._spare.take(-1)
         return copy
 
-    def shared_at(self, address: Address, key: str) -> Mapping[str, Any]:
-        """For a page thread, as `Rendering.look_up`."""
-        copy = self.usable(address._replace(key=key))
-        return copy.shared if copy else {}
+    def look_up_for(self, address: Address) -> Callable[[str], Mapping[str, Any]]:
+        """For a signed-in visitor's `Rendering`. In a crowd, any copy will do."""
+        page = self._pages.get(address.path)
+        not_before = time.monotonic() if page is None else self._changed_at.get(page, 1.0)
+        return partial(shared_at, address, not_before if self._few_signed_in.take() >= 0 else 0)
 
     async def make(self, address: Address, run: Run) -> tuple[Copy | None, HttpResponseBase | None]:
         """All who ask meanwhile share the rendering. Only the first gets its response."""
@@ -110,18 +153,13 @@ class Copies:
     async def render(self, address: Address, run: Run) -> Outcome:
         copy, response = await run(partial(_render, address))
         other = self._kept.pop(address, None)
+        if len(self._pages) > MOST_COPIES:
+            self._pages.clear()
         if copy:
+            self._pages[address.path] = copy.page
             self._kept[address] = other if other and other.began > copy.began else copy
-        self._forget_the_oldest()
+        _forget_the_oldest(self._kept)
         return copy, response
-
-    def _forget_the_oldest(self) -> None:
-        """Any query makes a new address, so a count alone would let large pages fill the memory."""
-        while self._kept:
-            address, copy = next(iter(self._kept.items()))
-            if len(self._kept) <= MOST_COPIES and time.monotonic() - copy.began <= KEEP_SECONDS:
-                return
-            del self._kept[address]
 
 
 copies = one_per_loop(Copies)

@@ -4,6 +4,7 @@ import asyncio
 import logging
 import time
 from collections.abc import Iterable
+from functools import partial
 from typing import Protocol
 
 import orjson
@@ -13,6 +14,7 @@ from core.database import Threads
 from core.realtime.loops import one_per_loop
 from core.serving import differences
 from core.serving.copies import Address, Copy, copies
+from core.serving.renderer import there_or_in
 
 logger = logging.getLogger(__name__)
 
@@ -125,7 +127,7 @@ class Feeds:
         copy, newcomers = copies().latest(feed.address), set(feed.newcomers)
         rest_until = 0.0
         if copy is None or not copies().is_current(copy):
-            copy, response = await copies().render(feed.address, self._thread.run)
+            copy, response = await copies().render(feed.address, partial(there_or_in, self._thread))
             now = time.monotonic()
             rest_until = now + min(QUIET_SECONDS, REST_PER_SECOND_OF_WORK * (now - feed.tried_at))
             if response.status_code >= 500:

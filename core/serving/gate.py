@@ -8,7 +8,7 @@ import asyncio
 import threading
 import time
 from collections import deque
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from concurrent.futures import CancelledError
 from contextlib import suppress
 from typing import NamedTuple, TypeVar
@@ -37,9 +37,9 @@ class Lane(NamedTuple):
     threads: int  # the most that it may hold
 
 
-TABLES = Lane("tables", 60, 10_000, 8)
+TABLES = Lane("tables", 120, 10_000, 12)
 STAFF = Lane("staff", 30, 200, 8)
-PLAYERS = Lane("players", 30, 10_000, 10)
+PLAYERS = Lane("players", 60, 10_000, 10)
 NEWCOMERS = Lane("newcomers", 30, 1_000, 6)
 SPECTATORS = Lane("spectators", 2, 100, 2)
 
@@ -58,6 +58,8 @@ class _Ticket(NamedTuple):
 
 class Gate:
     """The other lanes take turns. Spectators get what is left."""
+
+    head_starts: Sequence[float] = HEAD_START_SECONDS
 
     def __init__(self) -> None:
         self._threads = Threads(THREADS, "page")
@@ -87,7 +89,7 @@ class Gate:
             leaving.add_done_callback(lambda _: _turn_away(turn))
         try:
             await turn
-            return await self._threads.run(self._in_thread, turn, work)
+            return await self._do(turn, work)
         finally:
             if leaving:
                 leaving.cancel()
@@ -95,6 +97,9 @@ class Gate:
                 self._running[lane] -= 1
                 self._latest = None if self._latest is turn else self._latest
                 self._stirred.set()
+
+    async def _do(self, turn: asyncio.Future[None], work: Callable[[], T]) -> T:
+        return await self._threads.run(self._in_thread, turn, work)
 
     def _in_thread(self, turn: asyncio.Future[None], work: Callable[[], T]) -> T:
         def step_aside(seconds: float) -> None:
@@ -142,18 +147,21 @@ class Gate:
                 self._all_in.set()
                 await self._until_stirred(0.25 if any(self._waiting.values()) else None)
             await _loop_has_caught_up()
-            if (lane := self._next_lane()) is None:
-                continue
-            if lane in self._turns:
-                self._turns.remove(lane)
-                self._turns.append(lane)
-            self._running[lane] += 1
-            self._latest = self._waiting[lane].popleft().turn
-            self._latest.set_result(None)
-            head_start = HEAD_START_SECONDS[: sum(self._running.values())][-1]
+            head_start = 0.0
+            while not head_start and (lane := self._next_lane()):
+                self._admit(lane)
+                head_start = self.head_starts[: sum(self._running.values())][-1]
             alone_until = time.monotonic() + head_start
             while self._latest and (left := alone_until - time.monotonic()) > 0:
                 await self._until_stirred(left)
+
+    def _admit(self, lane: Lane) -> None:
+        if lane in self._turns:
+            self._turns.remove(lane)
+            self._turns.append(lane)
+        self._running[lane] += 1
+        self._latest = self._waiting[lane].popleft().turn
+        self._latest.set_result(None)
 
     async def _until_stirred(self, seconds: float | None) -> None:
         self._stirred.clear()

@@ -33,3 +33,8 @@ class Handler(ASGIHandler):
 
 
 handler = cache(Handler)
+
+
+def respond(scope: dict[str, Any], rendering: Rendering) -> HttpResponseBase:
+    """To a request with no body. Unlike the method, this can be sent to another process."""
+    return handler().respond(scope, rendering)

@@ -5,6 +5,7 @@ import logging
 import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import NamedTuple, Protocol
 
 from django.db import close_old_connections
@@ -12,6 +13,7 @@ from django.db import close_old_connections
 from core import vital
 from core.database import AWAY, Threads, batched
 from core.realtime.loops import one_per_loop
+from core.serving.renderer import there_or_in
 
 logger = logging.getLogger(__name__)
 
@@ -105,7 +107,8 @@ class Newsroom:
     async def _check(self, readers: list[Reader]) -> None:
         found: dict[int, News] = {}
         for users in batched(sorted({one.user_id or 0 for one in readers}), USERS_AT_ONCE):
-            found |= await self._thread.run(_look_up, readers[0].page, readers[0].about, users)
+            work = partial(_look_up, readers[0].page, readers[0].about, users)
+            found |= await there_or_in(self._thread, work)
         told = [
             (news, one)
             for one in readers

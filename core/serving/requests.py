@@ -16,7 +16,8 @@ from core.realtime.loops import one_per_loop
 from core.serving import gate
 from core.serving.answers import Answer
 from core.serving.copies import KEEP_SECONDS, Address, copies
-from core.serving.handler import handler
+from core.serving.handler import handler, respond
+from core.serving.renderer import renderer
 from core.serving.sharing import Rendering, is_shared
 
 RETRY_SECONDS = 5
@@ -24,6 +25,7 @@ RETRY_SECONDS = 5
 MONITORS = ("/healthz", "/metrics")
 _TABLE_PAGE = re.compile(r"/tables/\w+/")
 _READS = ("GET", "HEAD")
+_PLAIN = ("method", "scheme", "root_path", "path", "query_string", "headers", "client", "server")
 
 monitor_threads = one_per_loop(partial(Threads, 2, "monitor"))
 
@@ -77,17 +79,29 @@ async def serve(scope: Any, receive: Any, send: Any) -> None:
 async def _answer(
     scope: Any, asked: Mapping[bytes, bytes], receive: Any
 ) -> Answer | HttpResponseBase:
-    method, path, kept = scope["method"], scope["path"], copies()
-    address = Address(scope["scheme"], asked.get(b"host", b""), path, scope["query_string"])
-    is_public = method in _READS and not _is_known(asked) and is_shared(path)
-    if is_public and (shared := await _shared(address)):
-        return shared
+    method, path = scope["method"], scope["path"]
     if path in MONITORS:  # With a cookie, it would wait for the database to name the user.
         scope = scope | {"headers": [one for one in asked.items() if one[0] != b"cookie"]}
-        return await monitor_threads().run(handler().respond, scope, Rendering())
-    rendering = Rendering(partial(kept.shared_at, address))
-    respond = partial(handler().respond, scope, rendering, await handler().read_body(receive))
-    return await gate.gate().run(lane_of(method, path, asked), respond, gone=receive)
+        return await monitor_threads().run(respond, scope, Rendering())
+    lane, rendering = lane_of(method, path, asked), Rendering()
+    is_watched = method in _READS and is_shared(path)
+    if only_reads := is_watched or (method in _READS and _TABLE_PAGE.fullmatch(path)):
+        renderer().note_a_page()
+    if is_watched:
+        address = Address(scope["scheme"], asked.get(b"host", b""), path, scope["query_string"])
+        if not _is_known(asked) and (shared := await _shared(address)):
+            return shared
+        rendering.look_up = copies().look_up_for(address)
+    with await handler().read_body(receive) as body:
+        if only_reads:
+            plain = {name: scope[name] for name in _PLAIN if name in scope}
+            return await _reading_gate().run(lane, partial(respond, plain, rendering), gone=receive)
+        work = partial(handler().respond, scope, rendering, body)
+        return await gate.gate().run(lane, work, gone=receive)
+
+
+def _reading_gate() -> gate.Gate:
+    return renderer() if renderer().is_ready else gate.gate()
 
 
 async def _shared(address: Address) -> Answer | HttpResponseBase | None:
@@ -96,7 +110,7 @@ async def _shared(address: Address) -> Answer | HttpResponseBase | None:
     if copy := kept.usable(address):
         return copy.answer
     try:
-        copy, response = await kept.make(address, partial(gate.gate().run, gate.SPECTATORS))
+        copy, response = await kept.make(address, partial(_reading_gate().run, gate.SPECTATORS))
     except gate.BusyError:
         copy, response = kept.latest(address), None
         if copy is None or time.monotonic() - copy.began > KEEP_SECONDS:

@@ -17,12 +17,16 @@ T = TypeVar("T")
 View = TypeVar("View", bound=Callable[..., Any])
 
 
+def _nothing(key: str) -> Mapping[str, Any]:
+    return {}
+
+
 @dataclass
 class Rendering:
     """Travels with a request."""
 
     # The shared things of the latest copy of this page, given its key.
-    look_up: Callable[[str], Mapping[str, Any]] = lambda key: {}
+    look_up: Callable[[str], Mapping[str, Any]] = _nothing
     offered_key: str = ""  # what a stand-in has in place of an invitation
     page: str = ""
     socket_query: dict[str, str | int] = field(default_factory=dict)
