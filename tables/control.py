@@ -170,8 +170,7 @@ def forget_reasons(user: User, **signal: Any) -> None:
 
 def announce(table_ids: Sequence[int], text: str) -> None:
     """The event has stored this announcement (see `hooks`). An empty one takes the last down."""
-    _relay_to_all(table_ids, {"type": "announcement", "text": text})
-    opening.tell_rooms(*table_ids)
+    _relay_to_all(table_ids, {"type": "announcement", "text": text}, announcement=text)
 
 
 def switch_chat(table_ids: Sequence[int], *, on: bool) -> None:
@@ -184,11 +183,11 @@ def relay(table_id: int, message: dict[str, Any]) -> None:
     _relay_to_all([table_id], message)
 
 
-def _relay_to_all(table_ids: Sequence[int], message: dict[str, Any]) -> None:
+def _relay_to_all(table_ids: Sequence[int], message: dict[str, Any], **notices: str) -> None:
     encoded = messages.encode(message)
 
     async def publish() -> None:
         for table_id in table_ids:
-            await topics.publish(journal.table_topic(table_id), relay=encoded)
+            await topics.publish(journal.table_topic(table_id), relay=encoded, **notices)
 
     topics.send_on_commit(publish)

@@ -18,7 +18,7 @@ from benchmarks.load.sites import Site, site
 from benchmarks.load.visitors import Venue, Visitor
 from benchmarks.load.web import Web
 
-ARRIVING_AT_ONCE = 8
+ARRIVING_AT_ONCE = 32
 MOVES_PER_SECOND = 500  # in all. With fewer tables left, each plays faster
 NOTICE_SECONDS = 10
 MOST_SECONDS = 900

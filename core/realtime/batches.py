@@ -13,7 +13,7 @@ A = TypeVar("A")
 
 # Nobody minds this wait for a socket to open, and a crowd then costs little more than one person.
 GATHER_SECONDS = 0.1
-MOST_AT_ONCE = 500
+MOST_AT_ONCE = 200
 
 
 class Batches(Generic[Q, A]):

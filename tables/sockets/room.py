@@ -124,6 +124,13 @@ class Room:
     def hear(self, message: dict[str, Any]) -> None:
         """A message on the table's topic, from any process, this one included."""
         self.audience.broadcast(lambda _: message["relay"])
+        if "announcement" not in message:
+            return
+        if self.live is None or self._roster_lock.locked():
+            self.refresh_soon()
+        else:  # A thousand rooms hear this together, so they do not ask the database.
+            self.roster = self.roster._replace(announcement=message["announcement"])
+            self.audience.broadcast(self.roster.details_for)
 
     def follow(self, log: list[loading.Logged]) -> None:
         """Steps that somebody else has stored."""
