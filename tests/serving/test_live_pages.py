@@ -14,11 +14,13 @@ from tests.support.events import enter_all, funded_users, make_event
 from tests.support.live_pages import put_together
 from tests.support.people import make_user
 from tests.support.waiting import wait_for
-from tournaments.entries import entering
+from tournaments.entries import entering, news
 from tournaments.events import access, editing
-from tournaments.running import endings
+from tournaments.models import Event
+from tournaments.running import endings, lifecycle
 from tournaments.running.locking import changing
 from tournaments.running.orders import giving
+from tournaments.views import event as event_views
 
 
 def announce(event, text):
@@ -207,3 +209,32 @@ def test_a_row_that_is_added_costs_only_itself():
     rows = [f"<li>a row of some length: {n}" for n in range(100)]
     changed = [*rows[:40], "<li>new", *rows[40:]]
     assert differences.between(rows, changed) == [[0, 40], "<li>new", [40, 60]]
+
+
+def test_a_players_page_takes_its_shared_parts_from_the_copy(get, monkeypatch):
+    def about(*args):
+        built.append(args)
+        return event_views_about(*args)
+
+    event, ada, built, event_views_about = make_event(), make_user(), [], event_views._about
+    monkeypatch.setattr(event_views, "_about", about)
+    monkeypatch.setattr("core.serving.copies.KEEP_SECONDS", 10**6)
+    get(event.get_absolute_url())
+    assert all("Prize pool" in get(event.get_absolute_url(), ada).text for _ in range(3))
+    assert len(built) == 1
+
+
+def test_what_a_crowd_loads_at_once_takes_few_queries(client, db, django_assert_max_num_queries):
+    event, users = make_event(format="elimination"), funded_users(8)
+    enter_all(event, users)
+    giving.give("start", event.pk, make_user("Dee", is_superuser=True), {"reason": "All here"})
+    lifecycle.advance(event.pk)
+    event = Event.objects.select_related("bracket").get()
+    Seat.objects.update(ready=True)
+    client.force_login(users[0])
+    table = Seat.objects.get(user=users[0]).table
+    with django_assert_max_num_queries(4):
+        assert client.get(table.get_absolute_url()).status_code == 200
+    for readers in (users[:1], users):
+        with django_assert_max_num_queries(5):
+            assert len(news.of_event(event, [user.pk for user in readers])) == len(readers)
