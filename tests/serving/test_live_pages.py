@@ -65,7 +65,7 @@ def test_a_copy_gives_way_to_a_change(get, rendered):
 def test_a_copy_that_is_too_old_to_be_served_is_not_kept(monkeypatch):
     async def render_at(second, path):
         async def run(work):
-            return copies.Copy("", None, "", {}, second, second + 1), None
+            return copies.Copy("", None, "", second, second + 1), None
 
         watch.now = second
         address = copies.Address("http", b"", path, b"")
@@ -73,7 +73,7 @@ def test_a_copy_that_is_too_old_to_be_served_is_not_kept(monkeypatch):
         return address
 
     async def still_kept():
-        addresses = [await render_at(second, f"/{second}") for second in (0, 5, 11)]
+        addresses = [await render_at(second, f"/{second}") for second in (0, 5, 13)]
         return [copies.copies().latest(one) is not None for one in addresses]
 
     watch = SimpleNamespace(now=0, monotonic=lambda: watch.now)
