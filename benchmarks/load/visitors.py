@@ -5,6 +5,7 @@ tests/journeys/test_benchmark_visitor.py holds them to what Chromium asks for.
 
 import asyncio
 import html
+import math
 import re
 import time
 from collections import defaultdict
@@ -20,7 +21,7 @@ from benchmarks.load.players import Crowd, Game
 from benchmarks.load.web import Traffic, Web
 
 # These follow static/js/live/page.js, table/connection.js and table/ending.js.
-BUSY_SECONDS = 5
+BUSY_SECONDS = (5, 10, 20)
 RETRY_SECONDS = 2
 QUIET_SECONDS = {"deciding": 1.5, "player": 4}
 LEAVE_AFTER_SECONDS = 1
@@ -65,8 +66,9 @@ class Visitor:
         self._hidden: dict[str, str] = {}
         self._socket: Client | None = None
         self._tasks: set[asyncio.Task[None]] = set()
-        self._refresh_is_planned = self._greeted = self._deciding = self._ended = False
-        self._heard_at = 0.0
+        self._refresh_at = math.inf
+        self._greeted = self._deciding = self._ended = False
+        self._heard_at, self._failures = 0.0, 0
 
     async def open(self, path: str, form: dict[str, str] | None = None) -> None:
         self.leave_page()
@@ -74,7 +76,7 @@ class Visitor:
             if reply.status == 302:
                 path, form = reply.location, None
             else:
-                await asyncio.sleep(BUSY_SECONDS)
+                await asyncio.sleep(BUSY_SECONDS[0])
         if reply.status != 200:
             raise RuntimeError(f"{path} was answered with {reply.status}.")
         self.path, text = path, reply.text
@@ -99,7 +101,7 @@ class Visitor:
 
     def leave_page(self) -> None:
         self.venue.at_tables.discard(self)
-        self._refresh_is_planned = False
+        self._refresh_at = math.inf
         for task in self._tasks - {asyncio.current_task()}:
             task.cancel()
         if self._socket:
@@ -155,17 +157,22 @@ class Visitor:
                 self.venue.mishaps[message["code"]] += 1
 
     def _refresh_in(self, seconds: float) -> None:
-        if not self._refresh_is_planned:
-            self._refresh_is_planned = True
-            self._later(seconds, self._refresh())
+        if (at := time.monotonic() + seconds) < self._refresh_at:
+            self._refresh_at = at
+            self._later(seconds, self._refresh(at))
 
-    async def _refresh(self) -> None:
-        self._refresh_is_planned = False
+    async def _refresh(self, planned_for: float) -> None:
+        if planned_for != self._refresh_at:
+            return  # A sooner one took its place.
+        self._refresh_at = math.inf
         reply = await self.web.ask(self.path, None, "X-Live-Refresh: 1\r\n")
         before = self._destination
         if reply.status != 200:
-            self._refresh_in(BUSY_SECONDS * (1 + self.venue.crowd.dice.random()))
+            self._failures += 1
+            wait = BUSY_SECONDS[: self._failures][-1]
+            self._refresh_in(wait * (1 + self.venue.crowd.dice.random()))
             return
+        self._failures = 0
         self._read(text := reply.text)
         await self.web.fetch_files_of(text)
         if self._destination and self._destination != before:
@@ -199,7 +206,7 @@ class Visitor:
     def ping_if_quiet(self) -> None:
         quiet = QUIET_SECONDS["deciding" if self._deciding else "player"]
         if self._socket and time.monotonic() - self._heard_at > quiet:
-            self._heard_at = float("inf")  # until the answer
+            self._heard_at = math.inf  # until the answer
             self._socket.send(b'{"type":"ping"}')
 
     async def sign_in_and_enter(self, event: str, email: str, password: str) -> None:

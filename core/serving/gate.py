@@ -136,7 +136,7 @@ class Gate:
             self._drop_the_overdue(lane)
         if sum(self._running.values()) >= THREADS:
             return None
-        lanes = (*self._turns, SPECTATORS)
+        lanes = self._turns if self._waiting[TABLES] else (*self._turns, SPECTATORS)
         free = (one for one in lanes if self._waiting[one] and self._running[one] < one.threads)
         return next(free, None)
 

@@ -5,7 +5,7 @@ import logging
 import time
 import uuid
 from collections import Counter
-from collections.abc import Coroutine
+from collections.abc import Callable, Coroutine
 from typing import Any
 
 from core import clock
@@ -21,6 +21,8 @@ logger = logging.getLogger(__name__)
 
 # A player who reloads the page just as a hand starts is not absent.
 LINGER_SECONDS = 5
+# Told at once, a thousand rooms would hold up every move for a second.
+SECONDS_BETWEEN_ROOMS = 0.005
 
 
 class LocalNode:
@@ -37,6 +39,7 @@ class LocalNode:
         self.seats_elsewhere: set[int] = set()  # as of the last heartbeat
         self.arrival = asyncio.Event()  # a seat is held here that no heartbeat has reported
         self._beat_at = time.monotonic()
+        self._free_at = 0.0
         self._seats: Counter[int] = Counter()
         self._reported: set[int] = set()
         self._tasks: set[asyncio.Task[Any]] = set()
@@ -58,6 +61,13 @@ class LocalNode:
     def in_doubt(self) -> bool:
         """Players may have been cut off, and no heartbeat has yet declared the outage."""
         return self.hiccup or time.monotonic() - self._beat_at > presence.SILENCE_SECONDS
+
+    def in_turn(self, work: Callable[[], None]) -> None:
+        """For what every room is asked to do at the same moment."""
+        loop = asyncio.get_running_loop()
+        at = max(loop.time(), self._free_at)
+        self._free_at = at + SECONDS_BETWEEN_ROOMS
+        loop.call_at(at, work)
 
     def holds(self, seat_id: int) -> bool:
         return seat_id in self._seats

@@ -7,6 +7,7 @@ then catches up from the log.
 import asyncio
 import time
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from blackjack import engine
@@ -123,13 +124,17 @@ class Room:
 
     def hear(self, message: dict[str, Any]) -> None:
         """A message on the table's topic, from any process, this one included."""
-        self.audience.broadcast(lambda _: message["relay"])
-        if "announcement" not in message:
-            return
+        if "announcement" in message:
+            self.node.in_turn(partial(self._announce, message["announcement"], message["relay"]))
+        else:
+            self.audience.broadcast(lambda _: message["relay"])
+
+    def _announce(self, text: str, relay: str) -> None:
+        self.audience.broadcast(lambda _: relay)
         if self.live is None or self._roster_lock.locked():
             self.refresh_soon()
         else:  # A thousand rooms hear this together, so they do not ask the database.
-            self.roster = self.roster._replace(announcement=message["announcement"])
+            self.roster = self.roster._replace(announcement=text)
             self.audience.broadcast(self.roster.details_for)
 
     def follow(self, log: list[loading.Logged]) -> None:

@@ -101,6 +101,7 @@ def test_a_second_device_replaces_a_random_value_only_on_purpose(visit):
     expect(laptop.locator("#value-note")).to_contain_text("another device")
     expect(phone.locator("#value-note")).to_be_empty()
 
+    control.resume(table.pk)
     opening.begin_play(table.pk)
     expect(laptop.locator("#result-title")).to_contain_text("A bye")
     expect(laptop.locator("#hand-number")).to_have_text("Bye")

@@ -50,6 +50,26 @@ def test_the_lanes_take_turns_and_spectators_get_what_is_left(monkeypatch):
     assert done == [TABLES, PLAYERS, STAFF, TABLES, TABLES, SPECTATORS]
 
 
+def test_no_spectator_is_served_while_a_table_page_waits_for_its_own_lane(monkeypatch):
+    async def scene():
+        the_gate, held = gate.Gate(), threading.Event()
+        the_gate.head_starts = (0,)
+        tables = [
+            asyncio.create_task(the_gate.run(TABLES, held.wait)) for _ in range(TABLES.threads + 1)
+        ]
+        (spectator,) = await queue(the_gate, done, SPECTATORS)
+        await the_gate.run(STAFF, lambda: done.append(STAFF))
+        before = list(done)
+        held.set()
+        await asyncio.gather(*tables, spectator)
+        await the_gate.stop()
+        return before
+
+    done = []
+    assert asyncio.run(scene()) == [STAFF]
+    assert done == [STAFF, SPECTATORS]
+
+
 def test_a_full_lane_turns_away_only_its_own_and_is_served_again_afterwards(monkeypatch):
     async def scene(the_gate, release):
         waiting = await queue(the_gate, done, *[SPECTATORS] * SPECTATORS.length, PLAYERS)

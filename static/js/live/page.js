@@ -5,7 +5,7 @@ import { setServerTime } from "../times.js";
 import { patch } from "./patch.js";
 
 const RETRY_MS = 2_000;
-const BUSY_MS = 5_000;
+const BUSY_MS = [5_000, 10_000, 20_000]; // after one failure, after two, and after more
 const SILENCE_MS = 25_000; // The server speaks every ten seconds.
 const POLL_MS = 10_000; // for a visitor whose network lets no socket through
 
@@ -20,7 +20,9 @@ let listeningAt = here();
 let heardAt = 0;
 let lines = []; // the shared parts, as last sent
 let reconnecting = 0;
-let planned = null;
+let planned = 0;
+let plannedFor = Number.POSITIVE_INFINITY;
+let failures = 0;
 let fetching = false;
 let again = false;
 let leaving = false;
@@ -66,18 +68,26 @@ async function fetchAndShow() {
 /** Fetch the page now. It follows a change of address, too. */
 export async function refresh() {
   clearTimeout(planned);
-  planned = null;
+  plannedFor = Number.POSITIVE_INFINITY;
   if (socket && listeningAt !== here()) connect();
   again = fetching;
   if (fetching || leaving) return;
   fetching = true;
-  await fetchAndShow().catch(() => refreshIn(BUSY_MS * (1 + Math.random())));
+  try {
+    await fetchAndShow();
+    failures = 0;
+  } catch {
+    refreshIn((BUSY_MS[failures++] ?? BUSY_MS.at(-1)) * (1 + Math.random()));
+  }
   fetching = false;
   if (again) refresh();
 }
 
+/** Unless one is planned for sooner. */
 function refreshIn(milliseconds) {
-  planned ??= setTimeout(refresh, milliseconds);
+  if (performance.now() + milliseconds >= plannedFor) return;
+  clearTimeout(planned);
+  [planned, plannedFor] = [setTimeout(refresh, milliseconds), performance.now() + milliseconds];
 }
 
 const HANDLERS = {

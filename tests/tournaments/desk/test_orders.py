@@ -166,7 +166,7 @@ def test_M6_the_pool_can_be_shared_once_a_round_has_ended(client, director, cloc
 
 def test_an_announcement_reaches_every_open_table(client, running, monkeypatch):
     sent = []
-    monkeypatch.setattr("tables.control._relay_to_all", lambda *call: sent.append(call))
+    monkeypatch.setattr("tables.control._relay_to_all", lambda *call, **_: sent.append(call))
     give_order(client, running, "announce", text="<b>Five</b>\nminutes")
     message = {"type": "announcement", "text": "<b>Five</b> minutes"}
     assert sent == [([Table.objects.get().pk], message)]
