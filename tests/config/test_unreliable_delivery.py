@@ -124,10 +124,10 @@ async def play_across_processes(table, users, post, monkeypatch):
     async def hear(host, body):
         host._hear_steps(body)
 
+    for module in ("node", "writer"):
+        monkeypatch.setattr(f"tables.sockets.{module}.Threads", lambda *_: AtOnce())
     hosts, players = [Host(), Host(), Host()], [Player(user.pk, post) for user in users]
     monkeypatch.setattr("core.realtime.topics.publish", publish)
-    for host in hosts:
-        host.node.readers = host.node.writer.thread = AtOnce()
     for index, player in enumerate(players):
         player.room = await hosts[index % len(hosts)].enter(table.pk, player, player.user_id)
     for _ in range(3000):
