@@ -124,6 +124,7 @@ async def play_across_processes(table, users, post, monkeypatch):
     async def hear(host, body):
         host._hear_steps(body)
 
+    connection.ensure_connection()  # Before any task starts, or each would open one of its own.
     for module in ("node", "writer"):
         monkeypatch.setattr(f"tables.sockets.{module}.Threads", lambda *_: AtOnce())
     hosts, players = [Host(), Host(), Host()], [Player(user.pk, post) for user in users]
