@@ -19,7 +19,7 @@ MOST_AT_ONCE = 200
 class Batches(Generic[Q, A]):
     """`work` takes all the questions that are waiting, and answers each with a value or an error.
 
-    A lone question goes at once. After that, batches start at least `gather` seconds apart.
+    A lone question goes at once. After that, there are `gather` seconds between batches.
     """
 
     def __init__(
@@ -28,7 +28,7 @@ class Batches(Generic[Q, A]):
         work: Callable[[list[Q]], Sequence[A | Exception]],
         gather: float = GATHER_SECONDS,
     ) -> None:
-        self._threads, self._work, self._gather = threads, work, gather
+        self._threads, self._work, self.gather = threads, work, gather
         self._waiting: list[tuple[Q, asyncio.Future[A]]] = []
         self._since = 0.0
         self._task: asyncio.Task[None] | None = None
@@ -48,8 +48,8 @@ class Batches(Generic[Q, A]):
                 del self._waiting[:MOST_AT_ONCE]
                 with lag().waiting(since):
                     await self._answer(batch)
-                if self._gather and len(batch) < MOST_AT_ONCE:
-                    await asyncio.sleep(self._gather)
+                if self.gather and len(batch) < MOST_AT_ONCE:
+                    await asyncio.sleep(self.gather)
         finally:
             self._task = None
 

@@ -25,6 +25,9 @@ BYTES_PER_SECOND = 16 * 1024
 TURN_CHARACTERS = 64 * 1024
 # A shorter text is framed again in less time than it takes to look it up.
 SHARED_FROM_CHARACTERS = 4 * 1024
+# A page holds no seat, and is written to every ten seconds, so it is seldom worth a ping.
+PAGE_PING_SECONDS = 300
+
 _FINAL_TEXT = 0x81
 _LONG_HEAD = struct.Struct("!BBH").pack
 _LONGEST_HEAD = struct.Struct("!BBQ").pack
@@ -70,6 +73,8 @@ class SocketProtocol(WebSocketsSansIOProtocol):
             super().data_received(data)
 
     async def run_asgi(self) -> None:
+        if self.scope["path"].startswith("/ws/pages/"):
+            self.ping_interval = PAGE_PING_SECONDS
         extensions = self.scope["extensions"]
         extensions[SEND_NOW] = {"send": self._send_now}
         try:

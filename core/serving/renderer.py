@@ -24,6 +24,7 @@ T = TypeVar("T")
 # It starts once pages are asked for faster than this.
 PAGES_AT_ONCE, PAGES_PER_SECOND = 300, 10
 RETRY_SECONDS = 30
+HUNG_SECONDS = 60
 _HEAD_BYTES = 4
 
 # What starts it. A server that sets none renders everything in threads.
@@ -58,6 +59,7 @@ class Renderer(Gate):
     def __init__(self) -> None:
         super().__init__()
         self._quiet = Bucket(PAGES_AT_ONCE, PAGES_PER_SECOND)
+        self._process: asyncio.subprocess.Process | None = None
         self._orders: asyncio.StreamWriter | None = None
         self._awaited: deque[asyncio.Future[Any]] = deque()
         self._life: asyncio.Task[None] | None = None
@@ -75,7 +77,10 @@ class Renderer(Gate):
         if self._orders is None:
             raise BusyError
         self._orders.write(_frame(work))
-        self._awaited.append(answer := asyncio.get_running_loop().create_future())
+        loop = asyncio.get_running_loop()
+        self._awaited.append(answer := loop.create_future())
+        give_up = loop.call_later(HUNG_SECONDS, self._kill)
+        answer.add_done_callback(lambda _: give_up.cancel())
         result: T = await answer
         return result
 
@@ -93,6 +98,7 @@ class Renderer(Gate):
     async def _run_process(self) -> None:
         pipe = asyncio.subprocess.PIPE
         process = await asyncio.create_subprocess_exec(*command, stdin=pipe, stdout=pipe)
+        self._process = process
         assert process.stdout is not None
         try:
             if (await _read(process.stdout))[0] != static.version():
@@ -105,9 +111,13 @@ class Renderer(Gate):
             self._orders = None
             while self._awaited:
                 _settle(self._awaited.popleft(), None, BusyError())
-            with suppress(ProcessLookupError):
-                process.kill()
+            self._kill()
             await process.wait()
+
+    def _kill(self) -> None:
+        with suppress(ProcessLookupError):
+            if self._process:
+                self._process.kill()
 
     async def stop(self) -> None:
         if self._life:

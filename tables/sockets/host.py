@@ -89,6 +89,7 @@ class Host:
         next_check = 0.0
         while True:
             self.node.arrival.clear()
+            self.node.writer.expect(len(self.rooms))
             try:
                 if await self.node.beat():
                     for room in self.rooms.values():

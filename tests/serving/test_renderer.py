@@ -72,3 +72,11 @@ def test_it_renders_what_only_reads_and_threads_take_over_if_it_dies(
     os.kill(process_id, signal.SIGKILL)
     wait_for(lambda: get(table, users[0]).status_code == 200, "a page from a thread")
     assert rendered[table] == 1
+
+
+def test_threads_take_over_if_it_hangs(process_id, get, rendered, monkeypatch):
+    monkeypatch.setattr(renderer, "HUNG_SECONDS", 0.2)
+    os.kill(process_id, signal.SIGSTOP)
+    assert get("/tables/none/").status_code == 503
+    assert get("/tables/none/").status_code == 404
+    assert rendered == {"/tables/none/": 1}
