@@ -97,3 +97,68 @@ def _part_table_mates(order: list[Arrival], tables: int) -> None:
                 seated.update([(away, mover.origin), (home, other.origin)])
                 order[here], order[there] = other, mover
                 break
+
+
+class Candidate(NamedTuple):
+    id: int
+    rank: int  # the lower the better. The lot decides only among equals
+
+
+def lot_key(seed: bytes, label: str, candidates: Sequence[Candidate]) -> bytes:
+    return mix(seed, ["lot", label, *(field for one in candidates for field in one)])
+
+
+def draw_order(lot: Stream, candidates: Sequence[Candidate]) -> list[Candidate]:
+    """The best first."""
+    return sorted(lot.shuffled(sorted(candidates)), key=lambda one: one.rank)
+
+
+class CardStep(NamedTuple):
+    """A player draws a seat from a session's hat; or, with no tables, puts theirs back."""
+
+    id: int
+    tables: int
+    value: str = ""
+    apart: int = 0  # players who share a number are kept apart
+    fixed_seat: int = 0
+
+
+class Hat:
+    """Seats that are drawn one at a time, so that each buyer learns theirs at once (E8)."""
+
+    def __init__(self, seed: bytes, table_size: int, steps_taken: int = 0) -> None:
+        self._seed, self._table_size, self._steps = seed, table_size, steps_taken
+        self._apart: dict[int, int] = {}
+        self.held: dict[int, tuple[int, int]] = {}  # each player's table and seat, oldest first
+
+    def note(self, player: int, card: tuple[int, int], apart: int) -> None:
+        """A card that an earlier step gave."""
+        self.held[player], self._apart[player] = card, apart
+
+    def take(self, step: CardStep) -> tuple[int, int]:
+        """The table and seat. Raises LookupError if there is none to draw or to put back."""
+        self._steps += 1
+        if not step.tables:
+            return self.held.pop(step.id)
+        cards = self._cards_for(step)
+        if step.id in self.held or not cards:
+            raise LookupError(step.id)
+        key = mix(self._seed, ["card", self._steps, step.value])
+        card = cards[Stream(key, "card").below(len(cards))]
+        self.note(step.id, card, step.apart)
+        return card
+
+    def _cards_for(self, step: CardStep) -> list[tuple[int, int]]:
+        """Free seats at the emptiest tables. Each wish narrows them, unless none would be left."""
+        taken, seated = set(self.held.values()), Counter(table for table, _ in self.held.values())
+        fewest = min(seated[table] for table in range(1, step.tables + 1))
+        mates = {at for id_, (at, _) in self.held.items() if self._apart[id_] == step.apart != 0}
+        cards = [
+            (table, seat)
+            for table in range(1, step.tables + 1)
+            if seated[table] == fewest
+            for seat in range(1, self._table_size + 1)
+            if (table, seat) not in taken
+        ]
+        cards = [card for card in cards if card[1] == step.fixed_seat] or cards
+        return [card for card in cards if card[0] not in mates] or cards

@@ -1,19 +1,23 @@
 """Recomputing seatings, advancement and draws."""
 
-from collections import defaultdict
+import math
 from collections.abc import Iterator
 
 from django.db.models import Q
 
-from bracket.models import Berth, Draw, Match, Round
-from bracket.rounds import draws, feeders, results, seating
+from blackjack import lots
+from blackjack.randomness import Stream
+from bracket.models import Arrivals, Berth, Draw, Round, Session
+from bracket.rounds import draws, fates, feeders, seat_cards, seating
+from core import bulk
 from tables.models import Seat
 
 
 def problems() -> Iterator[str]:
     for draw in Draw.objects.filter(held_at__isnull=False).select_related("round__bracket"):
         yield from (f"{draw.bracket}, {draw}: {problem}" for problem in _draw_problems(draw))
-    for round_ in Round.objects.filter(arrivals__isnull=False).select_related("bracket"):
+    seated = Arrivals.objects.values("session__round")
+    for round_ in Round.objects.filter(pk__in=seated).select_related("bracket"):
         yield from (f"{round_.bracket}, {round_}: {problem}" for problem in _round_problems(round_))
 
 
@@ -33,45 +37,62 @@ def _draw_problems(draw: Draw) -> Iterator[str]:
 
 def _tickets_follow_from_tables(draw: Draw) -> bool:
     held = {holder.id: holder.tickets for holder in draws.holders(draw)}
-    earned = dict(feeders.hopefuls(draw.round).values_list("entrant__number", "tickets"))
+    earned = {holder.id: holder.tickets for holder in feeders.holders(draw.round)}
+    granted = draw.bracket.entrants.filter(extra_tickets__gt=0)
+    extra = dict(granted.values_list("number", "extra_tickets"))  # Some may have come since.
     # Since the draw, a holder may have left, or moved up for somebody who was disqualified.
     changed = Q(entrant__withdrawn=True) | Q(entrant__disqualified=True) | ~Q(goes="")
     excused = Berth.objects.filter(changed, round__in=feeders.feeders(draw.round))
     known = earned.keys() | set(excused.values_list("entrant__number", flat=True))
-    return earned.items() <= held.items() and held.keys() <= known
+    return held.keys() <= known and all(
+        0 <= tickets - held.get(number, -math.inf) <= extra.get(number, 0)
+        for number, tickets in earned.items()
+    )
 
 
 def _round_problems(round_: Round) -> Iterator[str]:
-    by_match: dict[int, list[Berth]] = defaultdict(list)
-    for berth in round_.berths.select_related("entrant", "came_from").order_by("entrant__number"):
-        by_match[berth.match_id].append(berth)
-        earned = berth.route == Berth.Route.WILDCARD_SEAT or round_.number == 1
-        if not earned and not (berth.came_from and berth.came_from.goes):
-            yield f"entrant {berth.entrant.number} did not earn their seat"
-    matches = list(round_.matches.all())
-    drawn = [
-        set(table) for table in seating.drawn_tables(round_, feeders.arrivals_of(round_)) if table
-    ]
-    stored = [
-        {berth.entrant.number for berth in by_match[match.pk] if not berth.reseated}
-        for match in matches
-    ]
-    if round_.status == Round.Status.SEATING:
+    berths = round_.berths.filter(match__session__playoff=0)
+    by_place = (
+        berths.exclude(route=Berth.Route.WILDCARD_SEAT) if round_.number > 1 else berths.none()
+    )
+    unearned = by_place.filter(Q(came_from=None) | Q(came_from__goes=""))
+    for number in unearned.values_list("entrant__number", flat=True):
+        yield f"entrant {number} did not earn their seat"
+    for session in round_.sessions.filter(arrivals__isnull=False):
+        if not _is_seated_by_its_seed(session):
+            yield "its tables are not those that its seed draws"
+    yield from _result_problems(round_)
+    for lot in round_.lots.all():
+        order = [lots.Candidate(*row) for row in lot.rows]
+        if lots.draw_order(Stream(bytes.fromhex(lot.seed), lot.label), order) != order:
+            yield f"the lot “{lot.label}” is not what its seed draws"
+
+
+def _is_seated_by_its_seed(session: Session) -> bool:
+    if not seat_cards.follow_from_seed(session):
+        return False
+    tables = seating.drawn_tables(session, feeders.arrivals_of(session))
+    drawn = [set(table) for table in tables if table]
+    stored: dict[int, set[int]] = {
+        spot: set() for (spot,) in bulk.fetch(session.matches.all(), "spot")
+    }
+    by_lot = Berth.objects.filter(match__session=session, moved="")
+    for spot, number in bulk.fetch(by_lot, "match__spot", "entrant__number"):
+        stored[spot].add(number)
+    if session.status == Session.Status.SEATING:
         del drawn[len(stored) :]
-    if len(stored) != len(drawn) or not all(map(set.issubset, stored, drawn)):
-        yield "its tables are not those that its seed draws"
-    largest = max(map(len, by_match.values()), default=0)
-    for match in matches:
-        if match.finished:
-            yield from _match_problems(match, by_match[match.pk], largest)
+    return len(stored) == len(drawn) and all(map(set.issubset, stored.values(), drawn))
 
 
-def _match_problems(match: Match, berths: list[Berth], largest: int) -> Iterator[str]:
-    places = dict(Seat.objects.filter(table=match.table_id).values_list("entrant", "place"))
-    fates = results.fates_of(match, berths, largest)
-    for berth in berths:
-        number = berth.entrant.number
-        if places.get(number, berth.place) != berth.place:
-            yield f"entrant {number} has another place than table {match.number} gave them"
-        if (berth.goes, berth.tickets) != fates[number]:
-            yield f"entrant {number}'s seat or tickets do not follow from table {match.number}"
+def _result_problems(round_: Round) -> Iterator[str]:
+    berths = fates.played(round_)
+    seats = Seat.objects.filter(table__match__round=round_)
+    rows = bulk.fetch(seats, "table__match__number", "entrant", "place", "half_chips")
+    logged = {(row[0], row[1]): tuple(row[2:]) for row in rows}
+    due = fates.work_out(round_, berths).fates
+    for one in berths:
+        stored = (one.place, one.half_chips)
+        if logged.get((one.table, one.entrant), stored) != stored:
+            yield f"entrant {one.entrant} has another place or stack than table {one.table} gave them"
+        if one.fate != due[one.pk]:
+            yield f"entrant {one.entrant}'s seat or tickets do not follow from table {one.table}"

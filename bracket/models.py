@@ -24,8 +24,15 @@ class Bracket(Seeded):
     chat = models.BooleanField(default=True)
     in_person = models.BooleanField(default=False)
 
+    tables_at_once = models.PositiveSmallIntegerField(null=True)
+    table_names = models.JSONField(default=list, help_text="The room's own, from its first table.")
+
     def __str__(self) -> str:
         return self.title
+
+    def table_name(self, spot: int) -> str:
+        """What the room calls that table, such as "7" or "Blue"."""
+        return str(self.table_names[spot - 1] if spot <= len(self.table_names) else spot)
 
 
 class Entrant(models.Model):
@@ -46,6 +53,18 @@ class Entrant(models.Model):
     disqualified_for = models.CharField(
         max_length=500, blank=True, help_text="The director's reason. Never shown to the public."
     )
+    attempts = models.PositiveSmallIntegerField(
+        default=1, help_text="Bought and not refunded. The last waits until it has a berth."
+    )
+    session = models.ForeignKey(
+        "Session", models.SET_NULL, null=True, related_name="entrants", help_text="Of the last."
+    )
+    card = models.ForeignKey("SeatCard", models.SET_NULL, null=True, related_name="+")
+    extra_tickets = models.PositiveSmallIntegerField(default=0, help_text="Earned elsewhere.")
+    apart = models.PositiveIntegerField(
+        default=0, help_text="Those who share a number are kept at different tables."
+    )
+    fixed_seat = models.PositiveSmallIntegerField(default=0, help_text="For access, in a room.")
     shares_first = models.BooleanField(default=False, help_text="Still in when play was stopped.")
 
     class Meta:
@@ -58,9 +77,7 @@ class Entrant(models.Model):
         return f"Entrant {self.number}"
 
 
-class Round(Seeded):
-    """Its seed gives each player a table, and is revealed once they are seated."""
-
+class Round(models.Model):
     class Status(models.TextChoices):
         WAITING = "waiting"
         NEXT = "next"  # the break before it is on
@@ -73,14 +90,24 @@ class Round(Seeded):
         DRAW = plans.DRAW, "Second Chance draw"
         BEST = plans.BEST, "Best next-placed stacks"
 
+    class Tickets(models.TextChoices):
+        PLACE = plans.BY_PLACE, "More for a better place"
+        PERSON = plans.BY_PERSON, "One for each person"
+        ATTEMPT = plans.BY_ATTEMPT, "One for each attempt bought"
+
     bracket = models.ForeignKey(Bracket, models.CASCADE, related_name="rounds")
     number = models.PositiveSmallIntegerField()
     name = models.CharField(max_length=20)
     title = models.CharField(max_length=24)
     players = models.PositiveIntegerField(help_text="As planned.")
     table_count = models.PositiveIntegerField(help_text="As planned.")
-    cuts = models.JSONField()
+    session_count = models.PositiveIntegerField(default=1, help_text="As planned.")
+    is_sold = models.BooleanField(default=False, help_text="Its seats, session by session.")
+    cuts = models.JSONField(help_text="None on a leaderboard.")
+    leaders = models.PositiveIntegerField(default=0)
+    seats = models.PositiveIntegerField(default=0, help_text="Wildcard seats fill it up to this.")
     drawn = models.PositiveIntegerField()
+    tickets = models.CharField(max_length=7, choices=Tickets, default=Tickets.PLACE)
     fill = models.CharField(max_length=4, choices=Fill)
     wildcard_games = models.BooleanField()
     is_final = models.BooleanField(default=False)
@@ -97,7 +124,17 @@ class Round(Seeded):
 
     @property
     def advance(self) -> int:
-        return int(self.cuts[0])
+        return int(self.cuts[0]) if self.cuts else 0
+
+    @property
+    def runners_up(self) -> int:
+        """From each table, to the wildcard games. A final's further cuts are for its prizes."""
+        return 0 if self.is_final else max(0, len(self.cuts) - 1)
+
+    @property
+    def has_sessions(self) -> bool:
+        """Worth naming, that is. Every round has at least one."""
+        return self.is_sold or self.session_count > 1
 
     @property
     def tables(self) -> tuple[int, ...]:
@@ -107,7 +144,7 @@ class Round(Seeded):
     @property
     def is_seated(self) -> bool:
         if self.status == self.Status.NEXT:  # Its draw may have been voided after it was seated.
-            return Arrivals.objects.filter(round=self).exists()
+            return Arrivals.objects.filter(session__round=self).exists()
         return not self.awaits_players
 
     @property
@@ -121,11 +158,99 @@ class Round(Seeded):
         return rules_from(self.rules)
 
 
+class Session(Seeded):
+    """Tables that are seated and started together. Its seed is revealed once they are seated."""
+
+    class Status(models.TextChoices):
+        WAITING = "waiting"
+        SEATING = "seating"  # the lots are drawn, and the tables are being stored
+        SEATED = "seated"  # no card is dealt yet
+        STARTED = "started"  # It is over once all its matches are.
+
+    class For(models.TextChoices):
+        ANYONE = "anyone"
+        FIRST_ATTEMPTS = "first_attempts"
+        REENTRIES = "reentries", "Re-entries"
+
+    bracket = models.ForeignKey(Bracket, models.CASCADE, related_name="sessions")
+    # The first round's sessions are on sale before the plan is fixed, and so have none yet.
+    round = models.ForeignKey(Round, models.CASCADE, null=True, related_name="sessions")
+    number = models.PositiveIntegerField()
+    status = models.CharField(max_length=7, choices=Status, default=Status.WAITING)
+    table_count = models.PositiveIntegerField(help_text="As planned, until it is seated.")
+    first_spot = models.PositiveIntegerField(default=1, help_text="As `Match.spot`.")
+    starts_at = models.DateTimeField(null=True, help_text="Its fixed time, if it has one.")
+    reminded = models.BooleanField(default=False)
+    kept_for = models.CharField(max_length=14, choices=For, default=For.ANYONE)
+    started_at = models.DateTimeField(null=True)
+    playoff = models.PositiveSmallIntegerField(
+        default=0, help_text="Of a leaderboard's tie: 1 for the first, 2 for a repeat."
+    )
+    own_cuts = models.JSONField(null=True, help_text="A playoff's.")
+    own_rules = models.JSONField(null=True, help_text="A playoff's.")
+
+    class Meta:
+        ordering = ["round_id", "number"]
+        default_permissions = ()
+        constraints = [models.UniqueConstraint(fields=["round", "number"], name="one_session")]
+
+    def __str__(self) -> str:
+        return "Playoff" if self.playoff else f"Session {self.number}"
+
+    @property
+    def is_seated(self) -> bool:
+        return self.status in (self.Status.SEATED, self.Status.STARTED)
+
+    @property
+    def is_undealt(self) -> bool:
+        return self.status != self.Status.STARTED
+
+    @property
+    def spots(self) -> range:
+        return range(self.first_spot, self.first_spot + self.table_count)
+
+    @property
+    def of_round(self) -> Round:
+        """For one that is being played, or about to be."""
+        assert self.round is not None
+        return self.round
+
+    @property
+    def cuts(self) -> list[int]:
+        return list(self.own_cuts if self.playoff else self.of_round.cuts)
+
+    @cached_property
+    def table_rules(self) -> Rules:
+        return rules_from(self.own_rules) if self.playoff else self.of_round.table_rules
+
+
+class SeatCard(models.Model):
+    """A seat drawn from a session's hat as it is sold, or put back: `blackjack.lots.CardStep`."""
+
+    session = models.ForeignKey(Session, models.CASCADE, related_name="cards")
+    entrant = models.ForeignKey(Entrant, models.CASCADE, related_name="+")
+    tables = models.PositiveSmallIntegerField(help_text="In the hat. None if it is put back.")
+    value = models.CharField(max_length=MAX_VALUE_LENGTH, blank=True)
+    apart = models.PositiveIntegerField(default=0)
+    fixed_seat = models.PositiveSmallIntegerField(default=0)
+    table = models.PositiveSmallIntegerField()
+    seat = models.PositiveSmallIntegerField()
+
+    class Meta:
+        ordering = ["pk"]
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"Table {self.table}, seat {self.seat}"
+
+
 class Match(models.Model):
     """One table of a round. In person there is no stored table, only its counts and result."""
 
     round = models.ForeignKey(Round, models.CASCADE, related_name="matches")
-    number = models.PositiveIntegerField()
+    session = models.ForeignKey(Session, models.CASCADE, related_name="matches")
+    number = models.PositiveIntegerField(help_text="Counted through the whole round.")
+    spot = models.PositiveIntegerField(help_text="Which of the room's tables it is played at.")
     table = models.OneToOneField(Table, models.PROTECT, null=True, related_name="match")
     finished = models.BooleanField(default=False, db_index=True)
     counted_after = models.PositiveSmallIntegerField(
@@ -142,7 +267,29 @@ class Match(models.Model):
         ]
 
     def __str__(self) -> str:
-        return f"{self.round.title}, table {self.number}"
+        return f"{self.round.title}, {self.name}"
+
+    @property
+    def table_name(self) -> str:
+        return self.round.bracket.table_name(self.spot)
+
+    @property
+    def name(self) -> str:
+        """Within its round, such as "table 3" or "session 2, table 1"."""
+        named = self.round.has_sessions or self.is_playoff
+        return (f"{str(self.session).lower()}, " if named else "") + f"table {self.table_name}"
+
+    @property
+    def is_playoff(self) -> bool:
+        return bool(self.round.leaders and self.session.playoff)
+
+    @property
+    def cuts(self) -> list[int]:
+        return list(self.session.cuts if self.is_playoff else self.round.cuts)
+
+    @property
+    def table_rules(self) -> Rules:
+        return self.session.table_rules if self.is_playoff else self.round.table_rules
 
 
 class Berth(models.Model):
@@ -157,12 +304,36 @@ class Berth(models.Model):
         ON = plans.ON, "Goes on"
         WILDCARD_GAME = plans.WILDCARD_GAME, "Goes to a wildcard game"
 
+    class Moved(models.TextChoices):
+        """Why a seat is not the one that the lot gave."""
+
+        CORRECTION = "correction", "seated after a corrected result"
+        DIRECTOR = "director", "moved by the director"
+        LATE = "late", "took an empty seat"
+        ACCESS = "access", "has a fixed seat"
+        CHOICE = "choice", "chose their seat"
+
     round = models.ForeignKey(Round, models.CASCADE, related_name="berths")
     match = models.ForeignKey(Match, models.CASCADE, related_name="berths")
     entrant = models.ForeignKey(Entrant, models.CASCADE, related_name="berths")
     route = models.PositiveSmallIntegerField(choices=Route, default=Route.DIRECT)
     came_from = models.ForeignKey("self", models.SET_NULL, null=True, related_name="led_to")
-    reseated = models.BooleanField(default=False, help_text="Seated by a correction, not by lot.")
+    attempt = models.PositiveSmallIntegerField(
+        null=True,
+        default=1,
+        help_text="1 after the first round. Empty in a playoff, or if it was moved or refunded.",
+    )
+    counts = models.BooleanField(default=True, help_text="It is their best in this round.")
+    moved = models.CharField(max_length=10, choices=Moved, blank=True)
+    replaces = models.ForeignKey(
+        Entrant,
+        models.SET_NULL,
+        null=True,
+        related_name="+",
+        db_index=False,
+        help_text="Whose seat it was.",
+    )
+    stand_in = models.CharField(max_length=60, blank=True, help_text="Who plays it for them.")
     seat = models.PositiveSmallIntegerField(null=True, help_text="Online: set when play ends.")
     chips = models.PositiveBigIntegerField(help_text="Whole chips at the start, with any add-on.")
 
@@ -178,7 +349,9 @@ class Berth(models.Model):
 
     class Meta:
         constraints = [
-            models.UniqueConstraint(fields=["round", "entrant"], name="one_table_a_round")
+            models.UniqueConstraint(
+                fields=["round", "entrant", "attempt"], name="one_table_an_attempt"
+            )
         ]
 
     def __str__(self) -> str:
@@ -233,12 +406,14 @@ class LongList(models.Model):
 
 
 class Arrivals(LongList):
-    """What a round's seating was drawn from: `blackjack.lots.Arrival` rows."""
+    """What a session's seating was drawn from: `blackjack.lots.Arrival` rows."""
 
-    round = models.OneToOneField(Round, models.CASCADE, primary_key=True, related_name="arrivals")
+    session = models.OneToOneField(
+        Session, models.CASCADE, primary_key=True, related_name="arrivals"
+    )
 
     def __str__(self) -> str:
-        return f"Arrivals in round {self.pk}"
+        return f"Arrivals in session {self.pk}"
 
 
 class Holders(LongList):
@@ -257,3 +432,20 @@ class Winners(LongList):
 
     def __str__(self) -> str:
         return f"Winners of draw {self.pk}"
+
+
+class Lot(LongList):
+    """A lot that ordered some players: `blackjack.lots.Candidate` rows, in the order it gave."""
+
+    round = models.ForeignKey(Round, models.CASCADE, related_name="lots")
+    label = models.CharField(max_length=20)
+    title = models.CharField(max_length=200, help_text="What it decided.")
+    seed = models.CharField(max_length=64, help_text="A seated session's, and so no secret.")
+    seats = models.PositiveIntegerField(help_text="How many it chose. None if it only ordered.")
+
+    class Meta(LongList.Meta):
+        ordering = ["pk"]
+        constraints = [models.UniqueConstraint(fields=["round", "label"], name="one_lot")]
+
+    def __str__(self) -> str:
+        return self.title

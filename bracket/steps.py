@@ -2,19 +2,27 @@
 
 from blackjack import lots
 from bracket.models import Draw, Round
-from bracket.rounds import dealing, draws, progress
+from bracket.rounds import dealing, draws, fates, feeders, playoffs, progress
 from core import clock
 
 
-def end_round(round_: Round, break_seconds: int) -> bool:
-    """False if some table is still to finish."""
-    if round_.matches.filter(finished=False).exists():
-        return False
+def play_off_tie(round_: Round) -> bool:
+    """Of a round whose tables have all finished. False if it has none to play off."""
+    board = fates.board(round_) if round_.leaders else None
+    if board and board.tied:
+        playoffs.begin(round_, board)
+    return bool(board and board.tied)
+
+
+def end_round(round_: Round, break_seconds: int) -> None:
     round_.status = Round.Status.FINISHED
     round_.save(update_fields=["status"])
+    if round_.leaders:
+        fates.refresh(round_)
     if following := progress.current_round(round_.bracket):
+        if following.seats:
+            draws.set_seats(following, feeders.wildcard_seats(following))
         progress.schedule(following, dealing.of(round_.bracket).break_ends(break_seconds))
-    return True
 
 
 def break_is_over(round_: Round) -> bool:

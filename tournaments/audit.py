@@ -2,10 +2,13 @@
 
 from collections.abc import Iterator
 
+from django.db.models import Count, F
+
 from bracket.rounds import standings
-from tournaments.events import terms
-from tournaments.models import Event
-from tournaments.money import owing, prize_pool
+from core import bulk
+from tournaments.events import structure, terms
+from tournaments.models import Entry, Event, Item
+from tournaments.money import house, items, owing, prize_pool
 from tournaments.running import places
 from wallet import ledger
 from wallet.ledger import Kind
@@ -28,9 +31,9 @@ def _problems(event: Event) -> Iterator[str]:
         yield f"its pool holds {pool} after the end"
     if event.status == Event.Status.CANCELLED:
         # A refund of cash counts once it is owed: the desk lists it until it is handed over.
-        kinds = (Kind.ENTRY, Kind.ADD_ON, Kind.GUARANTEE, Kind.PRIZE)
+        kinds = (Kind.ENTRY, Kind.ADD_ON, Kind.PRIZE)
         kept = lines.filter(transaction__kind__in=kinds, transaction__reversal=None)
-        if kept.exists():
+        if kept.exists() or house.part_booked(event) != house.NOTHING:
             yield "not everything was refunded"
         return
     taken = ledger.total(
@@ -40,8 +43,15 @@ def _problems(event: Event) -> Iterator[str]:
             transaction__reversal=None,
         )
     )
-    if taken != terms.entered(event).count() * event.buy_in:
-        yield f"its pool took {taken}, which is not one buy-in for each entry"
+    sold = bulk.fetch(terms.attempts(event), "number", "entry__status")
+    if taken != sum(structure.price(event, number).buy_in for number, _ in sold):
+        yield f"its pool took {taken}, which is not one buy-in for each attempt"
+    counts = terms.entered(event).annotate(bought=Count("attempts"))
+    if counts.exclude(bought=F("entrant__attempts")).exists() or any(
+        status != Entry.Status.ENTERED or number > structure.most_attempts(event)
+        for number, status in sold
+    ):
+        yield "its attempts are not those that its entries may hold"
     if event.status == Event.Status.FINISHED:
         yield from _result_problems(event)
 
@@ -60,6 +70,11 @@ def _result_problems(event: Event) -> Iterator[str]:
         yield "its stored prizes do not follow from its places"
     if sorted(due.items()) != sorted(paid.values_list("account__user", "amount")):
         yield "the prizes in the ledger do not follow from its places"
+    if house.part_booked(event) != house.part_due(event, sum(due.values())):
+        yield "what the house put into its pool, or took out, does not follow from its prizes"
+    stored = Item.objects.filter(entry__event=event, owed_back=False)
+    if sorted(stored.values_list(*items.Won._fields)) != sorted(items.due(event).items):
+        yield "its items do not follow from its places"
     open_prizes = {user for user, one in owing.booked(event).items() if one.prize}
     unpaid = event.entries.filter(prize__gt=0, cash_payout=None).values_list("user", flat=True)
     if open_prizes != set(unpaid):

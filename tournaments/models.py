@@ -16,6 +16,9 @@ from wallet.fields import MoneyField
 from wallet.models import Transaction
 
 MAX_REASON_LENGTH = 500
+MAX_ITEM_LENGTH = 200
+MAX_TABLES_AT_ONCE = 200
+MAX_MINUTES = 31 * 24 * 60
 
 
 def site_time_zone() -> str:
@@ -31,6 +34,16 @@ class Event(models.Model):
         RUNNING = "running"
         FINISHED = "finished"
         CANCELLED = "cancelled"
+
+    class FeeTo(models.TextChoices):
+        HOUSE = "house", "The house"
+        DEALERS = "dealers", "The dealers"
+        CHARITY = "charity", "A charity"
+
+    class SeatChoice(models.TextChoices):
+        DRAWN = "", "Are drawn by lot"
+        SCORE = "score", "Are chosen by the players, best score first"
+        ARRIVAL = "arrival", "Are chosen by the players as they arrive"
 
     class Chore(models.TextChoices):
         """Work that grows with the field, most pressing first (`running.chores`)."""
@@ -125,12 +138,62 @@ class Event(models.Model):
     )
     chat = models.BooleanField(default=True, help_text="Players may chat at their tables.")
 
+    expected_entries = models.PositiveIntegerField(
+        null=True,
+        blank=True,
+        validators=[MinValueValidator(2), MaxValueValidator(MAX_ENTRANTS)],
+        help_text="Until sales end, the plan and prizes are shown for at least this many.",
+    )
+    tables_at_once = models.PositiveSmallIntegerField(
+        null=True,
+        blank=True,
+        validators=[MinValueValidator(1), MaxValueValidator(MAX_TABLES_AT_ONCE)],
+        help_text="How many tables the room has. A round that needs more is played in sessions.",
+    )
+    table_names = models.JSONField(default=list, blank=True)
+    # Of the first round: "as_they_fill", or a list of {"minutes", "for"} (`events.structure`).
+    sessions = models.JSONField(default=list, blank=True)
+    sales_minutes = models.PositiveIntegerField(
+        "sales end, in minutes after the start",
+        null=True,
+        blank=True,
+        validators=[MaxValueValidator(MAX_MINUTES)],
+        help_text="Empty: as the last fixed session is seated, or when the director says.",
+    )
+    # While a first round that is sold in sessions is played: whether more may join, until when,
+    # and the field for which that round's terms were settled.
+    on_sale = models.BooleanField(default=False, editable=False)
+    sales_end_at = models.DateTimeField(null=True, editable=False)
+    opened_for = models.PositiveIntegerField(null=True, editable=False)
+    reentry = models.JSONField(null=True, blank=True)  # {"attempts", "buy_in", "fee"}
+    seat_choice = models.CharField(
+        "seats after the first round",
+        max_length=7,
+        choices=SeatChoice,
+        blank=True,
+        default=SeatChoice.DRAWN,
+    )
+    house_rules = models.TextField(max_length=4000, blank=True)
+
     buy_in = MoneyField("buy-in", default=0, help_text="All of it goes to the prize pool.")
     fee = MoneyField("house fee", default=0, help_text="Paid on top of the buy-in.")
     guarantee = MoneyField(default=0, help_text="The house makes the pool up to this.")
     # Hundredths of a percent by place. Empty: by the size of the field.
     shares = models.JSONField(default=list, blank=True)
-    locked_shares = models.JSONField(null=True, editable=False)
+    added = MoneyField("added by the house", default=0, help_text="On top of the buy-ins.")
+    fee_to = models.CharField("the fee goes to", max_length=7, choices=FeeTo, default=FeeTo.HOUSE)
+    prizes = models.JSONField(default=list, blank=True)  # in place of shares: {"from", "places"}
+    round_prizes_to = MoneyField(
+        default=0, help_text="Prizes are rounded down to this, and first place takes what is left."
+    )
+    top_score_item = models.CharField(
+        "prize for the top score",
+        max_length=MAX_ITEM_LENGTH,
+        blank=True,
+        help_text="For the best stack of the first round, such as a bottle of champagne.",
+    )
+    locked_prizes = models.JSONField(null=True, editable=False)  # `money.prizes.Place` rows
+    extras = models.JSONField(default=list, blank=True)
 
     # Changes to the format's settings: for every round, and on top of those for the final.
     rules = models.JSONField(default=dict, blank=True)
@@ -247,7 +310,6 @@ class Entry(models.Model):
     joined_at = models.DateTimeField(default=clock.now)
     entrant = models.OneToOneField(Entrant, models.PROTECT, related_name="entry")
     offer_expires_at = models.DateTimeField(null=True)
-    payment = models.OneToOneField(Transaction, models.PROTECT, null=True, related_name="+")
 
     place = models.PositiveIntegerField(null=True, help_text="Overall; empty while still open.")
     may_win = models.BooleanField(default=True)
@@ -279,19 +341,80 @@ class Entry(models.Model):
         return self.place if self.event.status == Event.Status.FINISHED else None
 
 
+class Attempt(models.Model):
+    """One paid try at the first round. Its entrant has its session, and a berth its result.
+
+    It is deleted when it is refunded, unless the whole event is. The ledger keeps its history.
+    """
+
+    class Tender(models.TextChoices):
+        WALLET = "wallet"
+        CASH = "cash"
+
+    entry = models.ForeignKey(Entry, models.CASCADE, related_name="attempts", db_index=False)
+    number = models.PositiveSmallIntegerField(default=1)
+    buy_in = MoneyField()
+    fee = MoneyField()
+    tender = models.CharField(max_length=16, choices=Tender)
+    payment = models.OneToOneField(Transaction, models.PROTECT, null=True, related_name="+")
+    sold_at = models.DateTimeField(default=clock.now)
+
+    class Meta:
+        default_permissions = ()
+        constraints = [models.UniqueConstraint(fields=["entry", "number"], name="one_attempt")]
+
+    def __str__(self) -> str:
+        return f"Attempt {self.number}"
+
+    @property
+    def price(self) -> int:
+        return int(self.buy_in + self.fee)
+
+
 class AddOn(models.Model):
+    """The round's own add-on, or one of the event's extras, bought for one attempt or round."""
+
     entry = models.ForeignKey(Entry, models.CASCADE, related_name="add_ons")
     round_number = models.PositiveSmallIntegerField()
+    attempt = models.PositiveSmallIntegerField(default=1, help_text="As in a berth.")
+    extra = models.PositiveSmallIntegerField(default=0, help_text="From 1. The add-on is 0.")
+    name = models.CharField(max_length=60, default="Add-on")
     chips = models.PositiveBigIntegerField()
+    power_chips = models.PositiveSmallIntegerField(default=0)
     payment = models.OneToOneField(Transaction, models.PROTECT, null=True, related_name="+")
 
     class Meta:
         constraints = [
-            models.UniqueConstraint(fields=["entry", "round_number"], name="one_add_on_a_round")
+            models.UniqueConstraint(
+                fields=["entry", "round_number", "attempt", "extra"], name="one_of_each_extra"
+            )
         ]
 
     def __str__(self) -> str:
-        return f"Add-on for round {self.round_number}"
+        return f"{self.name} for round {self.round_number}"
+
+
+class Item(models.Model):
+    """A prize that is no money, and so is not in the ledger (E10)."""
+
+    TOP_SCORE = 0
+
+    entry = models.ForeignKey(Entry, models.CASCADE, related_name="items")
+    place = models.PositiveSmallIntegerField(help_text="In the prize list. The top score is 0.")
+    description = models.CharField(max_length=MAX_ITEM_LENGTH)
+    value = MoneyField(default=0, help_text="As stated.")
+    handed_over_at = models.DateTimeField(null=True)
+    handed_over_by = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+"
+    )
+    owed_back = models.BooleanField(default=False, help_text="Handed over, then corrected away.")
+
+    class Meta:
+        ordering = ["place", "pk"]
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return self.description
 
 
 class Letter(models.Model):

@@ -18,6 +18,7 @@ class Account(models.Model):
         POOL = "pool", "Prize pool"
         HOUSE = "house", "House"
         DEALERS = "dealers", "Dealers"
+        CHARITY = "charity", "Charity"
         OUTSIDE = "outside", "Outside world"
 
     kind = models.CharField(max_length=8, choices=Kind)
@@ -64,7 +65,9 @@ class Transaction(models.Model):
         ENTRY = "entry"
         ADD_ON = "add_on", "Add-on"
         GUARANTEE = "guarantee"
+        ADDED = "added", "Added by the house"
         PRIZE = "prize"
+        SURPLUS = "surplus", "Left after the prizes"
         REVERSAL = "reversal"
         CASH_PAYOUT = "cash_payout", "Cash payout"
         CASH_TAKEN = "cash_taken", "Cash collected"

@@ -24,7 +24,7 @@ from bracket.rounds import progress, results
 from core import bulk, clock
 from tables.models import Seat, Table
 from tournaments.events import editing
-from tournaments.models import Entry, Event
+from tournaments.models import Attempt, Entry, Event
 from tournaments.running import event_tables, timetable
 from tournaments.running.locking import changing
 from tournaments.running.orders import giving
@@ -78,9 +78,13 @@ class Stage:
             some = users[start : start + STAGED_AT_ONCE]
             entrants = bulk.insert(Entrant(), ["user_id"], [(user,) for user in some])
             payments = _charge(event, some) if event.cost else [None] * len(some)
-            rows = list(zip(some, some, entrants, payments, strict=True))
+            rows = list(zip(some, some, entrants, strict=True))
             like = Entry(event=event, status=Entry.Status.ENTERED)
-            bulk.append(like, ["user_id", "position", "entrant_id", "payment_id"], rows)
+            entries = bulk.insert(like, ["user_id", "position", "entrant_id"], rows)
+            first = Attempt(buy_in=event.buy_in, fee=event.fee, tender=Attempt.Tender.WALLET)
+            bulk.append(
+                first, ["entry_id", "payment_id"], list(zip(entries, payments, strict=True))
+            )
         _analyse()
 
     @property

@@ -41,6 +41,7 @@ def read_race(rules: Rules, table: TableView, seat: int) -> Race:
         seats = [view for view in table["seats"] if view["out"] is None]
     chips = _chips(table["seats"][seat - 1])
     rivals = [_rival(rules, view) for view in seats if view["seat"] != seat]
+    rivals = rivals or [_rival(rules, table["seats"][seat - 1])]
     stage = tiebreak or table
     hands_left = stage["hands"] - stage["hand"] + 1
     removal = None if tiebreak else _hands_to_removal(table)
@@ -48,7 +49,7 @@ def read_race(rules: Rules, table: TableView, seat: int) -> Race:
         return Race(seat, chips, removal, False, _nth_best(rivals, len(rivals)))
     # With several cuts, play for the best one that is still within reach.
     reach = chips + min(chips, rules.max_bet) * hands_left
-    marks = [_nth_best(rivals, cut) for cut in stage["cuts"] if cut <= len(rivals)]
+    marks = [_nth_best(rivals, cut) for cut in stage["cuts"] or [1] if cut <= len(rivals)]
     mark = next((mark for mark in marks if mark.low < reach), marks[-1])
     return Race(seat, chips, hands_left, True, mark)
 

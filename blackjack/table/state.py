@@ -57,8 +57,9 @@ class Contest(NamedTuple):
 
     @property
     def finished(self) -> bool:
-        """The last hand is played, or no more remain than go on (T5)."""
-        return self.hand_number >= self.last_hand or len(self.remaining) <= self.cuts[0]
+        """The last hand is played, or no more remain than go on (T5). A leaderboard has no cut."""
+        going_on = self.cuts[0] if self.cuts else 0
+        return self.hand_number >= self.last_hand or len(self.remaining) <= going_on
 
     def player(self, seat: int) -> Player | None:
         for player in self.players:

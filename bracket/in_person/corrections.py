@@ -1,12 +1,12 @@
 """Correcting an in-person table's result, and whatever followed from it."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from bracket.in_person import reseating, sheets
 from bracket.in_person.scoring import SeatScore
-from bracket.models import Arrivals, Match, Round
-from bracket.rounds import draws, feeders, progress, seating
+from bracket.models import Arrivals, Match, Round, Session
+from bracket.rounds import draws, fates, feeders, field, playoffs, progress, seating
 from core import entropy
 
 
@@ -15,22 +15,24 @@ class Inputs(NamedTuple):
 
     field: dict[int, int]  # each entrant's route
     earned: set[int]
-    tickets: list[tuple[int, int]]
+    drawn_from: tuple[int, list[tuple[int, int]]] | None  # its draw's seats and tickets, once held
 
 
 class Consequences(NamedTuple):
     voided_draws: list[Round]
     reopened: list[Round]  # rounds in which cards had already been dealt
+    needs_playoff: bool = False  # of a new tie across a finished leaderboard's cut
+    dropped_playoff: bool = False
 
 
 def _inputs(round_: Round) -> Inputs:
-    field = seating.field_of(round_) if round_.is_seated else {}
+    coming = field.of_round(round_) if round_.is_seated else {}
     draw = draws.standing_draw(round_)
-    holders = feeders.hopefuls(round_).values_list("entrant__number", "tickets")
+    tickets = [(holder.id, holder.tickets) for holder in feeders.holders(round_)]
     return Inputs(
-        {number: newcomer.arrival.route for number, newcomer in field.items()},
+        {number: newcomer.arrival.route for number, newcomer in coming.items()},
         reseating.seats_earned(round_) if round_.is_seated else set(),
-        list(holders) if draw and draw.held_at else [],
+        (feeders.wildcard_seats(round_), tickets) if draw and draw.held_at else None,
     )
 
 
@@ -39,30 +41,60 @@ def correct(
     version: int,
     lines: Sequence[SeatScore],
     reason: str,
-    add_ons: Callable[[Round], Mapping[int, int]],
+    bought: Callable[[Round], seating.Purchases],
 ) -> Consequences:
     """The caller rolls this back unless the director has agreed to what it reopens."""
-    later = list(match.round.bracket.rounds.filter(number__gt=match.round.number))
+    played = match.round
+    later = list(played.bracket.rounds.filter(number__gt=played.number))
     before = [_inputs(round_) for round_ in later]
     sheets.record_result(match, version, lines)
+    dropped = playoffs.drop_needless(played)
+    if played.leaders and played.status == Round.Status.FINISHED and fates.board(played).tied:
+        return _reopen_for_playoff(played, later, reason)._replace(dropped_playoff=dropped)
     for index, round_ in enumerate(later):
+        _fill_up(round_)
         now = _inputs(round_)
-        if now == before[index]:
-            continue
-        dependent = later[index:]
-        reopened = [one for one in dependent if _has_started(one)]
-        redrawn = dependent if now.tickets != before[index].tickets else dependent[1:]
-        voided = [one for one in redrawn if _void_draw(one, reason)]
-        for following in dependent[1:]:
-            _unseat(following)
-        if round_.matches.exists():  # The seats of a voided draw stay empty until it is held anew.
-            reseating.reseat(round_, add_ons(round_))
-        else:  # It has no table yet, so it is seated by lot after the break.
-            _unseat(round_)
-        if progress.pending_draw(round_) or not round_.is_seated:
-            progress.schedule(round_, None)
-        return Consequences(voided, reopened)
-    return Consequences([], [])
+        if now != before[index]:
+            redraw = now.drawn_from != before[index].drawn_from
+            done = _follow(later[index:], reason, bought(round_), redraw=redraw)
+            return done._replace(dropped_playoff=dropped)
+    return Consequences([], [], dropped_playoff=dropped)
+
+
+def _fill_up(round_: Round) -> None:
+    """Its wildcard seats, once the rounds before it have ended."""
+    if round_.seats and round_.status != Round.Status.WAITING:
+        draws.set_seats(round_, feeders.wildcard_seats(round_))
+
+
+def _follow(
+    dependent: Sequence[Round], reason: str, bought: seating.Purchases, *, redraw: bool
+) -> Consequences:
+    round_ = dependent[0]
+    reopened = [one for one in dependent if _has_started(one)]
+    voided = [one for one in (dependent if redraw else dependent[1:]) if _void_draw(one, reason)]
+    for following in dependent[1:]:
+        _unseat(following)
+    _fill_up(round_)
+    if round_.matches.exists():  # The seats of a voided draw stay empty until it is held anew.
+        reseating.reseat(round_, bought)
+    else:  # It has no table yet, so it is seated by lot after the break.
+        _unseat(round_)
+    if progress.pending_draw(round_) or not round_.is_seated:
+        progress.schedule(round_, None)
+    return Consequences(voided, reopened)
+
+
+def _reopen_for_playoff(played: Round, later: Sequence[Round], reason: str) -> Consequences:
+    """Nobody goes on until the tie is played off, so all that followed is wiped."""
+    reopened = [one for one in later if _has_started(one)]
+    voided = [one for one in later if _void_draw(one, reason)]
+    for following in later:
+        _unseat(following)
+    played.status = Round.Status.PLAYING
+    played.save(update_fields=["status"])
+    fates.refresh(played)
+    return Consequences(voided, reopened, needs_playoff=True)
 
 
 def _has_started(round_: Round) -> bool:
@@ -81,8 +113,13 @@ def _void_draw(round_: Round, reason: str) -> bool:
 
 def _unseat(round_: Round) -> None:
     if round_.is_seated:
+        round_.sessions.filter(playoff__gt=0).delete()
         round_.matches.all().delete()
-        Arrivals.objects.filter(round=round_).delete()
-        round_.seed = entropy.new_seed()  # The old seed is public.
+        round_.lots.all().delete()
+        Arrivals.objects.filter(session__round=round_).delete()
+        for session in round_.sessions.all():
+            session.seed = entropy.new_seed()  # The old seed is public.
+            session.status, session.started_at = Session.Status.WAITING, None
+            session.save()
     round_.status, round_.starts_at = Round.Status.WAITING, None
     round_.save()

@@ -1,13 +1,11 @@
 """Bringing a seated round into line with a corrected result, moving nobody who is not affected."""
 
-from collections.abc import Mapping
-from itertools import count
-
 from django.db.models import Count, F
 
 from blackjack.table.state import Exit
-from bracket.models import Berth, Match, Round
-from bracket.rounds import draws, feeders, results, seating
+from bracket.models import Berth, Match, Round, Session
+from bracket.rounds import draws, fates, feeders, field, playoffs, seating, sessions, tie_lots
+from core import bulk
 
 
 def seats_earned(round_: Round) -> set[int]:
@@ -21,11 +19,12 @@ def has_scores(round_: Round) -> bool:
     return round_.matches.exclude(finished=False, counted_after=None).exclude(berths=None).exists()
 
 
-def reseat(round_: Round, add_ons: Mapping[int, int]) -> None:
-    field, earned = seating.field_of(round_), seats_earned(round_)
+def reseat(round_: Round, bought: seating.Purchases) -> None:
+    coming, earned = field.of_round(round_), seats_earned(round_)
     vacated: list[tuple[Match, int | None]] = []
-    for berth in round_.berths.select_related("entrant", "match").order_by("route", "pk"):
-        if stays := field.pop(berth.entrant.number, None):
+    berths = round_.berths.filter(match__session__playoff=0).select_related("entrant", "match")
+    for berth in berths.order_by("route", "pk"):
+        if stays := coming.pop(berth.entrant.number, None):
             route, came_from = stays.arrival.route, stays.came_from_id
             if (berth.route, berth.came_from_id) != (route, came_from):
                 Berth.objects.filter(pk=berth.pk).update(route=route, came_from=came_from)
@@ -33,8 +32,9 @@ def reseat(round_: Round, add_ons: Mapping[int, int]) -> None:
             vacated.append((berth.match, berth.seat))
             berth.delete()
     changed = {match.pk for match, _ in vacated}
-    players = seating.players_now(round_, list(field.values()), add_ons)
-    for newcomer in sorted(field.values(), key=lambda one: (one.arrival.route, one.arrival.id)):
+    newcomers = [one.entrant_id for one in coming.values()]
+    players = seating.players_now(round_.sessions.all()[0], newcomers, bought)
+    for newcomer in sorted(coming.values(), key=lambda one: (one.arrival.route, one.arrival.id)):
         match, seat = vacated.pop(0) if vacated else _spare_seat(round_)
         player = players[newcomer.entrant_id]
         match.berths.create(
@@ -42,24 +42,40 @@ def reseat(round_: Round, add_ons: Mapping[int, int]) -> None:
             entrant_id=player.entrant_id,
             route=newcomer.arrival.route,
             came_from_id=newcomer.came_from_id,
-            reseated=True,
+            moved=Berth.Moved.CORRECTION,
             seat=seat,
             chips=player.chips,
             out=player.out,
         )
         changed.add(match.pk)
     _clear_results(changed)
-    _refresh_fates(round_)
     round_.status = Round.Status.PLAYING if has_scores(round_) else Round.Status.SEATED
     round_.starts_at = None
     round_.save(update_fields=["status", "starts_at"])
+    # Tickets depend on the largest table, and somebody who went on may be disqualified by now.
+    fates.pass_over_the_disqualified(round_, round_.berths.all())
+    fates.refresh(round_)
+    playoffs.drop_needless(round_)
+    tie_lots.keep(round_, field.best_stacks(round_), instead_of=[field.BEST_LOT])
+    _call_again(round_, changed)
 
 
 def _spare_seat(round_: Round) -> tuple[Match, int]:
-    tables = round_.matches.annotate(size=Count("berths"))
-    smallest = tables.order_by("size", "number")[0]
-    taken = set(smallest.berths.values_list("seat", flat=True))
-    return smallest, next(seat for seat in count(1) if seat not in taken)
+    tables = round_.matches.filter(session__playoff=0).annotate(size=Count("berths"))
+    smallest = tables.order_by("size", "finished", "number")[0]
+    return smallest, sessions.free_seat(smallest)
+
+
+def _call_again(round_: Round, changed: set[int]) -> None:
+    """A session with a table to play again waits for the director, unless others play on in it."""
+    scored = round_.matches.exclude(counted_after=None).filter(finished=False)
+    idle = round_.sessions.exclude(matches__in=scored)
+    if round_.status == Round.Status.PLAYING:
+        playing = round_.matches.filter(finished=False).exclude(pk__in=changed)
+        idle = idle.filter(matches__in=changed).exclude(matches__in=playing)
+    Session.objects.filter(pk__in=bulk.keys(idle)).update(
+        status=Session.Status.SEATED, started_at=None
+    )
 
 
 def _clear_results(match_ids: set[int]) -> None:
@@ -75,15 +91,9 @@ def _clear_results(match_ids: set[int]) -> None:
         came=False,
         goes="",
         tickets=0,
+        counts=True,
         left_after=None,
         tiebreak_place=None,
     )
     berths.filter(entrant__withdrawn=True).update(out=Exit.NO_SHOW)
     berths.filter(entrant__disqualified=True).update(out=Exit.DISQUALIFIED)
-
-
-def _refresh_fates(round_: Round) -> None:
-    """Tickets depend on the largest table, and somebody who went on may be disqualified by now."""
-    largest = results.largest_table(round_)
-    for match in round_.matches.filter(finished=True):
-        results.store_result(match, results.berths_of(match), largest)

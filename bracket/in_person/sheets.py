@@ -11,10 +11,13 @@ from blackjack.wording import counted
 from bracket.in_person import scoring
 from bracket.in_person.scoring import SeatScore, Tie
 from bracket.models import Berth, Match, Round
-from bracket.rounds import dealing, results
+from bracket.rounds import dealing, fates, results, sessions
 from core.errors import NotAllowedError
 
 ONLY_BY_ORDER = "Only the director can disqualify a player, by an order with a reason."
+
+
+_ON_A_SHEET = ["place", "out", "half_chips", "came", "left_after", "tiebreak_place"]
 
 
 class OvertakenError(NotAllowedError):
@@ -40,11 +43,9 @@ def lines_of(berths: Sequence[Berth]) -> list[SeatScore]:
 
 
 def placing(match: Match, lines: Sequence[SeatScore]) -> scoring.Placing:
-    rules = match.round.table_rules
+    rules = match.table_rules
     _check_sheet(match, lines, rules.hands)
-    return scoring.place(
-        scoring.with_broke_marked(lines, rules, rules.hands), rules, match.round.cuts
-    )
+    return scoring.place(scoring.with_broke_marked(lines, rules, rules.hands), rules, match.cuts)
 
 
 def is_barred(match: Match, berth: Berth) -> bool:
@@ -67,7 +68,7 @@ def impossible_stacks(
     match: Match, lines: Sequence[SeatScore], after_hand: int | None = None
 ) -> list[str]:
     """A sentence for each stack that the rules could not have grown, unless it already stands."""
-    rules, doubts = match.round.table_rules, []
+    rules, doubts = match.table_rules, []
     by_seat = {line.seat: line for line in lines}
     for berth in results.berths_of(match):
         line = by_seat.get(berth.seat or 0)
@@ -92,20 +93,20 @@ def check_not_overtaken(match: Match, version: int, *, correcting: bool = False)
 
 def is_bye(match: Match, berths: Sequence[Berth]) -> bool:
     """No more players are left at the table than go on from it (B8)."""
-    return sum(not berth.forfeited for berth in berths) <= match.round.advance
+    return sum(not berth.forfeited for berth in berths) <= min(match.cuts, default=0)
 
 
 def already_has(match: Match, lines: Sequence[SeatScore], after_hand: int | None) -> bool:
     """Whether just this count, or without a hand just this result, is the one stored."""
     if match.finished != (after_hand is None) or after_hand not in (None, match.counted_after):
         return False
-    rules = match.round.table_rules
+    rules = match.table_rules
     marked = scoring.with_broke_marked(lines, rules, after_hand or rules.hands)
     return marked == lines_of(results.berths_of(match))
 
 
 def _check_sheet(match: Match, lines: Sequence[SeatScore], hand: int) -> None:
-    rules = match.round.table_rules
+    rules = match.table_rules
     if hand > rules.hands:
         raise NotAllowedError(f"This round has only {counted(rules.hands, 'hand')}.")
     for line in lines:
@@ -125,13 +126,13 @@ def _fill_in(match: Match, version: int, lines: Sequence[SeatScore], hand: int) 
     match.save(update_fields=["version"])
     if match.round.status == Round.Status.NEXT and not match.finished:
         raise NotAllowedError("This round waits for its new draw, which may change the table.")
-    if match.round.status == Round.Status.SEATING:
+    if match.round.status == Round.Status.SEATING or not match.session.is_seated:
         raise NotAllowedError("This round is still being seated. Try again in a moment.")
     _check_sheet(match, lines, hand)
     if newly_disqualified(match, lines):
         raise NotAllowedError(ONLY_BY_ORDER)
     berths = results.berths_of(match)
-    marked = scoring.with_broke_marked(lines, match.round.table_rules, hand)
+    marked = scoring.with_broke_marked(lines, match.table_rules, hand)
     by_seat = {line.seat: line for line in marked}
     if len(lines) != len(berths) or by_seat.keys() != {berth.seat for berth in berths}:
         raise NotAllowedError("The sheet must have one line for each seat of this table.")
@@ -141,9 +142,7 @@ def _fill_in(match: Match, version: int, lines: Sequence[SeatScore], hand: int) 
         berth.out = Exit.DISQUALIFIED if is_barred(match, berth) else line.out
         berth.left_after = line.left_after
         berth.came = berth.out != Exit.NO_SHOW
-    Round.objects.filter(pk=match.round_id, status=Round.Status.SEATED).update(
-        status=Round.Status.PLAYING
-    )
+    sessions.mark_started(match.session)
     return berths
 
 
@@ -156,32 +155,20 @@ def record_count(match: Match, version: int, lines: Sequence[SeatScore], hand: i
             f"One after hand {hand} cannot replace it."
         )
     berths = _fill_in(match, version, lines, hand)
-    Berth.objects.bulk_update(berths, results.RESULT_FIELDS)
+    Berth.objects.bulk_update(berths, _ON_A_SHEET)
     match.counted_after = hand
     match.save(update_fields=["counted_after"])
 
 
 def record_result(match: Match, version: int, lines: Sequence[SeatScore]) -> None:
     """Raises TieError while a tie across a cut has not been played off."""
-    berths = _fill_in(match, version, lines, match.round.table_rules.hands)
+    berths = _fill_in(match, version, lines, match.table_rules.hands)
     places, ties = placing(match, lines_of(berths))
     if ties:
         raise TieError(ties)
     for berth in berths:
         berth.place = places[berth.seat or 0]
-    _send_on(match, berths)
-    Berth.objects.bulk_update(berths, results.RESULT_FIELDS)
+    Berth.objects.bulk_update(berths, _ON_A_SHEET)
     match.finished = True
     match.save(update_fields=["finished"])
-
-
-def _send_on(match: Match, berths: list[Berth]) -> None:
-    """Somebody who was disqualified later keeps a seat that they had, but gains no new one."""
-    fates = results.fates_of(match, berths, results.largest_table(match.round))
-    for berth in berths:
-        if berth.entrant.disqualified and fates[berth.entrant.number].goes not in ("", berth.goes):
-            berth.out = Exit.DISQUALIFIED
-            _send_on(match, berths)
-            return
-    for berth in berths:
-        berth.goes, berth.tickets = fates[berth.entrant.number]
+    fates.refresh(match.round, [match.pk])

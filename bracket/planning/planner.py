@@ -52,6 +52,7 @@ def default_plan(
     sit_and_go: bool = False,
     rules: Rules | None = None,
     final_rules: Rules | None = None,
+    tables_at_once: int | None = None,
 ) -> list[RoundPlan]:
     rules = rules or default_rules(format_name)
     final_rules = final_rules or default_rules(format_name, final=True)
@@ -59,7 +60,7 @@ def default_plan(
     sizes = (rules.table_size, final_rules.table_size)
     for stages in _candidates(PLAN_RULES[format_name], entrants, *sizes):
         try:
-            return build_plan(entrants, stages, rules, final_rules)
+            return build_plan(entrants, stages, rules, final_rules, tables_at_once)
         except PlanError:
             continue
     raise PlanError(f"No plan takes {entrants} players to a final at tables of these sizes.")

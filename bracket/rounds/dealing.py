@@ -11,8 +11,8 @@ from typing import NamedTuple, Protocol
 
 from django.db.models import Q, QuerySet
 
-from bracket.models import Entrant, Round
-from bracket.rounds import feeders
+from blackjack.randomness import Stream
+from bracket.models import Entrant, Round, Session
 from core import bulk, clock, entropy
 from tables.models import Seat, Table
 from tables.opening import open_tables
@@ -27,14 +27,11 @@ class Player(NamedTuple):
     value: str
     chips: int
     out: str  # if they have left already (B8)
+    attempt: int
+    power_chips: int  # bought, on top of those that the rules give
 
 
-class Seated(NamedTuple):
-    table_ids: dict[int, int]  # by table number, of those that the site deals
-    seats: dict[int, int]  # by entrant id, where seats are drawn before play
-
-
-Seating = Mapping[int, list[Player]]  # by table number
+Seating = Mapping[int, list[Player]]  # by the number of each table within its session
 
 # Matches whose result comes from a table's log, and never from a score sheet.
 SCORED_BY_THE_SITE = Q(round__bracket__in_person=False)
@@ -61,8 +58,12 @@ class Dealing(ABC):
         return clock.after(seconds) if self.runs_by_the_clock else None
 
     @abstractmethod
-    def take_seats(self, round_: Round, seating: Seating) -> Seated:
-        """Make some of a round's tables ready to play."""
+    def draw_seats(self, session: Session, seating: Seating) -> dict[int, int]:
+        """By entrant id, where seats are drawn before play."""
+
+    @abstractmethod
+    def open_tables(self, session: Session, seating: Seating) -> dict[int, int]:
+        """The ids of the tables that the site deals, by their number within the session."""
 
 
 class Online(Dealing):
@@ -70,16 +71,19 @@ class Online(Dealing):
     proof_order = ("entrant__number",)
     once_seated = Round.Status.PLAYING
 
-    def take_seats(self, round_: Round, seating: Seating) -> Seated:
-        """Each stored table draws its own seats as its play begins."""
-        table, seat = _table_of(round_), Seat()
+    def draw_seats(self, session: Session, seating: Seating) -> dict[int, int]:
+        """Each stored table draws its own as its play begins."""
+        return {}
+
+    def open_tables(self, session: Session, seating: Seating) -> dict[int, int]:
+        table, seat = _table_of(session), Seat()
         tables = {
-            number: (_numbered(table, round_, number), seats)
+            number: (_numbered(table, session, number), seats)
             for number, players in seating.items()
             if (seats := [_seat(seat, player) for player in players if not player.out])
         }
         open_tables(list(tables.values()))
-        return Seated({number: made.pk for number, (made, _) in tables.items()}, {})
+        return {number: made.pk for number, (made, _) in tables.items()}
 
 
 class InPerson(Dealing):
@@ -87,12 +91,15 @@ class InPerson(Dealing):
     proof_order = ("seat", "entrant__number")
     once_seated = Round.Status.SEATED
 
-    def take_seats(self, round_: Round, seating: Seating) -> Seated:
+    def draw_seats(self, session: Session, seating: Seating) -> dict[int, int]:
         seats: dict[int, int] = {}
         for number, players in seating.items():
-            drawn = feeders.lot(round_, f"seats-{number}").shuffled(players)
+            drawn = Stream(session.seed_bytes, f"seats-{number}").shuffled(players)
             seats |= {player.entrant_id: seat for seat, player in enumerate(drawn, start=1)}
-        return Seated({}, seats)
+        return seats
+
+    def open_tables(self, session: Session, seating: Seating) -> dict[int, int]:
+        return {}
 
 
 class _HasTheSetting(Protocol):
@@ -104,25 +111,27 @@ def of(event_or_bracket: _HasTheSetting) -> Dealing:
     return InPerson() if event_or_bracket.in_person else Online()
 
 
-def _table_of(round_: Round) -> Table:
+def _table_of(session: Session) -> Table:
     """What all of its tables have in common."""
-    bracket = round_.bracket
+    round_ = session.of_round
+    bracket, named = round_.bracket, round_.has_sessions or session.playoff
     return Table(
         seed="",
         code="",
-        title=f"{bracket.title}: {round_.title}",
+        title=f"{bracket.title}: {round_.title}" + (f", {session}".lower() if named else ""),
         page=bracket.page,
         home_url=bracket.home_url,
         listed=bracket.listed,
         chat=bracket.chat,
         format=bracket.format,
-        rules=round_.rules,
-        cuts=round_.cuts,
+        rules=session.own_rules or round_.rules,
+        cuts=session.cuts,
     )
 
 
-def _numbered(like: Table, round_: Round, number: int) -> Table:
-    title = like.title if round_.table_count == 1 else f"{like.title}, table {number}"
+def _numbered(like: Table, session: Session, number: int) -> Table:
+    name = session.of_round.bracket.table_name(session.spots[number - 1])
+    title = like.title if session.table_count == 1 else f"{like.title}, table {name}"
     return bulk.copy(like, seed=entropy.new_seed(), code=entropy.new_token(), title=title)
 
 

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from blackjack import lots
 from bracket.models import Bracket, Draw, Holders, Round, Winners
 from bracket.rounds import feeders
-from core import bulk, clock
+from core import clock
 
 SECONDS_AFTER_LAST_TICKET = 5
 
@@ -23,12 +23,9 @@ def voided_for_now(draws: Iterable[Draw]) -> list[Draw]:
 
 def holders(draw: Draw) -> list[lots.Holder]:
     """As fixed when the draw was held, or else as they stand now."""
-    if draw.held_at:
-        rows = Holders.objects.get(draw=draw.pk).rows
-    else:
-        hopefuls = feeders.hopefuls(draw.round)
-        rows = bulk.fetch(hopefuls, "entrant__number", "entrant__value", "tickets")
-    return [lots.Holder(*row) for row in rows]
+    if draw.held_at is None:
+        return feeders.holders(draw.round)
+    return [lots.Holder(*row) for row in Holders.objects.get(draw=draw.pk).rows]
 
 
 def winners(draw: Draw) -> list[lots.DrawnTicket]:
@@ -77,3 +74,18 @@ def void(draw: Draw, reason: str) -> Draw:
     draw.void_reason = reason
     draw.save(update_fields=["void_reason"])
     return Draw.objects.create(bracket_id=draw.bracket_id, round=draw.round, seats=draw.seats)
+
+
+def set_seats(round_: Round, seats: int) -> None:
+    """Give a round so many wildcard seats, and a draw for them if it needs one."""
+    if seats != round_.drawn:
+        round_.drawn = seats
+        round_.save(update_fields=["drawn"])
+    draw = standing_draw(round_)
+    if not seats or round_.fill != Round.Fill.DRAW:
+        round_.draws.filter(void_reason="", held_at=None).delete()
+    elif draw is None:
+        Draw.objects.create(bracket_id=round_.bracket_id, round=round_, seats=seats)
+    elif draw.held_at is None and draw.seats != seats:
+        draw.seats = seats
+        draw.save(update_fields=["seats"])

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from django.db.models import Q, QuerySet
 
 from blackjack import lots
-from blackjack.randomness import Stream
-from bracket.models import Arrivals, Berth, Round
+from bracket.models import Arrivals, Berth, Round, Session
+from bracket.rounds import advancing
+from core import bulk
 
 
 def feeders(round_: Round, rounds: Sequence[Round] | None = None) -> list[Round]:
@@ -40,11 +41,29 @@ def hopefuls(round_: Round) -> QuerySet[Berth]:
     )
 
 
-def arrivals_of(round_: Round) -> list[lots.Arrival]:
-    rows = Arrivals.objects.filter(round=round_).values_list("rows", flat=True).first()
+def holders(round_: Round) -> list[lots.Holder]:
+    """Its hopefuls as they stand now, each with their tickets for its draw."""
+    of_entrant = (
+        "entrant__number",
+        "entrant__value",
+        "entrant__attempts",
+        "entrant__extra_tickets",
+    )
+    return [
+        lots.Holder(number, value, advancing.tickets(round_.tickets, by_place, attempts, extra))
+        for number, value, attempts, extra, by_place in bulk.fetch(
+            hopefuls(round_), *of_entrant, "tickets"
+        )
+    ]
+
+
+def wildcard_seats(round_: Round) -> int:
+    """One that is filled up has as many as the rounds before it have left open (E6)."""
+    if not round_.seats:
+        return round_.drawn
+    return max(0, min(round_.seats - qualified(round_).count(), hopefuls(round_).count()))
+
+
+def arrivals_of(session: Session) -> list[lots.Arrival]:
+    rows = Arrivals.objects.filter(session=session).values_list("rows", flat=True).first()
     return [lots.Arrival(*row) for row in rows or ()]
-
-
-def lot(round_: Round, label: str) -> Stream:
-    """For the small things decided by lot in a round. Anybody can repeat it once it is seated."""
-    return Stream(round_.seed_bytes, label)

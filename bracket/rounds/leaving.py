@@ -4,15 +4,17 @@ from django.db.models import F, QuerySet
 
 from blackjack.table.state import Exit
 from bracket.models import Berth, Entrant, Match, Round
-from bracket.rounds import results
+from bracket.rounds import fates
 from core.prepared import first, prepared
 from tables import control
 
 
 @prepared
 def _latest_berths(entrant_id: int) -> QuerySet[Berth]:
-    berths = Berth.objects.filter(entrant=entrant_id).select_related("round", "match__table")
-    return berths.defer("match__table__snapshot").order_by("-round__number")[:1]
+    berths = Berth.objects.filter(entrant=entrant_id).select_related(
+        "round", "match__table", "match__session"
+    )
+    return berths.defer("match__table__snapshot").order_by("-round__number", "-pk")[:1]
 
 
 def latest_berth(entrant: Entrant) -> Berth | None:
@@ -26,17 +28,14 @@ def disqualify(entrant: Entrant, reason: str = "") -> None:
     berth = latest_berth(entrant)
     if berth is None:
         return
-    match = berth.match
-    later = Round.objects.filter(bracket=entrant.bracket_id, number__gt=berth.round.number)
-    if match.finished:
-        if not later.filter(arrivals__isnull=False).exists():
-            results.store_result(
-                match, results.berths_of(match), results.largest_table(berth.round)
-            )
-    elif match.table is None:
+    match, round_ = berth.match, berth.round
+    if match.table is None and not match.finished:
         Berth.objects.filter(pk=berth.pk).update(out=Exit.DISQUALIFIED)
-    elif not berth.out:
+    elif match.table and not (match.finished or berth.out):
         control.disqualify(match.table.pk, entrant.user_id, reason)
+    later = Round.objects.filter(bracket=entrant.bracket_id, number__gt=round_.number)
+    if not later.filter(sessions__arrivals__isnull=False).exists():
+        fates.pass_over_the_disqualified(round_, round_.berths.filter(entrant=entrant))
 
 
 def withdraw(entrant: Entrant) -> None:
@@ -52,6 +51,4 @@ def withdraw(entrant: Entrant) -> None:
 
 
 def is_undealt(match: Match) -> bool:
-    if match.table:
-        return match.table.began_at is None
-    return match.round.status in (Round.Status.SEATING, Round.Status.SEATED)
+    return match.table.began_at is None if match.table else match.session.is_undealt

@@ -13,7 +13,9 @@ from core.prepared import prepared
 from tables.models import Seat
 
 _OF_ENTRANT = ("number", "checked_in", "disqualified", "withdrawn", "shares_first")
+_OF_ENTRANT += ("attempts", "extra_tickets", "session")
 _OF_BERTH = ("round", "round__is_final", "match__finished", "place", "out", "goes", "tickets")
+_OF_BERTH += ("attempt", "counts")
 
 
 class Facts(NamedTuple):
@@ -24,6 +26,9 @@ class Facts(NamedTuple):
     disqualified: bool
     withdrawn: bool
     shares_first: bool
+    attempts: int
+    extra_tickets: int
+    session: int | None  # of their latest attempt
     round: int | None
     in_final: bool | None
     finished: bool | None
@@ -31,13 +36,16 @@ class Facts(NamedTuple):
     out: str | None
     goes: str | None
     tickets: int | None
+    attempt: int | None
+    counts: bool | None
     live_seat: int | None  # at an online table that has no result yet
     seated_since: bool = False  # in a later round
     in_tiebreak: bool = False
+    waiting: bool = False  # Their latest attempt has had no seat.
 
 
 def of_entrants(entrants: QuerySet[Entrant]) -> dict[int, Facts]:
-    """By entrant id, each with their latest berth."""
+    """By entrant id, each with the berth that they are playing, or else that counts."""
     return _latest(_with_berths(entrants))
 
 
@@ -47,7 +55,9 @@ def by_id(entrant_ids: Sequence[int]) -> dict[int, Facts]:
 
 
 def _with_berths(entrants: QuerySet[Entrant]) -> QuerySet[Entrant, Any]:
-    return entrants.order_by("berths__round__number").values_list("pk", *_columns("", "berths__"))
+    return entrants.order_by("berths__round__number", "berths__pk").values_list(
+        "pk", *_columns("", "berths__")
+    )
 
 
 @prepared
@@ -56,7 +66,17 @@ def _rows_by_id(entrant_ids: Sequence[int]) -> QuerySet[Entrant, Any]:
 
 
 def _latest(rows: Iterable[tuple[Any, ...]]) -> dict[int, Facts]:
-    return _as_now({row[0]: row for row in rows}.values())
+    """The rows come in order, so the last of an entrant's is where they were last seated."""
+    chosen: dict[int, tuple[Any, ...]] = {}
+    seated = set()
+    for row in rows:
+        pk, facts = row[0], Facts(*row[2:])
+        if facts.attempt == facts.attempts or not facts.attempts:
+            seated.add(pk)
+        if pk not in chosen or facts.counts or not facts.finished:
+            chosen[pk] = row
+    found = _as_now(chosen.values())
+    return found | {pk: found[pk]._replace(waiting=True) for pk in found.keys() - seated}
 
 
 def of_berths(berths: QuerySet[Berth]) -> dict[int, Facts]:

@@ -8,7 +8,7 @@ from django.db.models import QuerySet, TextChoices
 
 from blackjack.table.state import FORFEITS, Exit
 from bracket.models import Berth, Draw, Entrant, Round
-from bracket.rounds import draws, feeders, player_facts, proofs
+from bracket.rounds import advancing, draws, feeders, player_facts, proofs
 from bracket.rounds.dealing import Dealing
 from bracket.rounds.player_facts import Facts
 from core.prepared import prepared
@@ -24,6 +24,8 @@ class Standing(TextChoices):
     GOES_ON = "goes_on", "goes on"
     WILDCARD_GAME = "wildcard_game", "goes to a wildcard game"
     HOPING = "hoping", "may get a wildcard seat"
+    ON_THE_BOARD = "on_the_board", "on the leaderboard"
+    MISSED = "missed", "missed their session"
     WON = "won", "won"
     SHARES_FIRST = "shares_first", "still in when play stopped"
     OUT = "out", "out"
@@ -39,14 +41,14 @@ class Standing(TextChoices):
     CANCELLED = "cancelled", "event cancelled"
 
 
-_NOT_SEATED_YET = {Standing.ENTERED, Standing.CHECKED_IN}
+NOT_SEATED_YET = {Standing.ENTERED, Standing.CHECKED_IN}
 _AT_THE_TOP = {Standing.GOES_ON, Standing.WON, Standing.SHARES_FIRST}
 STILL_IN = {Standing.PLAYING, Standing.GOES_ON, Standing.WILDCARD_GAME, Standing.HOPING}
-STILL_IN |= _NOT_SEATED_YET
+STILL_IN |= {Standing.ON_THE_BOARD, *NOT_SEATED_YET}
 _FORFEITED = {Standing.GAVE_UP, Standing.LEFT_TABLE, Standing.WITHDREW, *map(Standing, FORFEITS)}
 # Beside a place, or on a page that says the event is cancelled, these add little.
 _GOES_WITHOUT_SAYING = {Standing.OUT, Standing.HOPING, Standing.WON, Standing.CANCELLED}
-_GOES_WITHOUT_SAYING |= _NOT_SEATED_YET
+_GOES_WITHOUT_SAYING |= NOT_SEATED_YET
 
 
 class Phase(Enum):
@@ -63,6 +65,7 @@ class Verdict(NamedTuple):
     round: Round | None = None  # the one that they are in, wait for, or hope for
     draw: Draw | None = None  # the one that they hope in, or that gave them their seat
     tickets: int = 0  # held now, for that draw
+    session_id: int | None = None  # the one that they wait to be seated in
 
     @property
     def goes(self) -> str:
@@ -118,6 +121,8 @@ class Judge:
         return {pk: self.verdict(one) for pk, one in player_facts.of_berths(berths).items()}
 
     def verdict(self, facts: Facts) -> Verdict:
+        if facts.waiting and facts.round and self._is_to_be_seated(facts):
+            facts = facts._replace(round=None, out=None, goes=None)
         left = self._left(facts)
         if self.phase is Phase.CANCELLED and not facts.seated_since:
             return Verdict(Standing.CANCELLED, left)
@@ -133,6 +138,11 @@ class Judge:
         if facts.withdrawn and had_a_chance:
             return Verdict(Standing.WITHDREW, Standing.WITHDREW)
         return found
+
+    def _is_to_be_seated(self, facts: Facts) -> bool:
+        """Then nothing that their earlier attempts came to is the last word."""
+        first = self.layout.rounds[0]
+        return self.phase is Phase.PLAY and first.status != Round.Status.FINISHED and not facts.goes
 
     def _left(self, facts: Facts) -> Standing | None:
         if facts.disqualified:
@@ -157,6 +167,8 @@ class Judge:
             return Verdict(standing, left, played)
         if earned := _earned(facts):
             return Verdict(earned, left, feeders.destination(played, facts.goes, rounds))
+        if played.leaders and played.status != Round.Status.FINISHED and facts.counts:
+            return Verdict(Standing.ON_THE_BOARD, left, played)
         hope = self._hope(facts, played, left) if facts.tickets else None
         return hope or Verdict(left or Standing.OUT, left)
 
@@ -164,7 +176,9 @@ class Judge:
         if self.dealing.has_desk and not facts.checked_in:
             return Verdict(Standing.NOT_CHECKED_IN)
         standing = Standing.CHECKED_IN if self.dealing.has_desk else Standing.ENTERED
-        return Verdict(standing, round=first)
+        if first and _has_gone_by(first, facts):
+            return Verdict(Standing.MISSED)
+        return Verdict(standing, round=first, session_id=facts.session)
 
     def _hope(self, facts: Facts, played: Round, left: Standing | None) -> Verdict | None:
         for round_ in self.layout.rounds[played.number :]:
@@ -174,8 +188,9 @@ class Judge:
             draw = self._draws.get(round_.pk)
             # The result is theirs to see in the draw itself first.
             if draw is None or draw.pk not in self._drawn:
-                tickets = facts.tickets if draw else 0
-                return Verdict(Standing.HOPING, left, round_, draw, tickets or 0)
+                held = (facts.tickets or 0, facts.attempts, facts.extra_tickets)
+                tickets = advancing.tickets(round_.tickets, *held) if draw else 0
+                return Verdict(Standing.HOPING, left, round_, draw, tickets)
             if facts.number in self._drawn[draw.pk]:
                 standing = Standing.WILDCARD_GAME if round_.wildcard_games else Standing.GOES_ON
                 return Verdict(standing, left, round_, draw)
@@ -208,6 +223,13 @@ class Judge:
         return {draw.pk: {ticket.id for ticket in draws.winners(draw)} for draw in over}
 
 
+def _has_gone_by(first: Round, facts: Facts) -> bool:
+    """For somebody who has had no seat in it, and is here now."""
+    if first.is_sold:
+        return facts.session is None or first.status == Round.Status.FINISHED
+    return not first.awaits_players
+
+
 def _earned(facts: Facts) -> Standing | None:
     if facts.goes == Berth.Goes.WILDCARD_GAME:
         return Standing.WILDCARD_GAME
@@ -221,4 +243,6 @@ def _at_the_end(facts: Facts) -> Standing | None:
         return Standing.WON
     if facts.shares_first:
         return Standing.SHARES_FIRST
-    return Standing.NOT_CHECKED_IN if facts.round is None else None
+    if facts.round is None:
+        return Standing.MISSED if facts.checked_in else Standing.NOT_CHECKED_IN
+    return None

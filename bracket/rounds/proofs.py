@@ -6,7 +6,7 @@ from typing import Any
 
 from blackjack import lots
 from blackjack.proofs import header
-from bracket.models import Draw, Round
+from bracket.models import Berth, Draw, Round, Session
 from bracket.rounds import dealing, draws, feeders
 from core import bulk, clock
 from core.errors import NotAllowedError
@@ -51,26 +51,30 @@ def draw_proof(draw: Draw) -> dict[str, Any]:
     }
 
 
-def seating_proof(round_: Round) -> dict[str, Any]:
+def seating_proof(session: Session) -> dict[str, Any]:
     """Its tables are the stored ones, so that it fails if they are not what the seed draws."""
-    if not round_.is_seated:
-        raise NotAllowedError("A seating's seed is revealed once the round is seated.")
-    arrivals, names, bracket = feeders.arrivals_of(round_), _names(round_), round_.bracket
+    if not session.is_seated:
+        raise NotAllowedError("A seating's seed is revealed once its players are seated.")
+    round_ = session.of_round
+    arrivals, names, bracket = feeders.arrivals_of(session), _names(round_), round_.bracket
     by_lot, added = defaultdict(list), []
-    order = dealing.of(bracket).proof_order
-    berths = round_.berths.order_by(*order).values_list(
-        "entrant__number", "match__number", "reseated"
+    berths = Berth.objects.filter(match__session=session)
+    rows = berths.order_by(*dealing.of(bracket).proof_order).values_list(
+        "entrant__number", "match__spot", "seat", "moved"
     )
-    for entrant, table, reseated in berths:
-        if reseated:
-            added.append({"id": entrant, "table": table, "name": names[entrant]})
+    for entrant, spot, seat, moved in rows:
+        table = spot - session.first_spot + 1
+        if moved:
+            by_hand = {"id": entrant, "table": table, "name": names[entrant]}
+            added.append(by_hand | {"seat": seat, "why": moved})
         else:
             by_lot[table].append(entrant)
     kept = {entrant for table in by_lot.values() for entrant in table}
-    count = round_.table_count
-    key = lots.seating_key(round_.seed_bytes, count, arrivals)
-    title = f"{bracket.title}: seating for the {round_.title} round"
-    return header("seating", title, round_.seed_bytes, key) | {
+    count = session.table_count
+    named = f", {str(session).lower()}" if round_.has_sessions or session.playoff else ""
+    title = f"{bracket.title}: seating for the {round_.title} round{named}"
+    key = lots.seating_key(session.seed_bytes, count, arrivals)
+    return header("seating", title, session.seed_bytes, key) | {
         "table_count": count,
         "in_person": bracket.in_person,
         "players": [one._asdict() | {"name": names.get(one.id, "")} for one in arrivals],

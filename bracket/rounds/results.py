@@ -1,19 +1,19 @@
-"""Taking in tables' results, and working out who goes on."""
+"""Taking in the results of the tables that the site deals."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Q, QuerySet
 
 from blackjack.table.state import FORFEITS, Exit
-from bracket.models import Berth, Entrant, Match, Round
-from bracket.rounds import advancing, dealing, feeders
+from bracket.models import Berth, Entrant, Match, Round, Session
+from bracket.rounds import advancing, dealing, fates
+from bracket.rounds.advancing import PlayedTable
 from core import bulk
 from tables.models import Seat, Table
 
 _FROM_A_TABLE = ["seat", "place", "out", "half_chips", "came", "goes", "tickets"]
-RESULT_FIELDS = [*_FROM_A_TABLE, "left_after", "tiebreak_place"]
 
 
 class Result(NamedTuple):
@@ -22,6 +22,7 @@ class Result(NamedTuple):
     match_id: int
     berths: list[bulk.Row]
     new_values: list[bulk.Row]
+    needs_a_lot: bool
 
 
 class _Finish(NamedTuple):
@@ -34,25 +35,32 @@ class _Finish(NamedTuple):
 
 def unclaimed() -> QuerySet[Match]:
     """Online matches whose table has finished, or that had nobody to seat."""
-    nobody = Q(table=None) & dealing.SCORED_BY_THE_SITE
+    nobody = Q(table=None, session__status=Session.Status.STARTED) & dealing.SCORED_BY_THE_SITE
     return Match.objects.filter(Q(table__status=Table.Status.FINISHED) | nobody, finished=False)
 
 
 def read(round_: Round) -> Iterator[list[Result]]:
     """The unclaimed results, a batch at a time. They hold until somebody is disqualified."""
-    matches = bulk.fetch(
-        unclaimed().filter(round=round_).order_by("number"), "pk", "number", "table"
-    )
-    largest = largest_table(round_) if matches else 0
+    found = unclaimed().filter(round=round_).order_by("number")
+    matches = bulk.fetch(found, "pk", "number", "table", "session__seed")
+    if not matches:
+        return
+    terms = fates.table_terms(round_)
     for batch in bulk.batches(matches, players_each=round_.table_rules.table_size):
-        seats = Seat.objects.filter(table__in=[table for _, _, table in batch if table])
-        berths = Berth.objects.filter(match__in=[pk for pk, _, _ in batch])
+        seats = Seat.objects.filter(table__in=[row[2] for row in batch if row[2]])
+        berths = Berth.objects.filter(match__in=[row[0] for row in batch])
         at_table = _grouped(seats, "table", "entrant", "value", "number", *_Finish._fields[1:])
         of_entrant = ("entrant", "entrant__number", "entrant__value", "entrant__disqualified")
         in_match = _grouped(berths, "match", "pk", "out", *of_entrant)
         yield [
-            Result(pk, *_result(round_, number, in_match[pk], at_table[table], largest))
-            for pk, number, table in batch
+            _result(
+                pk,
+                PlayedTable(number, (), bytes.fromhex(seed)),
+                terms,
+                in_match[pk],
+                at_table[table],
+            )
+            for pk, number, table, seed in batch
         ]
 
 
@@ -64,15 +72,17 @@ def _grouped(rows: QuerySet[Seat] | QuerySet[Berth], *columns: str) -> dict[int,
 
 
 def _result(
-    round_: Round, table: int, berths: list[bulk.Row], seats: list[bulk.Row], largest: int
-) -> tuple[list[bulk.Row], list[bulk.Row]]:
+    match_id: int,
+    table: PlayedTable,
+    terms: advancing.Terms,
+    berths: list[bulk.Row],
+    seats: list[bulk.Row],
+) -> Result:
     seated = {number: (value, _Finish(*rest)) for number, value, *rest in seats}
     finishes, new_values = [], list[bulk.Row]()
     for pk, out, entrant, number, value, disqualified in berths:
-        given, finish = seated.get(number) or (
-            value,
-            _Finish(None, len(seats) + 1, out, None, False),
-        )
+        absent = (value, _Finish(None, len(seats) + 1, out, None, False))
+        given, finish = seated.get(number, absent)
         # Given after every later seed was committed to, so the server cannot have aimed at it.
         if given != value:
             new_values.append((entrant, given))
@@ -80,11 +90,13 @@ def _result(
             finish = finish._replace(out=Exit.DISQUALIFIED)
         finishes.append((pk, number, finish))
     finishers = [advancing.Finisher(n, one.place, one.out in FORFEITS) for _, n, one in finishes]
-    fates = _fates(round_, table, finishers, largest)
-    return [(pk, *finish, *fates[number]) for pk, number, finish in finishes], new_values
+    decided = advancing.decide([table._replace(finishers=finishers)], terms)
+    own = decided.fates[table.number]
+    rows: list[bulk.Row] = [(pk, *finish, *own[number][:2]) for pk, number, finish in finishes]
+    return Result(match_id, rows, new_values, bool(decided.lots))
 
 
-def claim(found: Sequence[Result]) -> None:
+def claim(round_: Round, found: Sequence[Result]) -> None:
     """Store those that nobody else has stored since they were read."""
     matches = Match.objects.filter(pk__in=[one.match_id for one in found]).order_by()
     fresh = set(bulk.keys(matches.filter(finished=False)))
@@ -92,44 +104,12 @@ def claim(found: Sequence[Result]) -> None:
     matches.update(finished=True)
     bulk.update(Berth, _FROM_A_TABLE, [row for one in found for row in one.berths])
     bulk.update(Entrant, ["value"], [row for one in found for row in one.new_values])
+    if round_.leaders:
+        round_.berths.filter(match__session__playoff__gt=0).update(tickets=0)
+    alone = fates.tables_stand_alone(round_)
+    if unsettled := [one.match_id for one in found if one.needs_a_lot or not alone]:
+        fates.refresh(round_, unsettled)
 
 
 def berths_of(match: Match) -> list[Berth]:
     return list(match.berths.select_related("entrant__user").order_by("seat", "entrant__number"))
-
-
-def largest_table(round_: Round) -> int:
-    if not dealing.of(round_.bracket).uses_score_sheets:
-        # Players are dealt round the tables from the first, and only a correction moves them.
-        first = round_.matches.filter(number=1).order_by()
-        return Berth.objects.filter(match__in=first).count()
-    sizes = round_.matches.annotate(size=Count("berths")).order_by("-size")
-    return sizes.values_list("size", flat=True).first() or 0
-
-
-def fates_of(match: Match, berths: list[Berth], largest: int) -> dict[int, advancing.Fate]:
-    finishers = [
-        advancing.Finisher(berth.entrant.number, berth.place or 0, berth.forfeited)
-        for berth in berths
-    ]
-    return _fates(match.round, match.number, finishers, largest)
-
-
-def _fates(
-    round_: Round, table: int, finishers: list[advancing.Finisher], largest: int
-) -> dict[int, advancing.Fate]:
-    return advancing.fates(finishers, round_.cuts, largest, feeders.lot(round_, f"lot-{table}"))
-
-
-def store_result(match: Match, berths: list[Berth], largest: int) -> None:
-    """Save berths that have their places, with where each goes next."""
-    for berth in berths:
-        if berth.entrant.disqualified and not berth.forfeited:
-            berth.out = Exit.DISQUALIFIED
-    fates = fates_of(match, berths, largest)
-    for berth in berths:
-        berth.goes, berth.tickets = fates[berth.entrant.number]
-    rows = [(one.pk, *(getattr(one, name) for name in RESULT_FIELDS)) for one in berths]
-    bulk.update(Berth, RESULT_FIELDS, rows)
-    match.finished = True
-    match.save(update_fields=["finished"])

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from django.db.models import Q
 
-from blackjack.table.state import Exit
+from blackjack.table.state import FORFEITS, Exit
 from bracket.models import Berth, Bracket, Round
-from bracket.rounds import advancing, feeders, seating
+from bracket.rounds import advancing, feeders, field
 from core import bulk
 from tables import loading
 
@@ -28,15 +28,20 @@ def work_out(bracket: Bracket, *, final: bool) -> dict[int, Overall]:
     open_rounds += feeders.feeders(coming, rounds) if coming else []
     open_from = len(rounds) + 1 if final else min((one.number for one in open_rounds), default=0)
 
+    may_yet_join = bool(rounds) and rounds[0].is_sold
     latest: dict[int, tuple[int, int]] = {}
     played, barred = set(), set()
     for round_ in rounds:
-        for pk, place, out, came in bulk.fetch(
-            round_.berths.all(), "entrant", "place", "out", "came"
-        ):
-            latest[pk] = (round_.number, place or _UNPLACED)
+        columns = ("entrant", "place", "out", "came", "counts", "half_chips")
+        for pk, place, out, came, counts, score in bulk.fetch(round_.berths.all(), *columns):
             if came:
                 played.add(pk)
+            if not counts:
+                continue
+            merit = place or _UNPLACED
+            if round_.leaders and place:
+                merit = _UNPLACED if out in FORFEITS else -score
+            latest[pk] = (round_.number, merit)
             if out == Exit.DISQUALIFIED:
                 barred.add(pk)
 
@@ -44,7 +49,7 @@ def work_out(bracket: Bracket, *, final: bool) -> dict[int, Overall]:
     undecided = set()
     entrants = bulk.fetch(bracket.entrants.all(), "pk", "disqualified", "shares_first")
     for pk, disqualified, shares_first in entrants:
-        number, place = latest.get(pk, (0, 0))
+        number, place = latest.get(pk, (int(may_yet_join and not disqualified), 0))
         if number >= open_from:
             undecided.add(pk)
             results[pk] = (_STILL_IN,)
@@ -61,7 +66,7 @@ def work_out(bracket: Bracket, *, final: bool) -> dict[int, Overall]:
 def has_a_winner(bracket: Bracket, standings: Mapping[int, Overall]) -> bool:
     """Some finalist came (B8). One who had the final to themselves needed only to get there."""
     finalists = Berth.objects.filter(round__in=bracket.rounds.filter(is_final=True))
-    seated = list(finalists.exclude(seat=None))
+    seated = list(finalists.exclude(seat=None)[:2])
     bye = len(seated) == 1 and seated[0].goes and standings[seated[0].entrant_id].may_win
     came = bye or finalists.filter(came=True).exists()
     return bool(came) and anybody_may_win(standings)
@@ -74,10 +79,13 @@ def anybody_may_win(standings: Mapping[int, Overall]) -> bool:
 def still_in(round_: Round) -> set[int]:
     """Entrant ids, if play stops during this round or the break before it (M6)."""
     if round_.is_seated:
-        playing_on = round_.berths.filter(Q(match__finished=False, out="") | ~Q(goes=""))
+        in_it = Q(match__finished=False, out="") | ~Q(goes="")
+        if round_.leaders:  # Until it ends, any score may be enough.
+            in_it |= Q(match__finished=True, counts=True) & ~Q(out__in=FORFEITS)
+        playing_on = round_.berths.filter(in_it)
         found = {pk for (pk,) in bulk.fetch(playing_on, "entrant")}
     else:
-        found = {one.entrant_id for one in seating.field_of(round_).values()}
+        found = {one.entrant_id for one in field.of_round(round_).values()}
     if round_.wildcard_games:
         waiting = Berth.objects.filter(round__in=feeders.feeders(round_), goes=Berth.Goes.ON)
         found |= {pk for (pk,) in bulk.fetch(waiting, "entrant")}

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from bracket.models import Berth, Draw, Entrant, Round
 from bracket.rounds import dealing, leaving
-from bracket.rounds.player_standing import STILL_IN, Judge, Standing, Verdict
+from bracket.rounds.player_standing import NOT_SEATED_YET, STILL_IN, Judge, Standing, Verdict
 from tables.models import Table
 
 
@@ -14,6 +14,7 @@ class State(StrEnum):
     SEATED = "seated"
     LEFT_TABLE = "left_table"  # out at a table that is still playing
     HOPING = "hoping"  # may yet get a wildcard seat
+    LISTED = "listed"  # has a score on a leaderboard that is still open
     OUT = "out"
 
 
@@ -29,7 +30,7 @@ class Whereabouts(NamedTuple):
 
     @property
     def still_in(self) -> bool:
-        return self.state in (State.WAITING, State.SEATED, State.HOPING)
+        return self.state in (State.WAITING, State.SEATED, State.HOPING, State.LISTED)
 
 
 def locate(entrant: Entrant) -> Whereabouts:
@@ -40,11 +41,13 @@ def locate(entrant: Entrant) -> Whereabouts:
 
 def given(entrant: Entrant, verdict: Verdict) -> Whereabouts:
     berth, standing = leaving.latest_berth(entrant), verdict.standing
-    if berth and not berth.match.finished and not (entrant.disqualified or entrant.withdrawn):
+    is_elsewhere = entrant.disqualified or entrant.withdrawn or standing in NOT_SEATED_YET
+    if berth and not berth.match.finished and not is_elsewhere:
         table = berth.match.table
         seated = standing is Standing.PLAYING and (table is None or table.is_open)
         return Whereabouts(State.SEATED if seated else State.LEFT_TABLE, berth, berth.round)
     if standing not in STILL_IN:
         return Whereabouts(State.OUT, berth)
-    state = State.HOPING if standing is Standing.HOPING else State.WAITING
+    states = {Standing.HOPING: State.HOPING, Standing.ON_THE_BOARD: State.LISTED}
+    state = states.get(standing, State.WAITING)
     return Whereabouts(state, berth, verdict.round, verdict.draw)

@@ -58,7 +58,7 @@ class Tournaments(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets.Gen
         return chosen.order_by("-pk")
 
     def filter_queryset(self, queryset: Any) -> Any:
-        return listing.paged(queryset, "bracket", "director")
+        return listing.paged(queryset, "bracket", "director", with_pools=True)
 
     def event(self) -> Event:
         return access.visible_event(self.request, self.kwargs["slug"])
@@ -92,8 +92,7 @@ class Tournaments(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets.Gen
     @action(detail=True)
     def plan(self, request: Request, slug: str) -> Response:
         event = self.event()
-        count, rounds = terms.entered(event).count(), terms.current_plan(event)
-        field = count if event.has_begun else terms.planning_field(event, count)
+        field, rounds = terms.advertised_field(event), terms.current_plan(event)
         plan = {"entrants": field, "rounds": rounds, "prizes": prize_pool.prize_table(event, field)}
         return Response(outputs.PlanSerializer(plan).data)
 
@@ -148,9 +147,8 @@ class Tournaments(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets.Gen
         throttle_classes=[HeavyThrottle],
     )
     def seating_proof(self, request: Request, slug: str, number: str) -> Response:
-        return Response(
-            proofs.seating_proof(get_object_or_404(self.event().bracket.rounds, number=number))
-        )
+        round_ = get_object_or_404(self.event().bracket.rounds, number=number)
+        return Response(proofs.seating_proof(round_.sessions.all()[0]))
 
     def _own_entry(self) -> Response:
         found = situation.of_user(self.event(), signed_in(self.request))
@@ -227,7 +225,7 @@ class Tournaments(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets.Gen
 
 
 def _counted(event: Event) -> Event:
-    return listing.with_counts(Event.objects.all()).get(pk=event.pk)
+    return listing.with_counts(prize_pool.with_takings(Event.objects.all())).get(pk=event.pk)
 
 
 def _tables(event: Event, matches: Sequence[Match]) -> Any:

@@ -9,43 +9,14 @@ from blackjack.formats import FORMATS
 from blackjack.rules import MAX_HANDS, MAX_SEATS
 from bracket.in_person.scoring import DISQUALIFIED, EXITS_ON_A_SHEET, RANKED_BY_HAND, SeatScore
 from core.values import MAX_VALUE_LENGTH
-from tournaments.events import editing
-from tournaments.models import MAX_REASON_LENGTH, Event
-from tournaments.money import prizes
-from wallet.money import MAX_AMOUNT
+from tournaments.events.files import EventFileSerializer
+from tournaments.models import MAX_REASON_LENGTH
 
 Serializer = serializers.Serializer[Any]
 
 
-def _money() -> serializers.IntegerField:
-    return serializers.IntegerField(min_value=0, max_value=MAX_AMOUNT, default=0)
-
-
-class NewTournamentSerializer(serializers.ModelSerializer[Event]):
-    buy_in, fee, guarantee = _money(), _money(), _money()
-    shares = serializers.ListField(
-        child=serializers.IntegerField(min_value=1, max_value=prizes.WHOLE),
-        max_length=prizes.MAX_PAID_PLACES,
-        required=False,
-        help_text="Hundredths of a percent, from first place down.",
-    )
-    rules = serializers.DictField(required=False, help_text="Settings to change, by name.")
-    final_rules = serializers.DictField(required=False, help_text="On top of those, for the final.")
-    publish = serializers.BooleanField(default=False, help_text="Otherwise it is a draft.")
-
-    class Meta:
-        model = Event
-        fields = (
-            *("name", "description", "format", "sit_and_go", "in_person", "venue", "private"),
-            *("time_zone", "starts_at", "opens_at", "closes_at", "break_seconds", "repeats_weekly"),
-            *("capacity", "min_entrants", "min_age", "offer_minutes", "chat"),
-            *("buy_in", "fee", "guarantee", "shares", "rules", "final_rules", "publish"),
-        )
-
-    def validate(self, settings: dict[str, Any]) -> dict[str, Any]:
-        if problems := editing.year_problems(settings):
-            raise serializers.ValidationError(problems)
-        return settings
+class NewTournamentSerializer(EventFileSerializer):
+    """An event file."""
 
 
 class EnteringSerializer(Serializer):

@@ -14,7 +14,7 @@ from bracket.rounds.player_standing import Standing
 from tables.models import Seat, Table
 from tournaments.events import terms
 from tournaments.models import Entry, Event
-from tournaments.money import prize_pool
+from tournaments.money import prizes
 from wallet import statements
 from wallet.models import Line
 from wallet.money import currency_code
@@ -72,7 +72,7 @@ class TournamentSerializer(serializers.ModelSerializer[Event]):
         return currency_code()
 
     def get_pool(self, event: Any) -> int:
-        return prize_pool.pool(event, event.entrants)
+        return prizes.pool(int(event.takings), event.added, event.guarantee)
 
 
 class RoundPlanSerializer(Serializer):

@@ -30,7 +30,7 @@ class ConfirmForm(forms.Form):
 def act(request: StaffRequest, event: Event, name: str) -> HttpResponse:
     if name not in ORDERS:
         raise Http404("There is no such action.")
-    keys = {"match_id": _key(request, "match"), "entry_id": _key(request, "entry")}
+    keys = {f"{name}_id": _key(request, name) for name in ("match", "entry", "session")}
     try:
         if request.method == "POST" and _give(request, event, name, **keys):
             return redirect("admin:desk_control", event.pk)

@@ -11,11 +11,11 @@ from django.views.decorators.http import require_POST
 
 from blackjack.rules import MAX_SEATS, Rules
 from bracket.models import Round
-from bracket.planning.plans import MAX_ENTRANTS, PlanError, RoundPlan, Stage
+from bracket.planning.plans import MAX_ENTRANTS, PlanError, RoundPlan, Stage, stage_from
 from core.errors import NotAllowedError
 from tournaments.desk import rule_fields
 from tournaments.desk.pages import StaffRequest, show
-from tournaments.events import changes, editing, locks, terms
+from tournaments.events import changes, editing, locks, structure, terms
 from tournaments.models import Event
 from tournaments.money import prize_pool
 
@@ -64,16 +64,16 @@ class StageForm(forms.Form):
 
 
 def _stage_forms(event: Event, field: int, data: Any) -> list[StageForm]:
-    stages = [Stage(**stage) for stage in event.stages]
+    stages = list(map(stage_from, event.stages))
     if not stages:
         stages = [planned.stage for planned in _plan_or_none(event, field) or ()]
     *earlier, final = stages or [Stage()]
     rows: list[Stage | None] = [*earlier, *[None] * SPARE_ROUNDS]
     if data is not None:
         rows = [None for index in range(MAX_ROUNDS) if f"{index}-fill" in data]
-    usual = terms.rules(event)
+    usual = structure.rules(event)
     rounds = [StageForm(data, str(index), stage, usual) for index, stage in enumerate(rows)]
-    return [*rounds, StageForm(data, "final", final, terms.final_rules(event))]
+    return [*rounds, StageForm(data, "final", final, structure.final_rules(event))]
 
 
 def _field(request: StaffRequest, event: Event) -> int:
@@ -85,7 +85,7 @@ def _field(request: StaffRequest, event: Event) -> int:
         return int(asked.cleaned_data["players"])
     entered = terms.entered(event).count()
     return terms.planning_field(
-        event, entered or event.capacity or 4 * terms.rules(event).table_size
+        event, entered or event.capacity or 4 * structure.rules(event).table_size
     )
 
 
@@ -161,7 +161,7 @@ def plan_page(request: StaffRequest, event: Event) -> HttpResponse:
         locked=locked,
         stage_forms=stage_forms,
         running_time=terms.running_time(event, plan) if plan and timed else None,
-        pool=prize_pool.pool(event, paying),
+        pool=prize_pool.pool_for(event, paying),
         prizes=prize_pool.prize_table(event, paying),
     )
 

@@ -48,8 +48,8 @@ class ScoreForm(forms.Form):
     def __init__(self, match: Match, data: Any = None) -> None:
         super().__init__(data, initial={"version": match.version})
         self.berths = results.berths_of(match)
-        hands = match.round.table_rules.hands
-        counts = [hand for hand in match.round.table_rules.count_after if hand < hands]
+        hands = match.table_rules.hands
+        counts = [hand for hand in match.table_rules.count_after if hand < hands]
         self.fields["after_hand"] = forms.IntegerField(
             label="Count after hand",
             required=False,

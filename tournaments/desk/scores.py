@@ -129,7 +129,7 @@ def _submit(
         raise sheets.TieError(ties)
     seen = fingerprint(map(repr, lines))
     if step != "save" or request.POST.get("seen") != seen:
-        rules = match.round.table_rules
+        rules = match.table_rules
         marked = scoring.with_broke_marked(lines, rules, rules.hands)
         ranked = sorted(
             (

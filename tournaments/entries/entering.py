@@ -1,26 +1,27 @@
 """Entering, withdrawing and being refused (M1, M2, M6)."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from django.db import transaction
 
 from accounts.eligibility import check_may_play
 from accounts.models import User
-from bracket.models import Entrant, Round
-from bracket.rounds import leaving, whereabouts
+from bracket.models import Entrant, Round, Session
+from bracket.rounds import leaving, setup, whereabouts
 from core import bulk, clock, rows
 from core.database import scalar
 from core.errors import NotAllowedError
 from core.together import Together
 from core.values import clean_value
-from tournaments.entries import applicants, clashes, waitlist
+from tournaments.entries import applicants, attempts, clashes, placing, waitlist
 from tournaments.entries.applicants import Applicant
-from tournaments.events import terms
+from tournaments.events import structure, terms
 from tournaments.models import Entry, Event
 from tournaments.money import add_ons, owing, payments
 from tournaments.outbox import mail
-from tournaments.running import chores, timetable
+from tournaments.running import chores, planning, timetable
 from tournaments.running.locking import changing
 from wallet.play_money import ensure_starting_balance
 from wallet.spending import check_spending_limit
@@ -37,6 +38,8 @@ class Admission(NamedTuple):
     entry: Entry | None  # any that they have had
     value: str = ""
     add_on: bool = False  # They must be able to pay for that too.
+    session: int | None = None  # by its number. Without one, the next that has room
+    checked_in: bool = False
 
 
 class _Request(NamedTuple):
@@ -44,6 +47,7 @@ class _Request(NamedTuple):
     value: str
     despite_clashes: bool
     add_on: bool
+    session: int | None
 
 
 def find(event: Event, user: User) -> Entry | None:
@@ -63,6 +67,14 @@ def registration_is_open(event: Event) -> bool:
     return event.status == Event.Status.OPEN and not timetable.has_come(timetable.closing_at(event))
 
 
+def takes_entries(event: Event) -> bool:
+    """Sales run on into play, unless the director has set a time at which registration closes."""
+    if registration_is_open(event):
+        return True
+    is_due = event.status in (Event.Status.OPEN, Event.Status.CLOSED) and structure.is_sold(event)
+    return (is_due or timetable.is_on_sale(event)) and event.closes_at is None
+
+
 def check_eligible(event: Event, applicant: Applicant, entry: Entry | None) -> None:
     user = applicant.user
     if entry and entry.status == Status.REFUSED:
@@ -76,8 +88,8 @@ def check_eligible(event: Event, applicant: Applicant, entry: Entry | None) -> N
     )
 
 
-def _check_open(event: Event) -> None:
-    if not registration_is_open(event):
+def _check_open(event: Event, is_open: Callable[[Event], bool]) -> None:
+    if not is_open(event):
         early = event.status in (Event.Status.DRAFT, Event.Status.ANNOUNCED)
         raise NotAllowedError(f"Registration has {'not opened yet' if early else 'closed'}.")
 
@@ -89,12 +101,13 @@ def enter(
     value: str = "",
     despite_clashes: bool = False,
     add_on: bool = False,
+    session: int | None = None,
 ) -> Entry:
     """Take a seat, or the one on offer, and pay from the wallet. A repeat changes nothing.
 
     The first round's add-on is bought with it, or a full Sit & Go could start in between.
     """
-    return _rush.run(event_id, _Request(user, clean_value(value), despite_clashes, add_on))
+    return _rush.run(event_id, _Request(user, clean_value(value), despite_clashes, add_on, session))
 
 
 @transaction.atomic
@@ -111,15 +124,17 @@ def _enter_all(event_id: int, requests: Sequence[_Request]) -> list[Entry]:
         for request, applicant in zip(requests, held, strict=True):
             entry = entries.get(applicant.user.pk)
             if entry is None or entry.status != Status.ENTERED:
-                _check_open(event)
+                _check_open(event, takes_entries)
                 if applicant.user.pk in busy:
                     clashes.check(event, applicant.user)
-                admissions.append(Admission(applicant, entry, request.value, request.add_on))
+                admissions.append(
+                    Admission(applicant, entry, request.value, request.add_on, request.session)
+                )
         if admissions:
             entries |= {entry.user_id: entry for entry in admit(event, admissions, cashier=None)}
         for request, applicant in zip(requests, held, strict=True):
             if request.add_on:
-                add_ons.buy(event_id, applicant.user, 1)
+                add_ons.buy(event_id, applicant.user, 1, attempt=1)
     return [entries[user_id] for user_id in user_ids]
 
 
@@ -138,13 +153,15 @@ def admit(event: Event, admissions: Sequence[Admission], cashier: User | None) -
         check_eligible(event, one.applicant, one.entry)
     _check_room(event, admissions)
     for one in admissions:
-        if one.add_on and (offer := add_ons.offer_for_round(event, 1)):
-            payments.check_affordable(one.applicant.user, event.cost + offer.fee)
+        if one.add_on and (offers := add_ons.offers_for_round(event, 1)):
+            payments.check_affordable(one.applicant.user, event.cost + offers[0].fee)
         elif one.applicant.has_a_limit:
             check_spending_limit(one.applicant.user, event.cost)
     entries = _put_last(event, admissions, Status.ENTERED)
-    payments.charge_entries(event, entries, cashier)
     _store(entries, admissions)
+    payments.charge_entries(event, entries, cashier)
+    if structure.is_sold(event):
+        _join_sessions(event, entries, admissions)
     mail.queue(mail.ENTERED, entries)
     return entries
 
@@ -156,6 +173,23 @@ def _check_room(event: Event, admissions: Sequence[Admission]) -> None:
         offered and terms.entered(event).count() + len(admissions) > terms.capacity(event)
     ):
         raise FullError("This event is full.")
+    while event.on_sale and waitlist.unsold_seats(event) < needed:
+        last_sold = attempts.in_the_way_of_newcomers(event).first()
+        if last_sold is None:
+            raise FullError("This event is full.")
+        attempts.give_way(event, last_sold)
+
+
+def _join_sessions(event: Event, entries: Sequence[Entry], admissions: Sequence[Admission]) -> None:
+    keys = [entry.entrant_id for entry in entries]
+    if terms.field_is_fixed(event):
+        chores.check_done(event, Event.Chore.FIELD)
+        setup.join(event.bracket_id, keys)
+    entrants = Entrant.objects.in_bulk(keys)
+    pairs = zip(keys, admissions, strict=True)
+    for session, alike in groupby(pairs, lambda pair: pair[1].session):
+        placing.place(event, [entrants[key] for key, _ in alike], session)
+    planning.follow_sales(event)
 
 
 def _put_last(event: Event, admissions: Sequence[Admission], status: Status) -> list[Entry]:
@@ -172,17 +206,17 @@ def _put_last(event: Event, admissions: Sequence[Admission], status: Status) -> 
 
 def _store(entries: Sequence[Entry], admissions: Sequence[Admission]) -> None:
     """Those that `_put_last` gave, each with its entrant."""
-    pairs = [(entry, one.value) for entry, one in zip(entries, admissions, strict=True)]
-    if back := [(entry, value) for entry, value in pairs if entry.pk]:
-        bulk.update(Entrant, ["value"], [(entry.entrant_id, value) for entry, value in back])
-        own = [(entry.pk, entry.position, entry.payment_id) for entry, _ in back]
-        bulk.update(Entry, ["position", "payment_id"], own)
+    pairs = list(zip(entries, admissions, strict=True))
+    if back := [(entry, one) for entry, one in pairs if entry.pk]:
+        afresh = [(entry.entrant_id, one.value, one.checked_in, 1, False) for entry, one in back]
+        bulk.update(Entrant, ["value", "checked_in", "attempts", "withdrawn"], afresh)
+        bulk.update(Entry, ["position"], [(entry.pk, entry.position) for entry, _ in back])
         Entry.objects.filter(pk__in=[entry.pk for entry, _ in back]).update(
             status=entries[0].status, joined_at=entries[0].joined_at, offer_expires_at=None
         )
-    new = [(entry, value) for entry, value in pairs if not entry.pk]
-    entrants = [(entry.user_id, value) for entry, value in new]
-    keys = bulk.insert(Entrant(), ["user_id", "value"], entrants)
+    new = [(entry, one) for entry, one in pairs if not entry.pk]
+    entrants = [(entry.user_id, one.value, one.checked_in) for entry, one in new]
+    keys = bulk.insert(Entrant(), ["user_id", "value", "checked_in"], entrants)
     for (entry, _), key in zip(new, keys, strict=True):
         entry.entrant_id = key
     bulk.create([entry for entry, _ in new])
@@ -196,7 +230,7 @@ def join_waitlist(event_id: int, user: User) -> Entry:
         entry = find(event, user)
         if entry and entry.status in Entry.ACTIVE:
             return entry
-        _check_open(event)
+        _check_open(event, registration_is_open)
         if event.sit_and_go:
             raise NotAllowedError("A Sit & Go has no waitlist: a new one opens as it fills.")
         check_eligible(event, applicant, entry)
@@ -208,25 +242,54 @@ def join_waitlist(event_id: int, user: User) -> Entry:
     return entry
 
 
-def withdraw(event_id: int, user: User) -> owing.Paid:
-    """Leave the event with a refund, or leave the waitlist, or decline an offer."""
+def may_withdraw(event: Event, entry: Entry) -> bool:
+    """With a refund: until registration closes, or while sales go on and their session waits."""
+    if registration_is_open(event):
+        return True
+    session = entry.entrant.session if takes_entries(event) or timetable.is_on_sale(event) else None
+    is_waiting = session is not None and session.status == Session.Status.WAITING
+    return is_waiting and not entry.entrant.disqualified
+
+
+def withdraw(event_id: int, user: User, *, attempt: int | None = None) -> owing.Paid:
+    """Give up the attempt that waits, with a refund; or leave the waitlist, or decline an offer."""
     with changing(event_id) as event:
         entry = find(event, user)
         if entry is None or entry.status not in Entry.ACTIVE:
             return owing.Paid(0, 0)
-        if entry.status == Status.ENTERED and not registration_is_open(event):
+        if attempt and attempt > entry.entrant.attempts:  # A repeat.
+            return owing.Paid(0, 0)
+        if entry.status == Status.ENTERED and not may_withdraw(event, entry):
             raise NotAllowedError("Registration has closed, so your entry cannot be refunded.")
+        return release_last(event, entry, Status.WITHDRAWN, f"Withdrew from {event.name}")
+
+
+def release_last(
+    event: Event, entry: Entry, status: Status, memo: str, by: User | None = None
+) -> owing.Paid:
+    """Refund their latest attempt. If it is their only one, the entry gets that status."""
+    number = entry.entrant.attempts
+    if number <= 1:
         paid = owing.paid(entry)
-        release(event, entry, Status.WITHDRAWN, f"Withdrew from {event.name}")
+        release(event, entry, status, memo, by)
+    else:
+        paid = owing.paid(entry, number)
+        attempts.refund_last(event, entry, memo, by)
+        planning.follow_sales(event)
     return paid
 
 
 def release(event: Event, entry: Entry, status: Status, memo: str, by: User | None = None) -> None:
     """Refund an entry and offer its seat on. The caller holds the event's lock."""
     payments.refund(entry, memo, by)
-    entry.status, entry.payment, entry.offer_expires_at = status, None, None
+    entry.status, entry.offer_expires_at = status, None
     entry.save()
-    Entrant.objects.filter(entry=entry).update(checked_in=False)
+    entrant = Entrant.objects.get(pk=entry.entrant_id)
+    attempts.vacate(event, entrant)
+    Entrant.objects.filter(pk=entrant.pk).update(checked_in=False, attempts=0)
+    if event.on_sale and not entrant.berths.exists():
+        setup.renumber(event.bracket_id, [(entrant.pk, 0)])
+    planning.follow_sales(event)
     waitlist.make_offers(event)
 
 

@@ -3,15 +3,20 @@
 from collections.abc import Sequence
 from uuid import UUID
 
+from django.db.models import QuerySet
+
 from accounts import walk_ins
 from accounts.models import User
+from bracket.models import Entrant, Round
+from core import bulk
 from core.errors import AlreadyDoneError, NotAllowedError
-from tournaments.entries import applicants, entering, roster
-from tournaments.events import terms
+from tournaments.entries import applicants, entering, placing, roster
+from tournaments.events import structure, terms
 from tournaments.imports import matching
 from tournaments.imports.reading.people import Person
 from tournaments.models import Entry, Event
 from tournaments.money import cash, owing
+from tournaments.running import planning, timetable
 from tournaments.running.locking import changing
 from tournaments.staff import log
 from wallet.money import format_money
@@ -21,38 +26,62 @@ _REMOVED = "Removed an entry"
 
 
 def desk_is_open(event: Event) -> bool:
-    """In a room, the desk works on after public registration has closed."""
-    return event.dealing.has_desk and not event.has_begun
+    """In a room, the desk works on after public registration has closed, until sales end."""
+    return event.dealing.has_desk and (not event.has_begun or timetable.is_on_sale(event))
+
+
+def checks_in(event: Event) -> bool:
+    """Until the first round of an event that is sold in sessions has ended."""
+    first = event.bracket.rounds.filter(number=1, is_sold=True).exclude(
+        status=Round.Status.FINISHED
+    )
+    is_late = event.dealing.has_desk and event.status == Event.Status.RUNNING and first.exists()
+    return desk_is_open(event) or is_late
 
 
 def check_desk_is_open(event: Event) -> None:
     if not event.dealing.has_desk:
         raise NotAllowedError("This event is played online, where players enter by themselves.")
-    if event.has_begun:
-        state = "is over" if event.has_ended else "has begun"
+    if not desk_is_open(event):
+        under_way = "has ended its sales" if structure.is_sold(event) else "has begun"
+        state = "is over" if event.has_ended else under_way
         raise NotAllowedError(f"This event {state}, so its list of players is fixed.")
 
 
 def admit(
-    event: Event, candidates: Sequence[matching.Candidate], cashier: User | None
+    event: Event,
+    candidates: Sequence[matching.Candidate],
+    cashier: User | None,
+    *,
+    session: int | None = None,
+    check_in: bool = False,
 ) -> list[Entry]:
     """The caller holds the event's lock. An account that exists is used as it is."""
     walk_ins.store(made := [one.draft for one in candidates if one.user is None])
     new = iter(applicants.of(made))
     known = iter(applicants.hold([one.user for one in candidates if one.user]))
     admissions = [
-        entering.Admission(next(known if one.user else new), one.entry) for one in candidates
+        entering.Admission(
+            next(known if one.user else new), one.entry, session=session, checked_in=check_in
+        )
+        for one in candidates
     ]
     try:
         return entering.admit(event, admissions, cashier)
-    except entering.FullError:
+    except (entering.FullError, placing.NoRoomError):
         raise
     except NotAllowedError:  # The account changed since it was checked.
         raise NotAllowedError(matching.ACCOUNT_CANNOT_ENTER) from None
 
 
 def register_walk_in(
-    event_id: int, person: Person, *, by: User, token: UUID, check_in: bool = True
+    event_id: int,
+    person: Person,
+    *,
+    by: User,
+    token: UUID,
+    check_in: bool = True,
+    session: int | None = None,
 ) -> User:
     """Gives who was entered: an account that exists keeps its own name."""
     with changing(event_id) as event:
@@ -68,24 +97,43 @@ def register_walk_in(
             )
         if candidate.objection:
             raise NotAllowedError(candidate.objection)
-        [entry] = admit(event, [candidate], by)
-        terms.entrants(event).filter(entry=entry).update(checked_in=check_in)
+        [entry] = admit(event, [candidate], by, session=session, check_in=check_in)
         detail = f"Took {format_money(event.cost)} in cash.{' Checked in.' * check_in}"
         log.record(event, by, "Registered a walk-in", player=entry.user, detail=detail, token=token)
     return entry.user
 
 
 def _already_entered(entry: Entry) -> AlreadyDoneError:
-    cashier = entry.payment.by if entry.payment else None
+    payment = entry.attempts.get(number=1).payment
+    cashier = payment.by if payment else None
     return already_done("entered", cashier, entry.joined_at, "Take no money.")
+
+
+def _set_checked_in(event: Event, entrants: QuerySet[Entrant], present: bool) -> int:
+    """How many it changed. A seat is drawn as they come, and put back if they have not."""
+    entrants = entrants.exclude(checked_in=present)
+    keys = bulk.keys(entrants if present else entrants.filter(berths=None))
+    changed = Entrant.objects.filter(pk__in=keys).order_by("entry__position")
+    changed.update(checked_in=present)
+    if structure.is_sold(event) and present:
+        placing.draw_cards(event, changed)
+    elif structure.is_sold(event):
+        for entrant in changed:
+            (placing.unplace if structure.has_heats(event) else placing.put_card_back)(
+                event, entrant
+            )
+    planning.follow_sales(event)
+    return len(keys)
 
 
 def set_checked_in(event_id: int, entry_id: int, present: bool, *, by: User) -> None:
     with changing(event_id) as event:
-        check_desk_is_open(event)
+        if not checks_in(event):
+            check_desk_is_open(event)
         entry = roster.entered(event, entry_id)
         if entry.checked_in != present:
-            terms.entrants(event).filter(entry=entry).update(checked_in=present)
+            if not _set_checked_in(event, terms.entrants(event).filter(entry=entry), present):
+                raise NotAllowedError("They have been seated, so they stay checked in.")
             log.record(
                 event, by, "Checked in" if present else "Undid a check-in", player=entry.user
             )
@@ -94,7 +142,7 @@ def set_checked_in(event_id: int, entry_id: int, present: bool, *, by: User) -> 
 def set_all_checked_in(event_id: int, present: bool, *, by: User) -> None:
     with changing(event_id) as event:
         check_desk_is_open(event)
-        if changed := terms.entrants(event).exclude(checked_in=present).update(checked_in=present):
+        if changed := _set_checked_in(event, terms.entrants(event), present):
             action = "Checked everybody in" if present else "Undid all check-ins"
             log.record(event, by, action, detail=f"Entries changed: {changed}.")
 
@@ -110,6 +158,8 @@ def remove(
         log.check_not_done(token, "removed", "Hand nothing back again.")
         check_desk_is_open(event)
         entry = _still_entered(event, entry_id)
+        if entry.entrant.berths.exists():
+            raise NotAllowedError("They have been seated, so only the director can refund them.")
         refund = owing.paid(entry)
         if handed_back not in (0, refund.cash):
             raise NotAllowedError("What they paid has changed. Hand nothing back: look again.")

@@ -25,7 +25,7 @@ GROUPS = {
 
 class Row(NamedTuple):
     entry: Entry
-    offer: add_ons.Offer | None
+    offers: list[add_ons.Offer]
     verdict: Verdict
     owed: owing.Owing
 
@@ -60,22 +60,29 @@ def rows(event: Event, entries: Sequence[Entry]) -> list[Row]:
     offers = _offers(event, entries, verdicts)
     owed = owing.by_user(event, [entry.user_id for entry in entries])
     return [
-        Row(one, offers.get(one.pk), verdicts[one.entrant_id], owed.get(one.user_id, owing.Owing()))
+        Row(
+            one,
+            offers.get(one.pk, []),
+            verdicts[one.entrant_id],
+            owed.get(one.user_id, owing.Owing()),
+        )
         for one in entries
     ]
 
 
 def _offers(
     event: Event, entries: Sequence[Entry], verdicts: dict[int, Verdict]
-) -> dict[int, add_ons.Offer | None]:
+) -> dict[int, list[add_ons.Offer]]:
     """Asked once for all who stand alike, since each answer reads the plan of the whole field."""
     playing = [entry for entry in entries if entry.status == Status.ENTERED]
-    answers: dict[object, add_ons.Offer | None] = {}
+    answers: dict[object, list[add_ons.Offer]] = {}
     offers = {}
     for entry in playing:
-        bought = frozenset(add_on.round_number for add_on in entry.add_ons.all())
-        alike = verdicts[entry.entrant_id], bought
+        bought = frozenset(
+            (one.round_number, one.attempt, one.extra) for one in entry.add_ons.all()
+        )
+        alike = verdicts[entry.entrant_id], entry.entrant.attempts, entry.entrant.session_id, bought
         if alike not in answers:
-            answers[alike] = add_ons.offer(event, entry)
+            answers[alike] = add_ons.offers(event, entry)
         offers[entry.pk] = answers[alike]
     return offers

@@ -61,8 +61,8 @@ class Situation(NamedTuple):
         return waitlist.place_in_line(self.entry)
 
     @property
-    def add_on(self) -> add_ons.Offer | None:
-        return add_ons.offer(self.event, self.entry, self.where)
+    def on_offer(self) -> list[add_ons.Offer]:
+        return add_ons.offers(self.event, self.entry, self.where)
 
     @property
     def owed(self) -> owing.Owing:

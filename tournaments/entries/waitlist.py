@@ -7,7 +7,8 @@ from accounts.models import User
 from bracket.planning.plans import MAX_ENTRANTS
 from core import bulk, clock
 from core.database import scalar
-from tournaments.events import terms
+from tournaments.entries import attempts, placing
+from tournaments.events import structure, terms
 from tournaments.models import Entry, Event
 from tournaments.outbox import mail
 from tournaments.running import chores, timetable
@@ -24,6 +25,8 @@ def free_seats(event: Event, up_to: int = MAX_ENTRANTS) -> int:
 
     Every entry has a position of its own, so while the last leaves room, no heads are counted.
     """
+    if structure.is_sold(event):
+        return min(up_to, max(0, unsold_seats(event)) + _held_by_reentries(event))
     capacity = terms.capacity(event)
     taken: int = scalar(
         "SELECT CASE WHEN coalesce(max(position), 0) <= %s THEN 0 ELSE "
@@ -32,6 +35,17 @@ def free_seats(event: Event, up_to: int = MAX_ENTRANTS) -> int:
         *(capacity - up_to, event.pk, Status.ENTERED.value, Status.OFFERED.value, event.pk),
     )
     return max(0, min(up_to, capacity - taken))
+
+
+def unsold_seats(event: Event) -> int:
+    """For first attempts, in an event that is sold session by session."""
+    offered = event.entries.filter(status=Status.OFFERED).count()
+    unsold = terms.capacity(event) - terms.attempts_sold(event)
+    return min(unsold, placing.room(event, first=True)) - offered
+
+
+def _held_by_reentries(event: Event) -> int:
+    return attempts.in_the_way_of_newcomers(event).count() if event.on_sale else 0
 
 
 def place_in_line(entry: Entry) -> int:

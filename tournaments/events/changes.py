@@ -9,14 +9,16 @@ from django.db import transaction
 
 from accounts.models import User
 from core.errors import NotAllowedError
-from tournaments.entries import waitlist
-from tournaments.events import editing, locks, rule_text, terms
+from tournaments.entries import placing, waitlist
+from tournaments.events import editing, locks, rule_text, structure, terms
 from tournaments.models import Event
 from tournaments.money import prizes
-from tournaments.running import chores, lifecycle, previews
+from tournaments.running import chores, planning, previews
 from tournaments.running.locking import changing, lock
 from tournaments.staff import log
 from wallet.money import format_money
+
+_PLANNED_FROM = {"rules", "final_rules", "stages", "tables_at_once", "prizes"}
 
 
 class PlanOvertakenError(NotAllowedError):
@@ -38,17 +40,35 @@ def save_changes(edited: Event, by: User) -> None:
         detail = "; ".join(
             f"{name}: {_as_logged(event, name)} → {_as_logged(edited, name)}" for name in changed
         )
+        was_laid_out_for = _layout_of(event)
         for name in changed:
             setattr(event, name, getattr(edited, name))
         if "starts_at" in changed:
             event.minutes_skipped = 0
         if "chat" in changed:
             _switch_chat(event)
-        if {"rules", "final_rules", "stages"} & set(changed) and terms.field_is_fixed(event):
-            lifecycle.fix_plan(event)
+        if not event.has_begun and _layout_of(event) != was_laid_out_for:
+            placing.lay_out(event)
+        elif not event.has_begun:
+            placing.set_times(event)
+        if _PLANNED_FROM & set(changed) and terms.field_is_fixed(event):
+            planning.fix_plan(event)
         waitlist.make_offers(event)
         if changed and event.status != Event.Status.DRAFT:
             log.record(event, by, "Changed settings", detail=detail)
+
+
+def _layout_of(event: Event) -> object:
+    """If this changes, the seats that were drawn no longer fit."""
+    if not structure.is_sold(event):
+        return None
+    kinds = [one.kept_for for one in structure.fixed_sessions(event)]
+    return (
+        kinds,
+        event.tables_at_once,
+        structure.first_rules(event).table_size,
+        event.dealing.has_desk,
+    )
 
 
 def _listed(settings: dict[str, Any]) -> str:
@@ -59,7 +79,7 @@ def _as_logged(event: Event, name: str) -> str:
     if name == "director":  # By key, since the log must hold no names.
         return f"user {event.director_id}"
     value = getattr(event, name)
-    if name in ("buy_in", "fee", "guarantee"):
+    if name in ("buy_in", "fee", "guarantee", "added", "round_prizes_to"):
         return format_money(value)
     if name in editing.TIMES and value:
         return f"{value.astimezone(event.zone):%Y-%m-%d %H:%M %Z}"

@@ -18,7 +18,8 @@ from bracket.planning import planner
 from bracket.planning.plans import PlanError
 from core import clock, entropy
 from core.errors import NotAllowedError
-from tournaments.events import terms
+from tournaments.entries import placing
+from tournaments.events import fit_checks, structure, terms
 from tournaments.models import Event
 from tournaments.money import prizes
 from tournaments.running import timetable
@@ -31,7 +32,9 @@ SETTINGS = (
     *("name", "description", "format", "sit_and_go", "in_person", "venue", "director", "private"),
     *("time_zone", "break_seconds", "repeats_weekly", "capacity", "min_entrants", "min_age"),
     *("offer_minutes", "bots", "chat", "buy_in", "fee", "guarantee", "shares"),
-    *("rules", "final_rules", "stages"),
+    *("rules", "final_rules", "stages", "expected_entries", "tables_at_once", "table_names"),
+    *("sessions", "sales_minutes", "reentry", "seat_choice", "house_rules", "added", "fee_to"),
+    *("prizes", "round_prizes_to", "top_score_item", "extras"),
 )
 TIMES = ("opens_at", "closes_at", "starts_at")
 YEARS = range(2000, 2201)
@@ -49,7 +52,7 @@ def year_problems(times: Mapping[str, Any]) -> dict[str, str]:
 
 def check_settings(event: Event) -> None:
     """Raises ValidationError, by field, for settings that cannot work together."""
-    problems = _time_problems(event) | _field_problems(event)
+    problems = _time_problems(event) | _field_problems(event) | fit_checks.money_problems(event)
     if event.time_zone not in known_zones():
         problems["time_zone"] = "This is not a time zone. Use a name such as Europe/London."
     try:
@@ -81,16 +84,21 @@ def _time_problems(event: Event) -> dict[str, str]:
 
 def _field_problems(event: Event) -> dict[str, str]:
     try:
-        rules = terms.rules(event)
-        terms.final_rules(event)
+        rules = structure.rules(event)
+        structure.final_rules(event)
     except RulesError as error:
         return {"format": f"These settings cannot work: {error}."}
+    if problems := fit_checks.play_problems(event):
+        return problems
     try:
-        planner.check_field(event.format, terms.capacity(event), rules, sit_and_go=event.sit_and_go)
+        if event.sit_and_go or terms.capacity(event) < terms.least_field(event):
+            planner.check_field(
+                event.format, terms.capacity(event), rules, sit_and_go=event.sit_and_go
+            )
         terms.plan(event, terms.least_field(event))
     except PlanError as error:
         return {"capacity": str(error)}
-    for name in ("min_entrants", "bots"):
+    for name in ("min_entrants", "bots", "expected_entries"):
         if (getattr(event, name) or 0) > terms.capacity(event):
             return {name: "This cannot be above the capacity."}
     return {}
@@ -110,6 +118,7 @@ def save_new(event: Event) -> Event:
     event.slug = event.slug or free_slug(event.name)
     event.bracket = Bracket.objects.create()
     event.save()
+    placing.lay_out(event)
     return event
 
 

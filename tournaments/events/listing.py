@@ -5,6 +5,7 @@ from django.db.models.functions import Coalesce
 
 from core.paging import KeysFirst
 from tournaments.models import Entry, Event
+from tournaments.money import prize_pool
 
 
 def with_counts(events: QuerySet[Event]) -> QuerySet[Event]:
@@ -14,7 +15,7 @@ def with_counts(events: QuerySet[Event]) -> QuerySet[Event]:
     return events.annotate(entrants=Coalesce(Subquery(count), 0))
 
 
-def paged(events: QuerySet[Event], *related: str) -> KeysFirst[Event]:
+def paged(events: QuerySet[Event], *related: str, with_pools: bool = False) -> KeysFirst[Event]:
     """For a paginator. Only the events of the page have their heads counted."""
     shown = Event.objects.select_related(*related) if related else Event.objects.all()
-    return KeysFirst(events, with_counts(shown))
+    return KeysFirst(events, with_counts(prize_pool.with_takings(shown) if with_pools else shown))

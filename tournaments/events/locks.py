@@ -7,7 +7,7 @@ from tournaments.models import Entry, Event
 Status = Event.Status
 
 _BY_PUBLISHING = ("slug",)
-_BY_ENTRIES = ("format", "sit_and_go", "in_person", "buy_in", "fee", "min_age")
+_BY_ENTRIES = ("format", "sit_and_go", "in_person", "buy_in", "fee", "min_age", "fee_to", "extras")
 _BY_CLOSING = (
     "starts_at",
     "opens_at",
@@ -18,8 +18,28 @@ _BY_CLOSING = (
     "bots",
     "offer_minutes",
     "repeats_weekly",
+    "sessions",
+    "sales_minutes",
+    "reentry",
 )
-_BY_PLAY = ("name", "private", "guarantee", "shares", "rules", "final_rules", "stages")
+_BY_PLAY = (
+    "name",
+    "private",
+    "guarantee",
+    "shares",
+    "rules",
+    "final_rules",
+    "stages",
+    "expected_entries",
+    "tables_at_once",
+    "table_names",
+    "seat_choice",
+    "house_rules",
+    "added",
+    "prizes",
+    "round_prizes_to",
+    "top_score_item",
+)
 _BY_THE_END = ("director", "venue", "break_seconds", "chat")
 
 

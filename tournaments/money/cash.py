@@ -139,22 +139,30 @@ def write_off(
         log.record(event, by, "Wrote off a debt", player=entry.user, detail=detail, reason=reason)
 
 
-def sell_add_on(event_id: int, entry_id: int, round_number: int, *, by: User) -> None:
+def sell_add_on(
+    event_id: int,
+    entry_id: int,
+    round_number: int,
+    *,
+    by: User,
+    extra: int = 0,
+    attempt: int | None = None,
+) -> add_ons.Offer:
     with changing(event_id) as event:
         entry = _entry(event, entry_id, by)
-        if bought := entry.add_ons.filter(round_number=round_number).first():
+        if bought := add_ons.bought(entry, round_number, extra, attempt):
             raise _already_bought(bought)
-        offer = add_ons.offer(event, entry)
-        if offer is None or offer.round_number != round_number:
-            raise NotAllowedError("That add-on is not on offer now.")
+        offer = add_ons.offered(event, entry, round_number, extra, attempt)
         try:
-            add_ons.buy(event.pk, entry.user, round_number, cashier=by)
+            add_ons.buy(event.pk, entry.user, round_number, extra=extra, cashier=by)
         except NotAllowedError:
             raise NotAllowedError(
                 "This account cannot buy an add-on. Its owner can sign in to see why."
             ) from None
-        detail = f"{offer.round_title}: {offer.chips} chips for {format_money(offer.fee)} in cash."
+        what = offer.name if extra else f"{offer.chips} chips"
+        detail = f"{offer.round_title}: {what} for {format_money(offer.fee)} in cash."
         log.record(event, by, "Sold an add-on", player=entry.user, detail=detail)
+    return offer
 
 
 def _already_bought(add_on: AddOn) -> NotAllowedError:

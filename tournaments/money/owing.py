@@ -121,9 +121,13 @@ class Paid(NamedTuple):
         return self.cash + self.wallet
 
 
-def paid(entry: Entry) -> Paid:
-    """For the entry and its add-ons."""
-    payments = [entry.payment_id, *entry.add_ons.values_list("payment", flat=True)]
+def paid(entry: Entry, attempt: int | None = None) -> Paid:
+    """For its attempts and add-ons; or for that attempt, and what was bought for it."""
+    attempts, add_ons = entry.attempts.all(), entry.add_ons.all()
+    if attempt:
+        attempts = attempts.filter(number=attempt)
+        add_ons = add_ons.filter(round_number=1, attempt=attempt)
+    payments = [pk for rows in (attempts, add_ons) for pk in rows.values_list("payment", flat=True)]
     lines = Line.objects.filter(transaction__pk__in=list(filter(None, payments)))
     return Paid(
         cash=-ledger.total(lines.filter(account__kind=Account.Kind.OUTSIDE)),

@@ -5,12 +5,22 @@ from collections.abc import Sequence
 from django.db.models import Q, QuerySet
 
 from accounts.models import User
-from tournaments.events import terms
-from tournaments.models import AddOn, Entry, Event
+from core import bulk
+from tournaments.events import structure, terms
+from tournaments.models import AddOn, Attempt, Entry, Event
 from wallet import ledger
 from wallet.ledger import Kind, Leg
 from wallet.models import Account, Transaction
 from wallet.spending import check_spending_limit
+
+
+def account_for(event: Event, who: str) -> Account:
+    """Of the pool, the house, the dealers or the charity."""
+    return ledger.accounts([_name(event, who)])[0]
+
+
+def _name(event: Event, who: str) -> ledger.AccountName:
+    return Account.Kind(who).value, None, event.reference if who == Account.Kind.POOL else ""
 
 
 def charge(
@@ -25,28 +35,52 @@ def charge(
 
 
 def charge_entries(event: Event, entries: Sequence[Entry], cashier: User | None) -> None:
-    """Sets the `payment` of each. The caller holds the event's lock, and has checked their limits.
+    """Store and charge each one's first attempt. The caller has checked their limits.
 
     A new position is taken each time somebody enters, so entering again pays again (M2).
     """
-    if not event.cost:
-        return
-    names: list[ledger.AccountName] = [
-        (Account.Kind.POOL.value, None, event.reference),
-        (Account.Kind.HOUSE.value, None, ""),
-        *((Account.Kind.PLAYER.value, entry.user_id, "") for entry in entries),
+    paid: Sequence[int | None] = [None] * len(entries)
+    if event.cost:
+        names = [_name(event, Account.Kind.POOL), _name(event, event.fee_to)]
+        names += [(Account.Kind.PLAYER.value, entry.user_id, "") for entry in entries]
+        pool, fee_to, *wallets = ledger.accounts(names)
+        credits = [(pool, event.buy_in), (fee_to, event.fee)]
+        outside = ledger.outside_account() if cashier else None
+        postings = [
+            ledger.Posting(f"entry:{event.pk}:{entry.position}", _legs(wallet, credits, outside))
+            for entry, wallet in zip(entries, wallets, strict=True)
+        ]
+        memo = _memo(f"Entry to {event.name}", cashier)
+        like = Transaction(kind=Kind.ENTRY, memo=memo, reference=event.reference, by=cashier)
+        paid = ledger.post_new(like, postings)
+    first = Attempt(buy_in=event.buy_in, fee=event.fee, tender=_tender(cashier))
+    rows = [(entry.pk, payment) for entry, payment in zip(entries, paid, strict=True)]
+    bulk.append(first, ["entry_id", "payment_id"], rows)
+
+
+def charge_reentry(entry: Entry, number: int, cashier: User | None) -> Attempt:
+    event = entry.event
+    buy_in, fee = structure.price(event, number)
+    credits = [
+        (account_for(event, Account.Kind.POOL), buy_in),
+        (account_for(event, event.fee_to), fee),
     ]
-    pool, house, *wallets = ledger.accounts(names)
-    credits = [(pool, event.buy_in), (house, event.fee)]
-    outside = ledger.outside_account() if cashier else None
-    postings = [
-        ledger.Posting(f"entry:{event.pk}:{entry.position}", _legs(wallet, credits, outside))
-        for entry, wallet in zip(entries, wallets, strict=True)
-    ]
-    memo = _memo(f"Entry to {event.name}", cashier)
-    like = Transaction(kind=Kind.ENTRY, memo=memo, reference=event.reference, by=cashier)
-    for entry, payment_id in zip(entries, ledger.post_new(like, postings), strict=True):
-        entry.payment_id = payment_id
+    key = next_key(event, f"entry:{event.pk}:{entry.position}:{number}:")
+    memo = f"Attempt {number} in {event.name}"
+    payment = charge(entry, key, Kind.ENTRY, memo, credits, cashier)
+    return entry.attempts.create(
+        number=number, buy_in=buy_in, fee=fee, tender=_tender(cashier), payment=payment
+    )
+
+
+def next_key(event: Event, prefix: str) -> str:
+    """Counted, because what was refunded can be bought again."""
+    earlier = Transaction.objects.filter(reference=event.reference, key__startswith=prefix)
+    return f"{prefix}{earlier.count()}"
+
+
+def _tender(cashier: User | None) -> str:
+    return (Attempt.Tender.CASH if cashier else Attempt.Tender.WALLET).value
 
 
 def _legs(wallet: Account, credits: list[Leg], outside: Account | None) -> list[Leg]:
@@ -72,15 +106,25 @@ def refund_add_on(add_on: AddOn, reason: str, by: User | None = None) -> None:
     add_on.delete()
 
 
+def refund_attempt(attempt: Attempt, reason: str, by: User | None = None) -> None:
+    """With what was bought for it. It goes back to the wallet; or, if cash, is owed (M6)."""
+    entry = attempt.entry
+    for add_on in entry.add_ons.filter(round_number=1, attempt=attempt.number):
+        refund_add_on(add_on, reason, by)
+    if attempt.payment:
+        ledger.reverse(attempt.payment, reason, by=by, owing=entry.user)
+    attempt.delete()
+
+
 def refund(entry: Entry, reason: str, by: User | None = None) -> None:
-    """The buy-in, the fee and every add-on go back to the wallet; or, if cash, are owed (M6)."""
+    """Every attempt and every add-on."""
     for add_on in entry.add_ons.all():
         refund_add_on(add_on, reason, by)
-    if entry.payment:
-        ledger.reverse(entry.payment, reason, by=by, owing=entry.user)
+    for attempt in entry.attempts.order_by("-number"):
+        refund_attempt(attempt, reason, by)
 
 
 def unrefunded(event: Event) -> QuerySet[Entry]:
     """Entries that still have money in the event."""
-    paid = Q(payment__isnull=False, payment__reversal=None) | Q(add_ons__isnull=False)
-    return terms.entered(event).filter(paid).distinct()
+    paid = Q(attempts__payment__isnull=False, attempts__payment__reversal=None)
+    return terms.entered(event).filter(paid | Q(add_ons__isnull=False)).distinct()

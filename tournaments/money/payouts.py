@@ -11,7 +11,7 @@ from core import bulk
 from core.errors import NotAllowedError
 from tournaments.events import terms
 from tournaments.models import Entry, Event
-from tournaments.money import add_ons, owing, prize_pool, refunds
+from tournaments.money import add_ons, house, items, owing, prize_pool, refunds
 from tournaments.outbox import mail
 from tournaments.running import chores
 from wallet import bulk_ledger, ledger
@@ -30,9 +30,12 @@ class _Prize(NamedTuple):
 
 def paying_out(event: Event, by: User | None = None) -> Iterator[chores.Batch]:
     """Bring what has been paid into line with the places, by reversal where it differs."""
-    due, field = prize_pool.prizes_due(event), terms.entered(event).count()
-    yield chores.batch(_pay_in_guarantee, event, field)
-    last_paid = len(prize_pool.shares(event, field))
+    # First, since some may have been sold for the pool.
+    yield from refunds.of_add_ons(add_ons.unused(event), f"Add-on not used in {event.name}")
+    due = prize_pool.prizes_due(event)
+    part = house.part_due(event, sum(due.values()))
+    yield chores.batch(house.pay_in, event, part)
+    last_paid = len(prize_pool.paid_places(event))
     concerned = terms.entered(event).filter(Q(place__lte=last_paid) | Q(prize__gt=0))
     columns = ("pk", "user", "prize", "position", "user__email")
     rows = bulk.fetch(concerned.order_by("place", "position"), *columns)
@@ -51,14 +54,8 @@ def paying_out(event: Event, by: User | None = None) -> Iterator[chores.Batch]:
     pool = bulk_ledger.Funds(ledger.pool_account(event.reference))
     for some in bulk.batches(prizes):
         yield chores.batch(_pay, event, some, pool)
-    yield from refunds.of_add_ons(add_ons.unused(event), f"Add-on not used in {event.name}")
-
-
-def _pay_in_guarantee(event: Event, field: int) -> None:
-    top_up = prize_pool.pool(event, field) - field * event.buy_in
-    legs = [(ledger.house_account(), -top_up), (ledger.pool_account(event.reference), top_up)]
-    memo = f"Guarantee for {event.name}"
-    ledger.post(f"guarantee:{event.pk}", Kind.GUARANTEE, memo, legs, reference=event.reference)
+    yield chores.batch(house.take_out, event, part)
+    yield chores.batch(items.award, event, items.due(event))
 
 
 def _take_back(event: Event, entry_id: int, by: User | None) -> None:

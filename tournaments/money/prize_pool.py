@@ -1,41 +1,80 @@
 """What an event's pool comes to, and what each place wins of it."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+from django.db.models import CharField, OuterRef, Q, QuerySet, Subquery, Sum, Value
+from django.db.models.functions import Cast, Coalesce, Concat
 
 from core import bulk
 from tournaments.events import terms
 from tournaments.models import Event
 from tournaments.money import prizes
+from wallet import ledger
+from wallet.models import Account, Line, Transaction
+
+_SALES = (Transaction.Kind.ENTRY, Transaction.Kind.ADD_ON)
 
 
 class PaidPlace(NamedTuple):
     place: int
-    percent: str
+    percent: str  # of what is left after the fixed amounts
     amount: int
+    item: str = ""
+    value: int = 0
+    seat_in: str = ""
 
 
-def pool(event: Event, entrants: int) -> int:
-    return prizes.pool(entrants, event.buy_in, event.guarantee)
+def _sales(reference: object) -> QuerySet[Line]:
+    """What players have put into that pool, and what has gone back to them."""
+    pool = Line.objects.filter(
+        account__kind=Account.Kind.POOL, account__user=None, account__reference=reference
+    )
+    return pool.filter(Q(transaction__kind__in=_SALES) | Q(transaction__reverses__kind__in=_SALES))
 
 
-def shares(event: Event, entrants: int) -> list[int]:
-    return list(event.locked_shares or event.shares or prizes.default_shares(entrants))
+def takings(event: Event) -> int:
+    """Buy-ins, and extras sold for the pool."""
+    return ledger.total(_sales(event.reference))
 
 
-def prize_table(event: Event, entrants: int) -> list[PaidPlace]:
-    paid = shares(event, entrants)[:entrants]
-    amounts = prizes.prizes(pool(event, entrants), paid, range(1, len(paid) + 1))
+def with_takings(events: QuerySet[Event]) -> QuerySet[Any]:
+    """Adds `takings`."""
+    sales = _sales(Concat(Value("event:"), Cast(OuterRef("pk"), CharField())))
+    total = sales.values("account").annotate(total=Sum("amount")).values("total")
+    return events.annotate(takings=Coalesce(Subquery(total), 0))
+
+
+def pool(event: Event) -> int:
+    return prizes.pool(takings(event), event.added, event.guarantee)
+
+
+def pool_for(event: Event, attempts: int) -> int:
+    """What it would be with so many. Those still to come are counted at the first buy-in."""
+    sold = terms.attempts_sold(event) if event.pk else 0
+    so_far, missing = (takings(event), attempts - sold) if 0 < sold <= attempts else (0, attempts)
+    return prizes.pool(so_far + missing * event.buy_in, event.added, event.guarantee)
+
+
+def prize_table(event: Event, attempts: int) -> list[PaidPlace]:
+    paid, pool = terms.paid_places(event, attempts)[:attempts], pool_for(event, attempts)
+    amounts = prizes.prizes(pool, paid, range(1, len(paid) + 1), event.round_prizes_to)
+    shares = sum(place.share for place in paid) or 1
     return [
-        PaidPlace(index + 1, prizes.percent(round(share * prizes.WHOLE / sum(paid))), amount)
-        for index, (share, amount) in enumerate(zip(paid, amounts, strict=True))
+        PaidPlace(
+            index + 1, prizes.percent(round(one.share * prizes.WHOLE / shares)), amount, *one[2:]
+        )
+        for index, (one, amount) in enumerate(zip(paid, amounts, strict=True))
     ]
+
+
+def paid_places(event: Event) -> list[prizes.Place]:
+    return terms.paid_places(event, 0 if event.locked_prizes else terms.advertised_field(event))
 
 
 def prizes_due(event: Event) -> dict[int, int]:
     """By user id, from the stored places. Those who are still in count as sharing first."""
-    field = terms.entered(event).count()
     may_win = terms.entrants(event).filter(entry__may_win=True).order_by("number")
     winners = bulk.fetch(may_win, "user", "entry__place")
     places = [place or 1 for _, place in winners]
-    amounts = prizes.prizes(pool(event, field), shares(event, field), places)
+    amounts = prizes.prizes(pool(event), paid_places(event), places, event.round_prizes_to)
     return {user: amount for (user, _), amount in zip(winners, amounts, strict=True) if amount}

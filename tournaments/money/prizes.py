@@ -1,9 +1,12 @@
-"""M2 to M4 as plain arithmetic. Shares are hundredths of a percent; money is minor units."""
+"""Pools and prizes as plain arithmetic (M2 to M4, E9, E10). Shares are hundredths of a percent."""
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from decimal import Decimal
+from fractions import Fraction
+from itertools import pairwise
+from typing import Any, NamedTuple
 
 WHOLE = 10_000
 MAX_PAID_PLACES = 200
@@ -20,27 +23,66 @@ _DEFAULT_PERCENTAGES: tuple[tuple[float, Sequence[float]], ...] = (
 )
 
 
+class Place(NamedTuple):
+    """What one place wins."""
+
+    amount: int = 0
+    share: int = 0
+    item: str = ""
+    value: int = 0  # of the item, as stated
+    seat_in: str = ""  # an event's slug
+
+
+def listed(lists: Sequence[Mapping[str, Any]], attempts: int) -> list[Place]:
+    """Of an event file's prize lists, the one for so many attempts, from first place down."""
+    in_order = sorted(lists, key=lambda one: one.get("from", 0))
+    reached = [one for one in in_order if one.get("from", 0) <= attempts] or in_order[:1]
+    return [
+        Place(**{name: value for name, value in place.items() if name != "count"})
+        for place in reached[-1]["places"]
+        for _ in range(place.get("count", 1))
+    ]
+
+
+def unsplittable(paid: Sequence[Place]) -> list[int]:
+    """The places whose item or seat is not that of the place below."""
+    things = [(place.item, place.seat_in) for place in (*paid, Place())]
+    return [place for place, (own, below) in enumerate(pairwise(things), start=1) if own != below]
+
+
 def default_shares(entrants: int) -> list[int]:
     percentages = next(row for most, row in _DEFAULT_PERCENTAGES if entrants <= most)
     return [round(percentage * 100) for percentage in percentages]
 
 
-def pool(entrants: int, buy_in: int, guarantee: int) -> int:
-    return max(entrants * buy_in, guarantee)
+def pool(takings: int, added: int, guarantee: int) -> int:
+    return max(takings + added, guarantee)
 
 
-def prizes(pool: int, shares: Sequence[int], places: Sequence[int]) -> list[int]:
-    """The prize of each player who may win. `places` has theirs, in order of entry."""
-    covered = list(shares[: len(places)])
-    sharing = Counter(places)
-    each, first = {}, 0
-    for place, count in sorted(sharing.items()):
-        each[place] = pool * sum(covered[first : first + count]) // (sum(covered) * count)
+def prizes(pool: int, paid: Sequence[Place], places: Sequence[int], unit: int = 0) -> list[int]:
+    """The money of each player who may win. `places` has theirs, in order of entry.
+
+    Amounts are paid whatever the pool. So the sum can be more than it or, with no shares, less.
+    """
+    covered = paid[: len(places)]
+    fixed, shares = sum(one.amount for one in covered), sum(one.share for one in covered)
+    rest = max(0, pool - fixed) if shares else 0
+    exact, first = {}, 0
+    for place, count in sorted(Counter(places).items()):
+        own = covered[first : first + count]
+        by_share = Fraction(rest * sum(one.share for one in own), shares or 1)
+        exact[place] = (sum(one.amount for one in own) + by_share) / count
         first += count
+    step = unit or 1
+    each = {place: amount // step * step for place, amount in exact.items()}
     amounts = [each[place] for place in places]
-    from_the_top = sorted(range(len(places)), key=places.__getitem__)
-    for index in from_the_top[: pool - sum(amounts)]:
-        amounts[index] += 1
+    winners = (index for index, place in enumerate(places) if exact[place])
+    from_the_top = sorted(winners, key=places.__getitem__)
+    if unit:
+        from_the_top = [one for one in from_the_top if places[one] == places[from_the_top[0]]]
+    all_alike, odd = divmod(fixed + rest - sum(amounts), len(from_the_top) or 1)
+    for order, index in enumerate(from_the_top):
+        amounts[index] += all_alike + (order < odd)
     return amounts
 
 

@@ -8,22 +8,21 @@ from accounts.models import User
 from core import bulk
 from tournaments.events import terms
 from tournaments.models import AddOn, Event
+from tournaments.money import house
 from tournaments.running import chores
 from wallet import bulk_ledger, ledger
-from wallet.models import Transaction
 
 
 def of_event(event: Event, reason: str, by: User | None) -> Iterator[chores.Batch]:
     """The buy-in, the fee and every add-on go back to the wallet; or, if cash, are owed."""
     yield from of_add_ons(AddOn.objects.filter(entry__event=event), reason, by)
-    paid = terms.entered(event).filter(payment__isnull=False, payment__reversal=None)
+    paid = terms.attempts(event).filter(payment__isnull=False, payment__reversal=None)
     pool = bulk_ledger.Funds(ledger.pool_account(event.reference))
-    for some in bulk.batches(bulk.fetch(paid.order_by("position"), "payment", "user")):
+    for some in bulk.batches(bulk.fetch(paid.order_by("pk"), "payment", "entry__user")):
         mirrors = bulk_ledger.mirrors({row[0]: row[1] for row in some})
         yield chores.batch(bulk_ledger.reverse_all, mirrors, reason, by=by, out_of=pool)
-    # A reopened event may have had its guarantee paid in.
-    if top_up := Transaction.objects.filter(key=f"guarantee:{event.pk}").first():
-        yield chores.batch(ledger.reverse, top_up, reason, by=by)
+    # A reopened event may have had the house's money paid in.
+    yield chores.batch(house.take_out, event, house.NOTHING, by)
 
 
 def of_add_ons(

@@ -21,12 +21,14 @@ logger = logging.getLogger(__name__)
 
 ENTERED, OFFERED, REMINDER = "entered", "offered", "reminder"
 CANCELLED, PRIZE, CORRECTED = "cancelled", "prize", "corrected"
+ATTEMPT_REFUNDED = "attempt_refunded"
 _SUBJECTS = {
     ENTERED: "You are entered in {}",
     OFFERED: "A seat is free in {}",
     REMINDER: "{} starts soon",
     CANCELLED: "{} is cancelled",
     PRIZE: "Your prize in {}",
+    ATTEMPT_REFUNDED: "Your re-entry in {} is refunded",
     CORRECTED: "Your result in {} has changed",
 }
 # A letter is leased while it is sent, and tried again once the lease has run out.
@@ -40,10 +42,10 @@ def queue(kind: str, entries: Iterable[Entry], occasion: int = 0) -> None:
     queue_for(kind, [(one.pk, one.position, occasion) for one in entries if one.user.email])
 
 
-def addressed(entries: QuerySet[Entry]) -> Sequence[bulk.Row]:
+def addressed(entries: QuerySet[Entry], occasion: int = 0) -> Sequence[bulk.Row]:
     """Those of them who have an address, as `queue_for` takes them."""
     rows = bulk.fetch(entries.filter(user__email__gt="").order_by("pk"), "pk", "position")
-    return [(pk, position, 0) for pk, position in rows]
+    return [(pk, position, occasion) for pk, position in rows]
 
 
 def queue_for(kind: str, recipients: Sequence[bulk.Row]) -> None:

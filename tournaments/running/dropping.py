@@ -3,11 +3,11 @@
 from django.db.models import Q
 
 from accounts.models import User
-from bracket.models import Entrant, Round
+from bracket.models import Entrant, Round, Session
 from bracket.rounds import leaving, whereabouts
 from core import clock
-from tournaments.entries import bots, entering
-from tournaments.events import terms
+from tournaments.entries import attempts, bots, entering
+from tournaments.events import structure, terms
 from tournaments.models import Entry, Event
 from tournaments.money import owing
 from tournaments.running import endings, lifecycle
@@ -52,28 +52,36 @@ def drop_from_all(user: User) -> None:
             refundable = _is_refundable(event, entry)
             if event.has_begun and not _has_forfeited(entry):
                 leaving.withdraw(entry.entrant)
-            if refundable:
-                drop(event, entry, Entry.Status.WITHDRAWN, f"Withdrawn from {event.name}")
+            memo = f"Withdrawn from {event.name}"
+            if refundable and entry.entrant.attempts > 1:
+                entering.release_last(event, entry, Entry.Status.WITHDRAWN, memo)
+            elif refundable:
+                drop(event, entry, Entry.Status.WITHDRAWN, memo)
 
 
 def _has_forfeited(entry: Entry) -> bool:
     berth = leaving.latest_berth(entry.entrant)
-    return berth is not None and berth.forfeited
+    return berth is not None and berth.forfeited and not entry.event.on_sale
 
 
 def _is_refundable(event: Event, entry: Entry) -> bool:
-    """Until their first table deals. One who was never seated has missed the start."""
+    """Their latest attempt, until its table deals. One who was never seated has missed the start."""
     if not event.has_begun:
         return True
     if entry.entrant.disqualified:
         return False
-    berth = leaving.latest_berth(entry.entrant)
+    berth = attempts.last_berth(entry.entrant)
     if berth is None:
         first = event.bracket.rounds.first()
+        if first and first.is_sold:
+            session = entry.entrant.session
+            if session is None:
+                return structure.has_heats(event) and first.status != Round.Status.FINISHED
+            return session.status == Session.Status.WAITING
         if first and first.status == Round.Status.SEATING:
             return event.dealing.present(Entrant.objects.filter(entry=entry)).exists()
         return not (first and first.is_seated)
-    return berth.round.number == 1 and not berth.out and leaving.is_undealt(berth.match)
+    return not berth.out and leaving.is_undealt(berth.match)
 
 
 def withdraw_the_barred(event: Event) -> None:
@@ -92,8 +100,9 @@ def _in_words(entry: Entry) -> str:
     event = entry.event
     if entry.status != Entry.Status.ENTERED:
         return f"{event}: the place on its waitlist is given up."
-    paid = owing.paid(entry)
-    if not _is_refundable(event, entry):
+    refundable, number = _is_refundable(event, entry), entry.entrant.attempts
+    paid = owing.paid(entry, number if refundable and number > 1 else None)
+    if not refundable:
         if not whereabouts.locate(entry.entrant).still_in:
             return ""
         lost = f", and the {format_money(paid.total)} paid is not refunded" if paid.total else ""

@@ -9,7 +9,7 @@ from bracket.rounds import progress, results, standings
 from core import bulk
 from core.errors import NotAllowedError
 from tournaments.models import Entry, Event
-from tournaments.money import payouts, refunds
+from tournaments.money import house, items, payouts, refunds
 from tournaments.outbox import mail
 from tournaments.running import chores, places
 from tournaments.running.status import transition
@@ -26,7 +26,7 @@ def cancel(event: Event, reason: str, by: User | None = None) -> None:
     if event.has_ended:
         return
     payouts.revive_debts(event, f"{event.name} was cancelled", by)
-    event.end_reason = reason
+    event.end_reason, event.on_sale = reason, False
     transition(event, Event.Status.CANCELLED)
     chores.drop(event, Chore.DRAW, Chore.SEATING, Chore.PLACES, Chore.PAYOUT, Chore.REMINDERS)
     chores.add(event, Chore.TABLES, Chore.REFUNDS, Chore.CANCELLATION, Chore.WAITLIST, by=by)
@@ -99,7 +99,7 @@ def _marking_those_still_in(event: Event, round_: Round) -> Iterator[chores.Batc
     if paid and not (event.has_ended and event.dealing.uses_score_sheets):
         return
     for found in results.read(round_):
-        yield chores.batch(results.claim, found)
+        yield chores.batch(results.claim, round_, found)
     for rows in standings.read_abandoned(round_):
         yield chores.batch(standings.note_abandoned, rows)
     still_in = standings.still_in(round_)
@@ -120,4 +120,6 @@ def reopen(event: Event, reason: str, by: User) -> None:
         raise NotAllowedError("Play was stopped and the pool shared, so it cannot be reopened.")
     for entry in event.entries.filter(prize__gt=0).select_related("user"):
         payouts.take_back_prize(event, entry, reason, by)
+    house.pay_in(event, house.part_booked(event)._replace(surplus=0), by)
+    items.award(event, items.Due([], []))
     transition(event, Event.Status.RUNNING)

@@ -10,20 +10,17 @@ from collections.abc import Iterator
 from django.db.models import Exists, OuterRef, Q
 
 from accounts.models import User
-from blackjack.wording import counted
 from bracket.rounds import results, setup
 from core import bulk, clock
 from core.database import AWAY
-from tournaments.entries import bots, waitlist
-from tournaments.events import editing, terms
+from tournaments.entries import bots, placing, waitlist
+from tournaments.events import editing, structure, terms
 from tournaments.models import Entry, Event
-from tournaments.money import prize_pool
 from tournaments.outbox import mail
-from tournaments.running import chores, endings, rounds, timetable
+from tournaments.running import chores, endings, planning, rounds, sales, timetable
 from tournaments.running.locking import changing
 from tournaments.running.status import transition
 from tournaments.running.timetable import RETRY_STUCK_SECONDS, has_come
-from tournaments.staff import log
 
 logger = logging.getLogger(__name__)
 
@@ -73,7 +70,7 @@ def advance_or_mark_stuck(event_id: int) -> None:
 
 def _step(event: Event) -> bool:
     if event.status == Status.RUNNING:
-        return rounds.play_on(event)
+        return rounds.play_on(event) or _remind(event)
     if event.status == Status.ANNOUNCED and has_come(event.opens_at or clock.now()):
         transition(event, Status.OPEN)
     elif event.status == Status.OPEN and has_come(timetable.closing_at(event)):
@@ -84,18 +81,33 @@ def _step(event: Event) -> bool:
         waitlist.make_offers(event)
     elif event.status == Status.CLOSED and has_come(timetable.start_at(event)):
         start(event)
-    elif event.status in (Status.OPEN, Status.CLOSED) and has_come(timetable.reminder_at(event)):
-        event.reminded = True
-        chores.add(event, Chore.REMINDERS)
     else:
+        return event.status in (Status.OPEN, Status.CLOSED) and _remind(event)
+    return True
+
+
+def _remind(event: Event) -> bool:
+    if not has_come(timetable.reminder_at(event)):
         return False
+    if structure.fixed_sessions(event) and (session := timetable.next_to_remind(event)):
+        session.reminded = True
+        session.save(update_fields=["reminded"])
+    else:
+        event.reminded = True
+    chores.add(event, Chore.REMINDERS)
     return True
 
 
 @chores.plans(Chore.REMINDERS)
 def _reminding(event: Event, by: User | None) -> Iterator[chores.Batch]:
-    for some in bulk.batches(mail.addressed(terms.entered(event))):
-        yield chores.batch(mail.queue_for, mail.REMINDER, some)
+    """A letter is queued once for its occasion: the event, or their session."""
+    occasions = {0: terms.entered(event)}
+    if structure.fixed_sessions(event):
+        coming = bulk.keys(placing.waiting_sessions(event).filter(reminded=True))
+        occasions = {pk: terms.entered(event).filter(entrant__session=pk) for pk in coming}
+    for occasion, entries in occasions.items():
+        for some in bulk.batches(mail.addressed(entries, occasion)):
+            yield chores.batch(mail.queue_for, mail.REMINDER, some)
 
 
 def close_registration(event: Event) -> None:
@@ -106,8 +118,8 @@ def close_registration(event: Event) -> None:
     if event.sit_and_go:
         event.starts_at = clock.now()
     editing.open_successor(event)
-    if event.dealing.has_desk:
-        return  # The desk still takes walk-ins, and the field is whoever has checked in.
+    if event.dealing.has_desk or structure.is_sold(event):
+        return  # More may come, and a room's field is whoever has checked in.
     least, field = terms.least_field(event), terms.entered(event).count()
     if field < least:
         endings.cancel(event, f"It needed {least} players, and {field} had entered.")
@@ -121,7 +133,7 @@ def field_if_started(event: Event) -> int:
 
 def fix_bracket(event: Event) -> None:
     """Fix the plan for those who have entered, and number them in order (B1)."""
-    fix_plan(event)
+    planning.fix_plan(event)
     chores.add(event, Chore.FIELD)
 
 
@@ -132,23 +144,19 @@ def _numbering(event: Event, by: User | None) -> Iterator[chores.Batch]:
         yield chores.batch(setup.renumber, event.bracket_id, some)
 
 
-def fix_plan(event: Event) -> None:
-    field = terms.present(event)
-    if misfit := terms.plan_misfit(event, field):
-        detail = f"The director's plan does not fit {counted(field, 'player')}. {misfit}"
-        log.record(event, None, "Used the default plan", detail=detail)
-    setup.fix_plan(event.bracket, terms.plan(event, field), event.starts_at)
-
-
 def start(event: Event) -> None:
-    """Lock the prize shares, and make the first round due."""
+    """Lock the prizes, unless sales go on, and make the first round due."""
+    if structure.is_sold(event):
+        sales.begin(event)
+    else:
+        sales.lock_prizes(event)
     if not terms.field_is_fixed(event):
         fix_bracket(event)
     bracket = event.bracket
     bracket.title, bracket.format, bracket.in_person = event.name, event.format, event.in_person
     bracket.page, bracket.home_url = event.page, event.get_absolute_url()
     bracket.listed, bracket.chat = not event.private, event.chat
+    bracket.tables_at_once, bracket.table_names = event.tables_at_once, event.table_names
     bracket.save()
     bracket.rounds.filter(number=1).update(starts_at=clock.now())
-    event.locked_shares = prize_pool.shares(event, terms.entered(event).count())
     transition(event, Status.RUNNING)

@@ -14,6 +14,7 @@ from bracket.in_person.scoring import SeatScore
 from bracket.models import Berth, Match
 from bracket.rounds import results
 from core.errors import NotAllowedError
+from tournaments.entries import attempts
 from tournaments.models import Event
 from tournaments.money import add_ons
 from tournaments.running import chores, dropping, endings, previews
@@ -69,7 +70,11 @@ def enter(
         if event.status != Event.Status.RUNNING:
             raise NotAllowedError("This event is not being played.")
         chores.check_done(event, Event.Chore.PAYOUT)
-        if match.round.is_final and all(line.out == Exit.NO_SHOW for line in lines):
+        if (
+            match.round.is_final
+            and not match.round.leaders
+            and all(line.out == Exit.NO_SHOW for line in lines)
+        ):
             # It would refund the whole event at once, which no correction can undo.
             raise NotAllowedError("If no finalist has come, the director cancels the event.")
         doubts = sheets.impossible_stacks(match, lines, after_hand)
@@ -82,6 +87,7 @@ def enter(
             giving.give("disqualify", event.pk, by, {"reason": reason}, entry_id=entry.pk)
         if after_hand is None:
             sheets.record_result(match, version, lines)
+            attempts.refund_needless(event, by)
         else:
             sheets.record_count(match, version, lines, after_hand)
         action = (
@@ -131,8 +137,9 @@ def _correct(
         dropping.withdraw_the_barred(event)
     old_results, old_seats = results.berths_of(match), _later_seats(match)
     doubts = sheets.impossible_stacks(match, lines)
-    chips_bought = partial(add_ons.chips_bought, event)
-    voided, reopened = corrections.correct(match, version, lines, reason, chips_bought)
+    done = corrections.correct(match, version, lines, reason, partial(add_ons.purchases, event))
+    voided, reopened = done.voided_draws, done.reopened
+    attempts.refund_needless(event, by)
     effect = _result_changes(old_results, results.berths_of(match))
     if not effect:
         raise NotAllowedError("That is the result as it stands.")
@@ -149,7 +156,7 @@ def _correct(
             f"The {one} is wiped, and will be seated and played again." for one in reopened[1:]
         ]
     with previews.prize_changes(event, effect):
-        if event.has_ended and (reopened or voided):
+        if event.has_ended and (reopened or voided or done.needs_playoff):
             endings.reopen(event, f"Corrected result of {event.name}", by)
         endings.settle_again(event, by)
     return Correction([f"Count again. {doubt}" for doubt in doubts] + effect, bool(reopened))

@@ -4,12 +4,13 @@ from datetime import datetime, timedelta
 
 from django.db.models import Min
 
-from bracket.models import Round
-from bracket.rounds import progress
+from bracket.models import Session
+from bracket.rounds import sessions
 from core import clock
 from core.database import scalar
-from tournaments.events import terms
+from tournaments.events import structure, terms
 from tournaments.models import Entry, Event
+from tournaments.running import agenda
 
 REMIND_BEFORE_START = timedelta(minutes=30)
 # In a Sit & Go with bots, other people have this long to join the first one.
@@ -18,9 +19,23 @@ RETRY_STUCK_SECONDS = 30
 
 
 def reminder_at(event: Event) -> datetime | None:
-    if event.reminded or event.sit_and_go or event.starts_at is None:
+    """Of the start; or of each fixed session, for its own players."""
+    if structure.fixed_sessions(event):
+        session = next_to_remind(event)
+        return session.starts_at - REMIND_BEFORE_START if session and session.starts_at else None
+    if event.reminded or event.sit_and_go or event.starts_at is None or event.has_begun:
         return None
     return event.starts_at - REMIND_BEFORE_START
+
+
+def next_to_remind(event: Event) -> Session | None:
+    first = sessions.of_first_round(event.bracket_id)
+    return first.filter(reminded=False, status=Session.Status.WAITING).first()
+
+
+def is_on_sale(event: Event) -> bool:
+    """During play. By the clock, so that a late task never lets a late sale through."""
+    return event.on_sale and (event.paused_at is not None or not has_come(event.sales_end_at))
 
 
 def bots_at(event: Event) -> datetime | None:
@@ -64,7 +79,8 @@ def next_due(event: Event) -> datetime | None:
         case Event.Status.CLOSED:
             times = [start_at(event), reminder_at(event)]
         case Event.Status.RUNNING:
-            times = [_play_due(progress.current_round(event.bracket))]
+            step = agenda.next_step(event)
+            times = [step.at if step else None, reminder_at(event)]
     if event.error:  # The sweep finds a stuck event only by its due time.
         times.append(clock.after(RETRY_STUCK_SECONDS))
     return min(filter(None, times), default=None)
@@ -77,14 +93,6 @@ def due_since(event: Event) -> datetime | None:
     """
     due, now = next_due(event), clock.now()
     return due and max(due, min(event.due_at or now, now))
-
-
-def _play_due(round_: Round | None) -> datetime | None:
-    if round_ is None:
-        return clock.now()  # The payout.
-    if round_.status == Round.Status.PLAYING and not round_.matches.filter(finished=False).exists():
-        return clock.now()
-    return progress.next_due(round_)
 
 
 def has_come(moment: datetime | None) -> bool:

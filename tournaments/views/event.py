@@ -49,7 +49,7 @@ def _about(event: Event, page: str | None) -> dict[str, Any]:
     entered = terms.entered(event).select_related("user").order_by("position")
     entrants = Paginator(entered, ENTRANTS_PER_PAGE).get_page(page)
     count = entrants.paginator.count
-    field = count if event.has_begun else terms.planning_field(event, count)
+    field = terms.advertised_field(event)
     plan = terms.current_plan(event)
     return {
         "entrants": entrants,
@@ -60,7 +60,7 @@ def _about(event: Event, page: str | None) -> dict[str, Any]:
         "running_time": terms.running_time(event, plan),
         "closes_at": terms.closes_at(event),
         "least_field": terms.least_field(event),
-        "pool": prize_pool.pool(event, field),
+        "pool": prize_pool.pool_for(event, field),
         "prizes": prize_pool.prize_table(event, field),
     }
 
@@ -75,7 +75,7 @@ def _entry_form(event: Event, user: User, entry: Entry | None) -> dict[str, Any]
     return {
         "full": not waitlist.free_seats(event, up_to=1),
         "clashes": clashes.find(event, user),
-        "first_add_on": add_ons.offer_for_round(event, 1),
+        "first_add_on": next(iter(add_ons.offers_for_round(event, 1)), None),
         "balance": ledger.wallet_balance(user),
     }
 

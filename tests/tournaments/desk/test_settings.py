@@ -9,7 +9,7 @@ from blackjack.rules import Rules
 from bracket.models import Bracket
 from tests.support.desk import desk_url, give_order, room_event
 from tests.support.events import enter_bots, make_event
-from tournaments.events import editing, terms
+from tournaments.events import editing, structure, terms
 from tournaments.models import Event
 
 ADD = "/admin/tournaments/event/add/"
@@ -101,9 +101,9 @@ def test_S_rules_are_changed_for_the_event_and_for_its_final(client, director):
     event = make_event(director=director)
     changes = {"rule_long_hands": "1 - 3, 7", "rule_surrender": "False", "final_chips": 1000}
     assert edit(client, event, **changes, shares="70% 30%") == {}
-    final = terms.final_rules(event)
+    final = structure.final_rules(event)
     assert (final.long_hands, final.surrender, final.chips) == ((1, 2, 3, 7), False, 1000)
-    assert (terms.rules(event).chips, event.shares) == (500, [70_00, 30_00])
+    assert (structure.rules(event).chips, event.shares) == (500, [70_00, 30_00])
     assert "shares: usual → 70%, 30%" in event.acts.get().detail
 
 

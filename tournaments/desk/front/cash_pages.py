@@ -55,7 +55,7 @@ def person(request: StaffRequest, event: Event, entry_id: int) -> HttpResponse:
         entry=entry,
         seen=history[0].transaction.pk if history else 0,
         owed=owing.of(entry),
-        offer=add_ons.offer(event, entry),
+        offer=next(iter(add_ons.offers(event, entry)), None),
         history=history,
         undoable=undoable,
         undone_cash=undoable and cash.cash_in(undoable),

@@ -3,11 +3,12 @@
 from collections.abc import Callable
 from functools import partial
 
-from tournaments.running.orders import rulings, stopping, timing
+from tournaments.running.orders import rulings, sessions, stopping, timing
 from tournaments.running.orders.order import Order, Target
 
 ORDERS: dict[str, Callable[[Target], Order]] = {
     "start": timing.start,
+    "end-sales": sessions.end_sales,
     "delay": timing.delay,
     "pause": timing.pause,
     "resume": timing.resume,

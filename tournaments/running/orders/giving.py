@@ -22,15 +22,21 @@ class UnconfirmedError(NotAllowedError):
 
 
 def target(
-    event: Event, by: User, *, match_id: int | None = None, entry_id: int | None = None
+    event: Event,
+    by: User,
+    *,
+    match_id: int | None = None,
+    entry_id: int | None = None,
+    session_id: int | None = None,
 ) -> Target:
-    """Raises ObjectDoesNotExist for a table or an entry that is not this event's."""
+    """Raises ObjectDoesNotExist for a table, an entry or a session that is not this event's."""
     matches = Match.objects.filter(round__bracket=event.bracket).select_related("table", "round")
     return Target(
         event,
         by,
         None if match_id is None else matches.get(pk=match_id),
         None if entry_id is None else event.entries.get(pk=entry_id),
+        None if session_id is None else event.bracket.sessions.get(pk=session_id),
     )
 
 
@@ -51,6 +57,7 @@ def give(
     *,
     match_id: int | None = None,
     entry_id: int | None = None,
+    session_id: int | None = None,
     seen: str | None = None,
     token: UUID | None = None,
 ) -> Order | None:
@@ -58,7 +65,7 @@ def give(
     with changing(event_id) as event:
         if token and log.has_token(token):
             return None
-        aim = target(event, by, match_id=match_id, entry_id=entry_id)
+        aim = target(event, by, match_id=match_id, entry_id=entry_id, session_id=session_id)
         order = prepare(name, aim)
         if seen not in (None, order.fingerprint):
             raise UnconfirmedError("The event has moved on. Look at the order again.")

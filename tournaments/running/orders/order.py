@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from django import forms
 
 from accounts.models import User
-from bracket.models import Match
+from bracket.models import Match, Session
 from core.errors import NotAllowedError
 from tournaments.models import Entry, Event
 from tournaments.running import previews
@@ -21,6 +21,7 @@ class Target(NamedTuple):
     by: User
     match: Match | None = None
     entry: Entry | None = None
+    session: Session | None = None
 
 
 Answers = dict[str, Any]

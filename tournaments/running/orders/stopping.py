@@ -45,7 +45,7 @@ def share(target: Target) -> Order:
         with previews.trial(event) as copy, previews.prize_changes(copy, effect):
             endings.share_pool(copy, "Preview", target.by)
     else:  # A list of names would be too long to read, and out of date with the next hand.
-        pool = format_money(prize_pool.pool(event, terms.entered(event).count()))
+        pool = format_money(prize_pool.pool(event))
         effect.append(
             f"The pool is {pool}. Those still in split the prizes of the places that they take "
             "up. Any lower prizes go to those who went out last."

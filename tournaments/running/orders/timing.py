@@ -10,9 +10,11 @@ from bracket.rounds import draws, progress
 from core import clock
 from core.errors import NotAllowedError
 from tables import control
-from tournaments.events import editing, terms
+from tournaments.entries import placing
+from tournaments.events import editing, structure, terms
 from tournaments.models import Event
-from tournaments.running import chores, lifecycle
+from tournaments.running import chores, lifecycle, sales, timetable
+from tournaments.running.orders import sessions
 from tournaments.running.orders.order import Answers, Order, Target, require
 from tournaments.running.status import transition
 
@@ -20,7 +22,7 @@ Status = Event.Status
 
 
 def start(target: Target) -> Order:
-    """Whatever waits to start: registration, the event, or a round."""
+    """Whatever waits to start: registration, the event, a round or a session."""
     event = target.event
     require(not event.paused_at, "Resume the event first.")
     if event.status == Status.ANNOUNCED:
@@ -28,10 +30,12 @@ def start(target: Target) -> Order:
     if event.status in (Status.OPEN, Status.CLOSED):
         return _start_event(event)
     round_ = progress.current_round(event.bracket) if event.status == Status.RUNNING else None
-    if round_ and round_.status == Round.Status.SEATED:
-        return _start_dealing(round_)
-    if round_ and round_.status == Round.Status.NEXT:
+    if round_ and round_.status == Round.Status.NEXT and target.session is None:
         return _end_break(event, round_)
+    if round_ and (session := target.session or sessions.next_to_start(event, round_)):
+        return sessions.start(event, session)
+    if round_ and round_.status == Round.Status.SEATED:  # Nobody has reached it.
+        return sessions.start(event, round_.sessions.all()[0])
     raise NotAllowedError("Nothing is waiting to start.")
 
 
@@ -44,7 +48,26 @@ def _open_registration(event: Event) -> Order:
     return Order("Open registration now", "Opened registration", effect, carry_out, False)
 
 
+def _start_selling(event: Event) -> Order:
+    effect = ["Play begins, and sales go on. The first round and the rules are locked."]
+    if early := event.dealing.runs_by_the_clock:
+        effect.append("Players who expect the announced time may miss hands.")
+
+    def carry_out(answers: Answers) -> None:
+        if event.status == Status.OPEN:
+            lifecycle.close_registration(event)
+        event.closes_at = event.closes_at and min(event.closes_at, clock.now())
+        # A room that starts late keeps the times that its sessions were sold with.
+        is_timed = bool(structure.fixed_sessions(event)) and timetable.has_come(event.starts_at)
+        event.starts_at = event.starts_at if is_timed else clock.now()
+        lifecycle.start(event)
+
+    return Order("Start now", "Started the event", effect, carry_out, drastic=early)
+
+
 def _start_event(event: Event) -> Order:
+    if structure.is_sold(event):
+        return _start_selling(event)
     field, least = lifecycle.field_if_started(event), terms.least_field(event)
     how = "checked in" if event.dealing.has_desk else "entered"
     require(field >= least, f"It needs {least} players, and {counted(field, 'has', 'have')} {how}.")
@@ -72,15 +95,6 @@ def _start_event(event: Event) -> Order:
         lifecycle.start(event)
 
     return Order("Start now", "Started the event", effect, carry_out, drastic=early)
-
-
-def _start_dealing(round_: Round) -> Order:
-    def carry_out(answers: Answers) -> None:
-        round_.status = Round.Status.PLAYING
-        round_.save(update_fields=["status"])
-
-    effect = ["From here on, correcting an earlier result may reopen this round."]
-    return Order(f"Start dealing the {round_}", f"Started the {round_}", effect, carry_out, False)
 
 
 def _end_break(event: Event, round_: Round) -> Order:
@@ -127,12 +141,13 @@ def delay(target: Target) -> Order:
 def _delay_start(event: Event, length: timedelta) -> None:
     assert event.starts_at is not None
     editing.open_successor(event)  # Next week's event keeps the usual time.
-    if event.status == Status.CLOSED:
+    if event.status == Status.CLOSED and not structure.is_sold(event):
         event.closes_at = terms.closes_at(event)
-    elif event.closes_at:
+    elif event.closes_at and event.status != Status.CLOSED:
         event.closes_at += length
     event.starts_at = max(event.starts_at, clock.now()) + length
     event.bracket.rounds.filter(number=1).update(starts_at=event.starts_at)
+    placing.set_times(event)
 
 
 def pause(target: Target) -> Order:
@@ -158,6 +173,7 @@ def resume(target: Target) -> Order:
         round_ = progress.current_round(event.bracket)
         if round_ and (due := progress.next_due(round_)):
             progress.schedule(round_, due + (clock.now() - paused_at))
+        sales.put_off(event, clock.now() - paused_at)
         event.paused_at = None
         draws.resume(event.bracket)
         chores.add(event, Event.Chore.TABLES)

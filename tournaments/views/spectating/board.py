@@ -88,9 +88,12 @@ def build(
     wanted = {one.pk: windows[one.number] for one in rounds if tallies[one.number]}
     loaded = cards.load(overview.judge, wanted)
     seated = {overview.by_id[round_id].number: own for round_id, own in loaded.items()}
-    commitments = {one.number: one.commitment for one in rounds} or {
-        1: overview.event.bracket.commitment
-    }
+    commitments = {
+        one.round.number: one.commitment
+        for one in overview.event.bracket.sessions.filter(
+            number=1, round__isnull=False
+        ).select_related("round")
+    } or {1: overview.event.bracket.commitment}
     on_now = overview.current.number if overview.current and overview.event.has_begun else 0
     ended = overview.event.has_ended
 

@@ -16,7 +16,7 @@ from tables.models import Table
 _MATCH_FIELDS = ("pk", "round", "number", "finished", "counted_after")
 _TABLE_FIELDS = ("table__code", "table__status", "table__summary", "table__deadline")
 _BERTH_FIELDS = (
-    *("pk", "match", "route", "reseated", "seat", "chips", "place", "half_chips"),
+    *("pk", "match", "route", "moved", "seat", "chips", "place", "half_chips"),
     *("entrant__number", "entrant__user__name", "entrant__user__kind"),
     *("came_from", "came_from__round", "came_from__match__number"),
 )
@@ -113,7 +113,7 @@ def _row(
         goes=verdict.goes,
         tickets=verdict.tickets,
         mark=marks.get(berth["route"], ""),
-        reseated=berth["reseated"],
+        reseated=bool(berth["moved"]),
         came_from=berth["came_from"],
         origin=table_name(earlier, berth["came_from__match__number"]) if earlier else "",
     )

@@ -82,7 +82,7 @@ def seating_check(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     seated = round_ is not None and round_.is_seated
     context = {
         "subject": f"{event.name}: seating for the {round_.title if round_ else 'first'} round",
-        "commitment": (round_ or event.bracket).commitment,
+        "commitment": (round_.sessions.all()[0] if round_ else event.bracket).commitment,
         "proof_url": reverse("spectating:seating_proof", args=[slug, number]) if seated else "",
         "back_url": reverse("spectating:bracket", args=[slug]),
         "back": "Back to the bracket",
@@ -113,7 +113,9 @@ def draw_download(request: HttpRequest, slug: str, draw_id: int) -> HttpResponse
 @downloads.limited
 def seating_download(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     round_ = get_object_or_404(visible_event(request, slug).bracket.rounds, number=number)
-    return _download(f"{slug}-seating-{number}", lambda: proofs.seating_proof(round_))
+    return _download(
+        f"{slug}-seating-{number}", lambda: proofs.seating_proof(round_.sessions.all()[0])
+    )
 
 
 def _download(name: str, prove: Callable[[], dict[str, Any]]) -> HttpResponse:

@@ -44,7 +44,7 @@ class Overview:
     def pool(self) -> int:
         """A cancelled event keeps its entries, but has given their money back."""
         cancelled = self.event.status == Event.Status.CANCELLED
-        return 0 if cancelled else prize_pool.pool(self.event, self.players)
+        return 0 if cancelled else prize_pool.pool(self.event)
 
     @cached_property
     def tallies(self) -> dict[int, Tally]:

@@ -1,0 +1,104 @@
+"""What a running event does next by itself, and when. `running.rounds` does it."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from enum import Enum, auto
+from typing import NamedTuple
+
+from django.db.models import Count
+
+from bracket.models import Entrant, Round, Session
+from bracket.rounds import progress, sessions
+from core import clock
+from tournaments.events import structure, terms
+from tournaments.models import Event
+
+Status = Session.Status
+
+
+class What(Enum):
+    END_BREAK = auto()
+    SEAT_SESSION = auto()
+    OPEN_SESSION = auto()
+    END_SALES = auto()
+    END_ROUND = auto()
+    PAY_OUT = auto()
+
+
+class Step(NamedTuple):
+    at: datetime
+    what: What
+    round: Round | None = None
+    session: Session | None = None
+
+
+def next_step(event: Event) -> Step | None:
+    """None while it waits for its tables, or for the director."""
+    round_ = progress.current_round(event.bracket)
+    if round_ is None:
+        return Step(clock.now(), What.PAY_OUT)
+    if round_.status == Round.Status.NEXT:
+        due = progress.next_due(round_)
+        return Step(due, What.END_BREAK, round_) if due else None
+    if round_.status != Round.Status.PLAYING:
+        return None
+    return min(_in_play(event, round_), key=lambda step: step.at, default=None)
+
+
+def _in_play(event: Event, round_: Round) -> Iterator[Step]:
+    now, waiting = clock.now(), players_waiting(event, round_) if round_.is_sold else {}
+    if event.on_sale and (cut_off := _cut_off(event, round_, waiting)):
+        yield Step(cut_off, What.END_SALES, round_)
+    if step := _seating(event, round_, waiting) if waiting else None:
+        yield step
+    if event.dealing.runs_by_the_clock and (round_.has_sessions or round_.leaders):
+        yield from (Step(now, What.OPEN_SESSION, round_, one) for one in sessions.called(round_))
+    is_all_seated = not (event.on_sale or any(waiting.values()))
+    if is_all_seated and not round_.matches.filter(finished=False).exists():
+        yield Step(now, What.END_ROUND, round_)
+
+
+def players_waiting(event: Event, round_: Round) -> dict[Session, int]:
+    """Its sessions that are not seated, in order, each with how many are here for it."""
+    waiting = list(round_.sessions.filter(status=Status.WAITING))
+    entrants = Entrant.objects.filter(session__in=waiting, disqualified=False, withdrawn=False)
+    here = event.dealing.present(entrants).values_list("session").annotate(players=Count("pk"))
+    counts = dict(here.order_by())
+    return {session: counts.get(session.pk, 0) for session in waiting}
+
+
+def _is_sold_out(event: Event) -> bool:
+    return bool(event.capacity) and terms.attempts_sold(event) >= terms.capacity(event)
+
+
+def _cut_off(event: Event, round_: Round, waiting: dict[Session, int]) -> datetime | None:
+    if structure.fixed_sessions(event) and not waiting:
+        # With a time of its own, it is left open for as long as an empty seat can be taken.
+        undealt = round_.sessions.filter(status=Status.SEATED, matches__finished=False)
+        if event.sales_end_at is None or not undealt.exists():
+            return clock.now()
+    elif not any(waiting.values()) and _is_sold_out(event):
+        return clock.now()
+    return event.sales_end_at
+
+
+def _seating(event: Event, round_: Round, waiting: dict[Session, int]) -> Step | None:
+    now = clock.now()
+    if structure.has_heats(event):
+        no_more = not event.on_sale or _is_sold_out(event)
+        least = 1 if no_more else round_.table_rules.table_size
+        full = next((one for one, players in waiting.items() if players >= least), None)
+        if full and sessions.free_spot(round_, full.first_spot):
+            return Step(now, What.SEAT_SESSION, round_, full)
+        return None
+    session = next((one for one, players in waiting.items() if players or event.on_sale), None)
+    if session is None or session.starts_at is None:
+        return None
+    if not event.dealing.runs_by_the_clock:  # The start of the event is the order for the first.
+        is_first = session.number == 1 and session.starts_at == event.starts_at
+        return (
+            Step(now, What.SEAT_SESSION, round_, session) if is_first and waiting[session] else None
+        )
+    if event.tables_at_once and round_.matches.filter(finished=False).exists():
+        return None
+    return Step(session.starts_at, What.SEAT_SESSION, round_, session)
