@@ -8,14 +8,27 @@ from django.db import connection, models, transaction
 
 from accounts.bots import bot_users
 from benchmarks import staging
-from bracket.models import Berth, Bracket, Draw, Entrant, Match, Round
+from bracket.models import Berth, Bracket, Draw, Entrant, Match, Round, Session
 from core import clock
 from tables.models import Seat, Table
-from tournaments.models import Entry, Event
+from tournaments.models import Attempt, Entry, Event
 
 # A Series of this many is played at 17 tables.
 FIELD = 50
-COPIED: list[Any] = [Bracket, Event, Entrant, Entry, Round, Draw, Table, Seat, Match, Berth]
+COPIED: list[Any] = [
+    Bracket,
+    Event,
+    Entrant,
+    Entry,
+    Attempt,
+    Round,
+    Session,
+    Draw,
+    Table,
+    Seat,
+    Match,
+    Berth,
+]
 
 
 def last_keys() -> dict[Any, int]:

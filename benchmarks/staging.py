@@ -8,20 +8,23 @@ from django.db.models import F
 
 from accounts.models import User
 from bracket.models import Entrant
+from core import bulk
 from core.clock import ManualClock
 from tables.models import Seat, Table
 from tournaments.events import editing, terms
-from tournaments.models import Entry, Event
+from tournaments.models import Attempt, Entry, Event
 from tournaments.running import lifecycle
 
 
 def put_in(event: Event, users: Sequence[User], first_position: int = 1) -> None:
     """Enter them all at once, with no checks and no payment."""
     entrants = Entrant.objects.bulk_create(Entrant(user=user) for user in users)
-    Entry.objects.bulk_create(
+    entries = Entry.objects.bulk_create(
         Entry(event=event, user=one.user, entrant=one, status=Entry.Status.ENTERED, position=at)
         for at, one in enumerate(entrants, start=first_position)
     )
+    free = Attempt(buy_in=0, fee=0, tender=Attempt.Tender.WALLET)
+    bulk.append(free, ["entry_id"], [(entry.pk,) for entry in entries])
 
 
 def open_event(users: Sequence[User], clock: ManualClock, **settings: Any) -> Event:

@@ -93,6 +93,6 @@ def _result_problems(round_: Round) -> Iterator[str]:
     for one in berths:
         stored = (one.place, one.half_chips)
         if logged.get((one.table, one.entrant), stored) != stored:
-            yield f"entrant {one.entrant} has another place or stack than table {one.table} gave them"
+            yield f"entrant {one.entrant} has another place than table {one.table}, or stack"
         if one.fate != due[one.pk]:
             yield f"entrant {one.entrant}'s seat or tickets do not follow from table {one.table}"

@@ -5,7 +5,7 @@ from typing import Any
 
 from django.db.models import Max
 
-from bracket.models import Bracket, Entrant, Round, Session
+from bracket.models import Bracket, Draw, Entrant, Round, Session
 from bracket.planning.plans import RoundPlan
 from bracket.rounds import draws
 from core import bulk
@@ -44,24 +44,29 @@ def fix_plan(bracket: Bracket, plan: Sequence[RoundPlan], *, is_sold: bool = Fal
 
     Until the first round has ended it can be made again. Whatever stays keeps its seed.
     """
-    assert not bracket.rounds.filter(number__gt=1, sessions__arrivals__isnull=False).exists()
-    stored = {round_.number: round_ for round_ in bracket.rounds.all()}
-    bracket.rounds.filter(number__gt=len(plan)).delete()
-    rounds = []
-    for number, planned in enumerate(plan, start=1):
-        first = Round.Status.NEXT if number == 1 else Round.Status.WAITING
-        round_ = stored.get(number) or Round(bracket=bracket, number=number, status=first)
-        wanted = _as_stored(planned) | {"is_sold": is_sold and number == 1}
-        if not round_.pk or any(getattr(round_, name) != one for name, one in wanted.items()):
-            vars(round_).update(wanted)
-            round_.save()
-        if round_.is_sold:
-            bracket.sessions.filter(round=None).update(round=round_)
-        elif round_.status in (Round.Status.WAITING, Round.Status.NEXT):
-            _lay_out(bracket, round_, planned)
-        rounds.append(round_)
-    for round_ in rounds[1:]:
+    stored = list(bracket.rounds.all())
+    assert all(round_.awaits_players for round_ in stored[1:])
+    for round_ in stored[len(plan) :]:
+        round_.delete()
+    wanted = list(map(_as_stored, plan))
+    wanted[0]["is_sold"] = is_sold
+    for round_, fields in zip(stored, wanted, strict=False):
+        if any(getattr(round_, name) != value for name, value in fields.items()):
+            vars(round_).update(fields)
+            round_.save(update_fields=list(fields))
+    new = [Round(bracket=bracket, number=index + 1, **one) for index, one in enumerate(wanted)]
+    new[0].status = Round.Status.NEXT
+    rounds = stored[: len(plan)] + Round.objects.bulk_create(new[len(stored) :])
+    if is_sold:
+        bracket.sessions.filter(round=None).update(round=rounds[0])
+    _lay_out(bracket, list(zip(rounds, plan, strict=True))[is_sold:])
+    for round_ in rounds[1 : len(stored)]:
         draws.set_seats(round_, round_.drawn)
+    Draw.objects.bulk_create(
+        Draw(bracket=bracket, round=round_, seats=round_.drawn)
+        for round_ in rounds[len(stored) :]
+        if round_.drawn and round_.fill == Round.Fill.DRAW
+    )
 
 
 def _as_stored(planned: RoundPlan) -> dict[str, Any]:
@@ -78,13 +83,21 @@ def _as_stored(planned: RoundPlan) -> dict[str, Any]:
     } | {name: getattr(stage, name) for name in _OF_STAGE}
 
 
-def _lay_out(bracket: Bracket, round_: Round, planned: RoundPlan) -> None:
-    round_.sessions.filter(number__gt=len(planned.sessions)).delete()
-    stored = {session.number: session for session in round_.sessions.all()}
-    for number, tables in enumerate(planned.sessions, start=1):
-        session = stored.get(number) or Session(bracket=bracket, round=round_, number=number)
-        if (round_.number, number) == (1, 1):
-            session.seed = bracket.seed
-        if session.table_count != len(tables):
-            session.table_count = len(tables)
-            session.save()
+def _lay_out(bracket: Bracket, rounds: Sequence[tuple[Round, RoundPlan]]) -> None:
+    found = bracket.sessions.filter(round__in=[round_ for round_, _ in rounds])
+    stored = {(session.round_id, session.number): session for session in found}
+    new = []
+    for round_, planned in rounds:
+        for number, tables in enumerate(planned.sessions, start=1):
+            session = stored.pop((round_.pk, number), None)
+            if session is None:
+                new.append(
+                    Session(bracket=bracket, round=round_, number=number, table_count=len(tables))
+                )
+                new[-1].seed = bracket.seed if (round_.number, number) == (1, 1) else new[-1].seed
+            elif session.table_count != len(tables):
+                session.table_count = len(tables)
+                session.save(update_fields=["table_count"])
+    Session.objects.bulk_create(new)
+    for session in stored.values():
+        session.delete()

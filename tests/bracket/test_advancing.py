@@ -1,20 +1,21 @@
-from blackjack.randomness import Stream
 from bracket.rounds.advancing import (
     ON,
     OUT,
     WILDCARD_GAME,
     Contender,
     Finisher,
-    best_stacks,
-    fates,
+    PlayedTable,
+    Terms,
+    by_best_stack,
+    decide,
     shared_places,
 )
 
 
 def fates_of(places, cuts, *, forfeited=(), largest=5, lot=0):
     finishers = [Finisher(n, place, n in forfeited) for n, place in enumerate(places, start=1)]
-    found = fates(finishers, cuts, largest, Stream(bytes(32), f"lot-{lot}"))
-    return [tuple(found[finisher.id]) for finisher in finishers]
+    found = decide([PlayedTable(lot, finishers, bytes(32))], Terms(cuts, largest)).fates[lot]
+    return [found[finisher.id][:2] for finisher in finishers]
 
 
 def test_B7_third_holds_three_tickets_fourth_two_and_fifth_one():
@@ -48,7 +49,7 @@ def test_B3_best_stacks_come_from_the_next_placed_before_those_below_them():
         Contender(3, table=2, place=2, half_chips=100),
         Contender(4, table=2, place=3, half_chips=50),
     ]
-    assert best_stacks(contenders, 3, Stream(bytes(32), "best")) == [1, 3, 2]
+    assert dict(by_best_stack(contenders)) == {1: 1, 3: 2, 2: 3, 4: 4}
 
 
 def test_B9_equal_results_share_the_better_place():

@@ -179,7 +179,7 @@ def test_linking_entries_to_entrants_keeps_every_value(empty, site, vendor):
     assert len(database.query("SELECT id FROM bracket_entrant")) == len(before)
     if site == "play":
         [seating] = database.query(
-            'SELECT "rows" AS arrivals FROM bracket_arrivals ORDER BY round_id LIMIT 1'
+            'SELECT "rows" AS arrivals FROM bracket_arrivals ORDER BY session_id LIMIT 1'
         )
         arrivals = json.loads(seating["arrivals"]) if vendor == "sqlite" else seating["arrivals"]
         assert changes.FIRST_VALUE in arrivals[0]

@@ -11,7 +11,7 @@ from accounts import standing
 from accounts.bots import bot_users
 from benchmarks import staging
 from bracket.models import Arrivals, Berth, Draw, Entrant, Match, Round, Winners
-from bracket.rounds import seating
+from bracket.rounds.field import of_round
 from core import bulk, entropy
 from core.errors import NotAllowedError
 from tables import opening
@@ -152,7 +152,7 @@ def test_a_table_gathers_from_when_its_own_batch_is_stored(clock):
 
 def test_pages_tell_of_a_seating_that_is_under_way_and_keep_its_seed(clock, client, director):
     event = half_seated(clock)
-    root, seed = f"/events/{event.slug}/", Round.objects.first().seed
+    root, seed = f"/events/{event.slug}/", event.bracket.seed
     assert "The players are being seated." in client.get(f"{root}bracket/").text
     assert seed not in client.get(f"{root}rounds/1/proof.json").text
     client.force_login(still_to_seat(event).first().user)
@@ -195,7 +195,7 @@ def test_those_still_to_seat_come_as_they_stand_by_their_batch(clock, director):
 def test_a_disqualification_spoils_lots_that_are_not_stored_yet(clock, director):
     event = staged(clock, 24, 3, format="cruise")
     cheat = Berth.objects.filter(goes="on").first().entrant
-    field = len(seating.field_of(Round.objects.get(number=2)))
+    field = len(of_round(Round.objects.get(number=2)))
     with before_batch(1, lambda: order(event, director, "disqualify", entry_id=cheat.entry.pk)):
         go_to(event, clock, event.due_at)
     seated = Berth.objects.filter(round__number=2, out="")

@@ -13,6 +13,7 @@ from tests.support.counting import sqlite_steps, statements
 from tests.support.events import audit_problems, funded_users, make_event, pool_balance
 from tests.support.people import make_staff, make_user
 from tournaments.entries import entering
+from tournaments.events import terms
 from tournaments.imports import importing
 from tournaments.imports.reading import listing, people
 from tournaments.models import Entry, Event, Letter
@@ -33,13 +34,13 @@ def importer(event, count, by):
     return partial(importing.enter_all, event.pk, listed, read.labels, by=by)
 
 
-def test_an_entry_through_its_page_takes_23_statements(client):
+def test_an_entry_through_its_page_takes_24_statements(client):
     event, (first, user) = make_event(), funded_users(2)
     entering.enter(event.pk, first)
     client.force_login(user)
     made = statements(partial(client.post, f"/events/{event.slug}/enter/"))
     assert entering.find(event, user).status == "entered"
-    assert len(made) == 23
+    assert len(made) == 24
 
 
 def test_eight_entries_together_take_as_many_statements_as_one():
@@ -97,7 +98,7 @@ def test_those_who_left_are_imported_again_in_as_many_statements():
         for entry in event.entries.all():
             entering.withdraw(event.pk, entry.user)
         counts.append(len(statements(importer(event, size, staff))))
-        back = event.entries.filter(status="entered", payment__reversal=None).exclude(payment=None)
+        back = terms.attempts(event).filter(payment__reversal=None).exclude(payment=None)
         assert sorted(one.position for one in back) == list(range(size + 1, 2 * size + 1))
     assert counts[0] == counts[1]
     assert audit_problems() == []

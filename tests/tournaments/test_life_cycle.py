@@ -190,10 +190,10 @@ def test_a_stuck_event_holds_up_no_other_and_is_tried_again(clock, monkeypatch):
         enter_bots(event, 2)
     seat = seating.seat
 
-    def fail_for_one(round_, *rest):
-        if round_.bracket_id == broken.bracket_id:
+    def fail_for_one(session, *rest, **options):
+        if session.bracket_id == broken.bracket_id:
             raise KeyError("chips")
-        return seat(round_, *rest)
+        return seat(session, *rest, **options)
 
     with monkeypatch.context() as patch:
         patch.setattr(seating, "seat", fail_for_one)
@@ -206,7 +206,7 @@ def test_a_stuck_event_holds_up_no_other_and_is_tried_again(clock, monkeypatch):
 
 @pytest.mark.parametrize("outage", [OperationalError, InterfaceError])
 def test_an_event_is_not_stuck_because_the_database_was_away(clock, monkeypatch, outage):
-    def fail(*args):
+    def fail(*args, **options):
         raise outage("the connection is closed")
 
     event = make_event()

@@ -4,13 +4,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tournaments.money.prizes import WHOLE, default_shares, parse_shares, pool, prizes
+from tournaments.money.prizes import WHOLE, Place, default_shares, parse_shares, pool, prizes
 
-THREE_PLACES = [5_000, 3_000, 2_000]
+THREE_PLACES = [Place(share=share) for share in (5_000, 3_000, 2_000)]
 
 
 def test_M2_the_pool_is_the_buy_ins_or_the_guarantee():
-    assert [pool(entrants, 10_00, 75_00) for entrants in (7, 8)] == [75_00, 80_00]
+    assert [pool(entrants * 10_00, 0, 75_00) for entrants in (7, 8)] == [75_00, 80_00]
 
 
 def test_M3_default_shares_add_up_and_never_rise():
@@ -62,10 +62,26 @@ def test_M4_prizes(amount, places, expected):
 def test_M4_prizes_add_up_and_each_is_within_a_unit(amount, entrants, results):
     shares = default_shares(entrants)
     places = [1 + sum(other < own for other in results) for own in results]
-    paid = prizes(amount, shares, places)
+    paid = prizes(amount, [Place(share=share) for share in shares], places)
     assert sum(paid) == amount
     for place, prize in zip(places, paid, strict=True):
         tied = places.count(place)
         covered = sum(shares[place - 1 : place - 1 + tied])
         exact = Fraction(amount * covered, tied * sum(shares[: len(places)]))
         assert prize - int(exact) in ((0, 1) if covered else (0,))
+
+
+@pytest.mark.parametrize(
+    ("paid", "places", "unit", "expected"),
+    [
+        ([Place(600, 5_000), Place(300, 5_000)], [1, 2], 0, [650, 350]),
+        ([Place(2_000), Place(share=10_000)], [1, 2], 0, [2_000, 0]),
+        ([Place(item="A cup"), Place(101), Place(item="A cap")], [1, 2, 2], 0, [0, 51, 50]),
+        ([Place(share=10_000), Place(300)], [1], 0, [1_000]),
+        (THREE_PLACES, [1, 2, 3], 150, [550, 300, 150]),
+        (THREE_PLACES, [1, 3, 1], 150, [425, 150, 425]),
+    ],
+    ids=["amounts first", "short pool", "odd cent", "too few", "rounded", "rounded and shared"],
+)
+def test_E10_prizes(paid, places, unit, expected):
+    assert prizes(1_000, paid, places, unit) == expected

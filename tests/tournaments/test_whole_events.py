@@ -216,7 +216,7 @@ TAMPERINGS = [
     (lambda: Event.objects.get().bracket.rounds.update(seed="0" * 64), "its tables are not"),
     (lambda: Event.objects.get().entries.filter(place=2).update(place=1), "overall places"),
     (lambda: Event.objects.get().entries.filter(place=1).update(prize=1), "stored prizes"),
-    (lambda: Event.objects.update(locked_shares=[10_000]), "prizes in the ledger"),
+    (lambda: Event.objects.update(locked_prizes=[[0, 10_000]]), "prizes in the ledger"),
     (lambda: Event.objects.update(buy_in=1), "not one buy-in for each entry"),
     (lambda: Event.objects.update(status="cancelled"), "not everything was refunded"),
 ]

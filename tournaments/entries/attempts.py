@@ -64,7 +64,7 @@ def give_way(event: Event, attempt: Attempt) -> None:
 
 
 def refund_needless(event: Event, by: User | None = None) -> list[Entry]:
-    """Of those who have gained an onward seat since they bought again, by a ruling or correction."""
+    """Of those whom a ruling or a correction has sent on since they bought again."""
     if not event.reentry:
         return []
     through = Berth.objects.filter(entrant=OuterRef("pk"), round__number=1, round__leaders=0)

@@ -47,7 +47,7 @@ class _Request(NamedTuple):
     value: str
     despite_clashes: bool
     add_on: bool
-    session: int | None
+    session: int | None = None
 
 
 def find(event: Event, user: User) -> Entry | None:

@@ -161,7 +161,7 @@ class EventFileSerializer(_Strict, serializers.ModelSerializer[Event]):
 
 
 def read(data: object) -> dict[str, Any]:
-    """An event's settings, each checked by itself. `editing.check_settings` checks them together."""
+    """An event's settings, each checked by itself. `checked` checks them together."""
     if not isinstance(data, dict):
         raise BadFileError([("", "An event file is one JSON object.")])
     given = EventFileSerializer(data=data)

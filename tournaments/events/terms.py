@@ -153,7 +153,9 @@ def plan(event: Event, field: int) -> list[RoundPlan]:
 def current_plan(event: Event) -> list[RoundPlan]:
     """The stored plan, or until there is one, that for the advertised field (B1, E4)."""
     stored = rounds_of(event.bracket_id)
-    return list(map(_as_planned, stored)) if stored else plan(event, advertised_field(event))
+    if stored:
+        return list(map(_as_planned, stored))
+    return plan(event, planning_field(event, attempts_sold(event)))
 
 
 def _as_planned(one: Round) -> RoundPlan:

@@ -84,7 +84,7 @@ def _top_score(first: Round, numbers: Sequence[int]) -> tie_lots.Drawn | None:
 
 
 def award(event: Event, found: Due) -> None:
-    """Bring the stored ones into line. One that was handed over and is no longer due is owed back."""
+    """Bring the stored ones into line. One that is handed over but not due is owed back."""
     wanted = list(found.items)
     for item in Item.objects.filter(entry__event=event).order_by("owed_back", "pk"):
         alike = (

@@ -65,7 +65,7 @@ def _has_forfeited(entry: Entry) -> bool:
 
 
 def _is_refundable(event: Event, entry: Entry) -> bool:
-    """Their latest attempt, until its table deals. One who was never seated has missed the start."""
+    """Their latest attempt, until its table deals. One who was never seated has missed it."""
     if not event.has_begun:
         return True
     if entry.entrant.disqualified:

@@ -43,7 +43,8 @@ ANSWERS = {
 ORDER_ANSWERS = {
     **dict.fromkeys(["start", "pause", "announce", "ruling", "disqualify", "cancel"], OPENS),
     **dict.fromkeys(
-        ["delay", "resume", "pause-table", "resume-table", "refuse", "share"], TO_CONTROL
+        ["delay", "resume", "pause-table", "resume-table", "refuse", "share", "end-sales"],
+        TO_CONTROL,
     ),
 }
 MAY_LIST = {

@@ -7,7 +7,7 @@ from uuid import uuid4
 import pytest
 from django.utils.html import strip_tags
 
-from bracket.rounds import seating
+from bracket.rounds import field, seating
 from core import clock as site_clock
 from tables import opening
 from tables.models import Table
@@ -63,8 +63,8 @@ def test_a_bye_in_a_room_is_called_one(client, director):
 def test_an_online_bye_is_called_one_and_no_table_is_at_hand_0(client, director, clock):
     event = staged(clock, 10, 1, format="cruise")
     first = event.bracket.rounds.first()
-    arrivals = seating.in_order(seating.field_of(first))
-    gone = seating.drawn_tables(first, arrivals)[0][first.advance :]
+    arrivals = field.in_order(field.of_round(first))
+    gone = seating.drawn_tables(first.sessions.get(), arrivals)[0][first.advance :]
     event.bracket.entrants.filter(number__in=gone).update(withdrawn=True)
     go_to(event, clock, event.starts_at)
     for table in Table.objects.all():

@@ -66,9 +66,10 @@ def test_X5_each_seed_of_an_event_leaves_the_server_only_in_its_turn(client, clo
         paths = [path + end for path in paths for end in ("check/", "proof.json")]
         paths += ["bracket/", "screen/", *(f"draws/{one.pk}/" for one in draws)]
         sent = b"".join(client.get(root + path).content for path in paths).decode()
-        assert [one.seed in sent for one in rounds] == [one.is_seated for one in rounds]
+        sessions = [one.sessions.get() for one in rounds]
+        assert [one.seed in sent for one in sessions] == [one.is_seated for one in rounds]
         assert [one.seed in sent for one in draws] == [one.round.is_seated for one in draws]
-        assert all(one.commitment in sent for one in [*rounds, *draws])
+        assert all(one.commitment in sent for one in [*sessions, *draws])
         assert not any(table.seed in sent for table in Table.objects.all())
 
 
@@ -94,7 +95,7 @@ def test_an_in_person_seating_proves_its_seats_and_owns_up_to_a_correction(clien
 
     assert holds(client, f"/events/{event.slug}/rounds/1/")
     assert holds(client, f"/events/{event.slug}/rounds/2/")
-    proof = proofs.seating_proof(event.bracket.rounds.get(number=2))
+    proof = proofs.seating_proof(event.bracket.sessions.get(round__number=2))
     winner, *_, last = (one.entrant.number for one in results.berths_of(matches[0]))
     assert winner in proof["removed"]
     assert last in [one["id"] for one in proof["added"]]

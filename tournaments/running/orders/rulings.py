@@ -8,6 +8,7 @@ from bracket.rounds import leaving, whereabouts
 from core.errors import NotAllowedError
 from tournaments.events import terms
 from tournaments.models import Entry, Event
+from tournaments.money import owing
 from tournaments.running import chores, dropping, endings, previews
 from tournaments.running.orders.order import Answers, Order, Target, require
 
@@ -59,7 +60,7 @@ def refuse(target: Target) -> Order:
     require(event.status != Status.CANCELLED, "The event was cancelled.")
     require(not event.has_begun, "Play has begun. Disqualify the player instead.")
     effect = [f"{entry.user} is taken off the list, and cannot enter this event again."]
-    if entry.payment_id:
+    if owing.paid(entry).total:
         effect.append("What they paid is refunded. Cash is owed until the desk hands it back.")
     if terms.field_is_fixed(event):
         too_few = dropping.would_cancel(event)

@@ -54,7 +54,7 @@ def test_an_account_is_entered_untouched_and_undisclosed(desk):
     desk.confirm(previewed)
     user.refresh_from_db()
     assert (user.name, user.born, user.kind) == ("Secret Annie", date(1961, 7, 9), "player")
-    assert desk.entry("Secret Annie").payment.by == desk.user
+    assert desk.entry("Secret Annie").attempts.get().payment.by == desk.user
     assert ledger.wallet_balance(user) == 777_77
     assert "1961" not in desk.get("export").text
 
@@ -158,7 +158,7 @@ def test_the_shell_prints_rows_and_imports_as_the_director(desk, shell):
     assert desk.names() == []
     assert shell(LIST).startswith("Added 3, skipping 0")
     assert shell(LIST).startswith("Added 0, skipping 3")
-    assert desk.entry("Cy").payment.by == desk.event.director
+    assert desk.entry("Cy").attempts.get().payment.by == desk.event.director
 
 
 def test_which_events_take_an_import(shell):

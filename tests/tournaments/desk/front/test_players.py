@@ -133,5 +133,5 @@ def test_M5_between_rounds_each_row_has_its_own_players_offer(desk):
     desk.cash(desk.event.entries.get(user=buyer), "add_on")
     rows = desk.get("players").context["rows"]
     assert others
-    offered = {row.entry.user_id: row.offer.round_number for row in rows if row.offer}
+    offered = {row.entry.user_id: row.offers[0].round_number for row in rows if row.offers}
     assert offered == dict.fromkeys(others, 2)
