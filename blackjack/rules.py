@@ -3,9 +3,10 @@
 from collections.abc import Mapping
 from typing import Any, Literal, NamedTuple, get_args, get_origin, get_type_hints
 
-MAX_SEATS = 7
+MAX_SEATS = 8
 MAX_CHIPS = 1_000_000_000
 MAX_HANDS = 500
+MAX_LIMIT_CHANGES = 50
 
 
 class RulesError(ValueError):
@@ -13,6 +14,14 @@ class RulesError(ValueError):
         super().__init__(f"{setting} {reason}")
         self.setting = setting
         self.reason = reason
+
+
+class LimitsFrom(NamedTuple):
+    """The betting limits from this hand on (E16)."""
+
+    hand: int
+    min_bet: int
+    max_bet: int
 
 
 class Rules(NamedTuple):
@@ -56,6 +65,27 @@ class Rules(NamedTuple):
     tiebreak: Literal["extra_hands", "playoff"] = "extra_hands"
     add_on_chips: int = 100
     add_on_fee: int = 5
+    blackjack_pays: Literal["3:2", "2:1", "1:1"] = "3:2"
+    limits_from: tuple[LimitsFrom, ...] = ()
+    minutes: int = 0  # a round timer for real dealers, which the engine never reads
+
+    def on_hand(self, number: int) -> "Rules":
+        """These rules with that hand's limits, for good. A tie-break after it has them too."""
+        if not self.limits_from:
+            return self
+        begun = [limits for limits in self.limits_from if limits.hand <= max(number, 1)]
+        latest = begun[-1] if begun else self
+        return self._replace(min_bet=latest.min_bet, max_bet=latest.max_bet, limits_from=())
+
+    def least_to_stay(self, after_hand: int) -> int:
+        """With less, a player is broke (T1): the next hand's minimum, or else the last one's."""
+        return self.on_hand(min(after_hand + 1, self.hands)).min_bet
+
+    @property
+    def blackjack_odds(self) -> tuple[int, int]:
+        """What a blackjack wins, for what stake."""
+        wins, stake = self.blackjack_pays.split(":")
+        return int(wins), int(stake)
 
     def changed(self, changes: Mapping[str, object]) -> "Rules":
         """These rules with some settings replaced; raises RulesError if they cannot work."""
@@ -65,7 +95,7 @@ class Rules(NamedTuple):
         return {
             name: list(value) if isinstance(value, tuple) else value
             for name, value in self._asdict().items()
-        }
+        } | {"limits_from": [limits._asdict() for limits in self.limits_from]}
 
 
 SETTING_TYPES = get_type_hints(Rules)
@@ -90,6 +120,7 @@ RANGES: dict[str, tuple[int, int]] = {
     "late_penalty": (0, MAX_CHIPS),
     "add_on_chips": (0, MAX_CHIPS),
     "add_on_fee": (0, 1_000_000),
+    "minutes": (0, 1440),
 }
 
 
@@ -116,6 +147,8 @@ def _checked(name: str, value: object) -> Any:
     elif get_origin(kind) is Literal:
         if value not in get_args(kind):
             raise RulesError(name, f"must be one of {', '.join(get_args(kind))}")
+    elif name == "limits_from":
+        return _checked_limits(value)
     else:
         if not isinstance(value, list | tuple) or not all(
             type(number) is int and 1 <= number <= MAX_HANDS for number in value
@@ -125,6 +158,30 @@ def _checked(name: str, value: object) -> Any:
     return value
 
 
+def _checked_limits(value: object) -> tuple[LimitsFrom, ...]:
+    def refused(reason: str) -> RulesError:
+        return RulesError("limits_from", reason)
+
+    if not isinstance(value, list | tuple) or len(value) > MAX_LIMIT_CHANGES:
+        raise refused(f"must be a list of at most {MAX_LIMIT_CHANGES} changes of limits")
+    by_hand: dict[int, LimitsFrom] = {}
+    for item in value:
+        fields = item._asdict() if isinstance(item, LimitsFrom) else item
+        if not isinstance(fields, dict) or fields.keys() != set(LimitsFrom._fields):
+            raise refused("must give hand, min_bet and max_bet for each change, and nothing else")
+        for name, number in fields.items():
+            most = MAX_HANDS if name == "hand" else MAX_CHIPS
+            if type(number) is not int or not 1 <= number <= most:
+                raise refused(f"must give each {name} as a whole number from 1 to {most:,}")
+        limits = LimitsFrom(**fields)
+        if limits.hand in by_hand:
+            raise refused(f"names hand {limits.hand} twice")
+        if limits.max_bet < limits.min_bet:
+            raise refused(f"has a max_bet under its min_bet from hand {limits.hand}")
+        by_hand[limits.hand] = limits
+    return tuple(sorted(by_hand.values()))
+
+
 def _check_together(rules: Rules) -> None:
     if rules.max_bet < rules.min_bet:
         raise RulesError("max_bet", "cannot be under min_bet")
@@ -132,6 +189,15 @@ def _check_together(rules: Rules) -> None:
         raise RulesError("chips", "cannot be under min_bet: nobody could bet")
     if rules.min_bet % rules.bet_step:
         raise RulesError("min_bet", "must be a multiple of bet_step, or it could not be bet")
+    if rules.chips < rules.on_hand(1).min_bet:
+        raise RulesError("limits_from", "has a min_bet over chips on hand 1: nobody could bet")
+    for limits in rules.limits_from:
+        if limits.min_bet % rules.bet_step:
+            raise RulesError(
+                "limits_from",
+                f"has a min_bet from hand {limits.hand} that is no multiple of bet_step "
+                f"({rules.bet_step:,}), so it could not be bet",
+            )
     if rules.face_down_doubles != "never":
         if rules.player_hole_card:
             raise RulesError(

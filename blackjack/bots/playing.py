@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from functools import cache
 
-from blackjack.bots.race import Race
+from blackjack.bots.race import Race, blackjack_wins
 from blackjack.bots.strategy import basic_action
 from blackjack.cards import DECK, RANKS, VALUE, Card, total
 from blackjack.commands import Action, Move
@@ -28,7 +28,7 @@ def choose_play(
     offered = set(options)
     action = None
     if race.deciding and len(box["hands"]) == 1:
-        action = _move_for_need(race, box, cards, options)
+        action = _move_for_need(rules, race, box, cards, options)
         offered -= _moves_to_avoid(race, bet)
     action = action or basic_action(cards, up_card, offered, hit_soft_17=rules.hit_soft_17)
     if action is Action.DOUBLE:
@@ -47,14 +47,14 @@ def _surrender_is_enough(race: Race, bet: float, options: dict[str, OptionView])
 
 
 def _move_for_need(
-    race: Race, box: BoxView, cards: Sequence[Card], options: dict[str, OptionView]
+    rules: Rules, race: Race, box: BoxView, cards: Sequence[Card], options: dict[str, OptionView]
 ) -> Action | None:
     bet, rival = box["bet"] or 0, race.rival
     if _surrender_is_enough(race, bet, options):
         return Action.SURRENDER
     if "double" not in options or race.chips - bet > rival.low:
         return None
-    won = race.chips + bet * (1.5 if box["hands"][0]["blackjack"] else 1)
+    won = race.chips + (blackjack_wins(rules, bet) if box["hands"][0]["blackjack"] else bet)
     doubled = race.chips + bet + options["double"]["max"]
     points, soft = total(cards)
     only_chance = won <= rival.low < doubled

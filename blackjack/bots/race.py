@@ -40,15 +40,19 @@ def read_race(rules: Rules, table: TableView, seat: int) -> Race:
     else:
         seats = [view for view in table["seats"] if view["out"] is None]
     chips = _chips(table["seats"][seat - 1])
-    rivals = [_rival(rules, view) for view in seats if view["seat"] != seat]
-    rivals = rivals or [_rival(rules, table["seats"][seat - 1])]
+    now = rules.on_hand(table["hand"])
+    rivals = [_rival(now, view) for view in seats if view["seat"] != seat]
+    rivals = rivals or [_rival(now, table["seats"][seat - 1])]
     stage = tiebreak or table
     hands_left = stage["hands"] - stage["hand"] + 1
     removal = None if tiebreak else _hands_to_removal(table)
     if removal is not None and removal < hands_left:
         return Race(seat, chips, removal, False, _nth_best(rivals, len(rivals)))
     # With several cuts, play for the best one that is still within reach.
-    reach = chips + min(chips, rules.max_bet) * hands_left
+    reach = chips + min(chips, now.max_bet) * hands_left
+    if rules.limits_from and not tiebreak:
+        to_come = range(table["hand"], table["hands"] + 1)
+        reach = chips + sum(min(chips, rules.on_hand(number).max_bet) for number in to_come)
     marks = [_nth_best(rivals, cut) for cut in stage["cuts"] or [1] if cut <= len(rivals)]
     mark = next((mark for mark in marks if mark.low < reach), marks[-1])
     return Race(seat, chips, hands_left, True, mark)
@@ -79,10 +83,15 @@ def _rival(rules: Rules, view: SeatView) -> Rival:
     if bet is None:  # Secret, or still to bet: they may go either way.
         most = min(chips, rules.max_bet)
         return Rival(chips, chips - rules.min_bet, chips + most, chips + min(chips, 2 * most))
-    return _with_known_bet(chips, bet, box)
+    return _with_known_bet(rules, chips, bet, box)
 
 
-def _with_known_bet(chips: float, bet: float, box: BoxView) -> Rival:
+def blackjack_wins(rules: Rules, bet: float) -> float:
+    wins, stake = rules.blackjack_odds
+    return bet * wins / stake
+
+
+def _with_known_bet(rules: Rules, chips: float, bet: float, box: BoxView) -> Rival:
     low = high = chips - (box["insurance"] or 0)
     still_to_play = not box["hands"]
     for hand in box["hands"]:
@@ -91,7 +100,7 @@ def _with_known_bet(chips: float, bet: float, box: BoxView) -> Rival:
         if hand["ending"] == "surrendered":
             low, high = low - stake / 2, high - stake / 2
         elif hand["blackjack"]:
-            low, high = low + stake * 1.5, high + stake * 1.5
+            low, high = low + blackjack_wins(rules, stake), high + blackjack_wins(rules, stake)
         elif (hand["total"] or 0) > 21:
             low, high = low - stake, high - stake
         else:

@@ -6,9 +6,8 @@ from blackjack.events import Log
 from blackjack.hand import dealing
 from blackjack.hand.state import Box, Dealt, Ending, Hand, Holding, Lie, Outcome, Phase
 
-# What each outcome wins, in halves of the stake.
+# What each outcome but a blackjack wins, in halves of the stake.
 _PAYS = {
-    Outcome.BLACKJACK: 3,
     Outcome.WIN: 2,
     Outcome.PUSH: 0,
     Outcome.SURRENDER: -1,
@@ -74,7 +73,10 @@ def _settle_box(hand: Hand, box: Box) -> Box:
     holdings = []
     for holding in box.holdings:
         outcome = _outcome(hand, holding)
-        net += (box.bet + holding.doubled) * _PAYS[outcome] // 2
+        wins, stake = (
+            hand.rules.blackjack_odds if outcome is Outcome.BLACKJACK else (_PAYS[outcome], 2)
+        )
+        net += (box.bet + holding.doubled) * wins // stake
         face_up = tuple(Dealt(dealt.card, Lie.UP) for dealt in holding.cards)
         holdings.append(holding._replace(cards=face_up, outcome=outcome))
     return box._replace(holdings=tuple(holdings), net=net)

@@ -91,7 +91,7 @@ class Box(NamedTuple):
 
 @often_replaced
 class Hand(NamedTuple):
-    rules: Rules
+    rules: Rules  # with the limits of this hand
     shoe: Shoe
     boxes: tuple[Box, ...]  # in playing order
     first_bettor: int  # an index into boxes

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple, TypeVar
 
 from blackjack.cards import KNOCKOUT, VALUE, Card
-from blackjack.chips import Halves, halves
+from blackjack.chips import Halves
 from blackjack.commands import Move, MoveSyntaxError, parse_move
 from blackjack.formats import FORMATS, default_rules
 from blackjack.rules import FIRST_SETTINGS, MAX_SEATS, Rules, RulesError, rules_from
@@ -42,15 +42,14 @@ class Script(NamedTuple):
 def read_script(data: object) -> Script:
     fields = _object(data, "script", _SCRIPT_FIELDS)
     rules = _rules(fields)
-    stacks = _stacks(fields, rules)
+    first_hand = _whole(fields.get("first_hand", 1), "first_hand", rules.hands)
+    stacks = _stacks(fields, rules.on_hand(first_hand))
     cuts = _list(fields.get("cuts", [1]), "cuts", lambda cut, at: _whole(cut, at, MAX_SEATS))
-    if not cuts:
-        raise ScriptError("cuts", "must name at least one place")
     return Script(
         rules,
         stacks,
         cuts,
-        first_hand=_whole(fields.get("first_hand", 1), "first_hand", rules.hands),
+        first_hand=first_hand,
         button=_whole(fields.get("button", 1), "button", len(stacks)),
         hands=_list(
             fields.get("hands", []), "hands", lambda hand, at: _hand(hand, at, rules, len(stacks))
@@ -78,7 +77,9 @@ def _stacks(fields: dict[str, object], rules: Rules) -> tuple[Halves, ...]:
     if "chips" not in fields:
         if "seats" not in fields:
             raise ScriptError("script", "needs seats or chips")
-        return (halves(rules.chips),) * _whole(fields["seats"], "seats", MAX_SEATS)
+        return (_stack(rules.chips, "rules.chips", rules),) * _whole(
+            fields["seats"], "seats", MAX_SEATS
+        )
     stacks = _list(fields["chips"], "chips", lambda stack, at: _stack(stack, at, rules))
     if not 1 <= len(stacks) <= MAX_SEATS:
         raise ScriptError("chips", f"must list 1 to {MAX_SEATS} stacks")

@@ -38,7 +38,7 @@ def start_hand(table: Table, absent: frozenset[int], log: Log) -> Table:
         for player in contest.clockwise_from(contest.button)
         if table.tiebreak or not attendance.is_late(table.rules, player)
     ]
-    return table._replace(hand=play.begin(table.rules, shoe, boxes, log))
+    return table._replace(hand=play.begin(table.rules_in_force, shoe, boxes, log))
 
 
 def _turn_to_next_hand(contest: Contest) -> Contest:
@@ -64,7 +64,9 @@ def finish_hand(table: Table, hand: Hand, log: Log) -> Table:
         tiebreak=table.tiebreak is not None,
         chips=chips,
     )
-    minimum = halves(table.rules.min_bet)
+    minimum = halves(
+        hand.rules.min_bet if table.tiebreak else table.rules.least_to_stay(contest.hand_number)
+    )
     leavers = {player.seat: Exit.BROKE for player in contest.remaining if player.chips < minimum}
     forfeiting = _forfeiting(table)
     if table.tiebreak:

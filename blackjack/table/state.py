@@ -119,6 +119,11 @@ class Table(NamedTuple):
         return self.tiebreak.contest if self.tiebreak else self.main
 
     @property
+    def rules_in_force(self) -> Rules:
+        """With the limits of the last ordinary hand started, which a tie-break keeps (T9)."""
+        return self.rules.on_hand(self.main.hand_number)
+
+    @property
     def open_hand(self) -> Hand | None:
         hand = self.hand
         return hand if hand and hand.phase is not _SETTLED else None

@@ -9,7 +9,7 @@ FRESH_STACK_BETS = 20
 
 
 def start(table: Table, tie: Rank, log: Log, *, for_lowest: bool) -> Table:
-    rules, first = table.rules, tie.players[0]
+    rules, first = table.rules_in_force, tie.players[0]
     repeat = bool(first.tiebreak_places)
     stack, hands = halves(FRESH_STACK_BETS * rules.min_bet), len(tie.players)
     if rules.tiebreak == "extra_hands":

@@ -48,9 +48,10 @@ class Placing(NamedTuple):
 
 def largest_stack(start: Halves, rules: Rules, hands: int) -> Halves:
     """No play can beat this: each hand is a blackjack, or is split and doubled to the limit."""
-    stack, max_bet = start, halves(rules.max_bet)
-    for _ in range(hands):
-        stack += max(min(stack, max_bet) * 3 // 2, min(stack, 2 * MAX_HOLDINGS * max_bet))
+    stack, (wins, stake) = start, rules.blackjack_odds
+    for number in range(1, hands + 1):
+        max_bet = halves(rules.on_hand(number).max_bet)
+        stack += max(min(stack, max_bet) * wins // stake, min(stack, 2 * MAX_HOLDINGS * max_bet))
     return stack
 
 
@@ -58,9 +59,27 @@ def with_broke_marked(lines: Sequence[SeatScore], rules: Rules, hand: int) -> li
     """A stack under the minimum bet is out, whether or not the scorekeeper said so (T1)."""
     return [
         line._replace(out=Exit.BROKE, left_after=line.left_after or hand)
-        if not line.out and line.half_chips < halves(rules.min_bet)
+        if not line.out and line.half_chips < halves(rules.least_to_stay(hand))
         else line._replace(left_after=line.left_after if line.out else None)
         for line in lines
+    ]
+
+
+def last_hand(lines: Sequence[SeatScore], rules: Rules, cuts: Sequence[int]) -> int:
+    """The hand that ended the table: an early one, if it came down to its smallest cut (T5)."""
+    if sum(not line.out for line in lines) > min(cuts, default=0):
+        return rules.hands
+    return max((line.left_after or 0 for line in lines if line.out), default=0) or rules.hands
+
+
+def with_result_marked(
+    lines: Sequence[SeatScore], rules: Rules, cuts: Sequence[int]
+) -> list[SeatScore]:
+    """A table that ended early never reached the limits of its later hands."""
+    least = halves(rules.least_to_stay(last_hand(lines, rules, cuts)))
+    return [
+        marked if line.out or line.half_chips < least else line._replace(left_after=None)
+        for line, marked in zip(lines, with_broke_marked(lines, rules, rules.hands), strict=True)
     ]
 
 
@@ -82,14 +101,18 @@ def place(lines: Sequence[SeatScore], rules: Rules, cuts: Sequence[int]) -> Plac
             contest = contest.with_players(
                 [one._replace(tiebreak_places=(played_off[one.seat] or 0,)) for one in rank.players]
             )
-    ranks = ranking(contest)
+    ranks, at_the_end = ranking(contest), rules.on_hand(last_hand(lines, rules, cuts))
     return Placing(
         {player.seat: rank.place for rank in ranks for player in rank.players},
-        [_tie(rank, rules) for rank in ranks if rank.cuts],
+        [
+            _tie(rank, at_the_end, name_limits=bool(rules.limits_from))
+            for rank in ranks
+            if rank.cuts
+        ],
     )
 
 
-def _tie(rank: Rank, rules: Rules) -> Tie:
+def _tie(rank: Rank, rules: Rules, *, name_limits: bool) -> Tie:
     hands, tied_stack = len(rank.players), rank.players[0].chips
     fresh = halves(FRESH_STACK_BETS * rules.min_bet)
     if rules.tiebreak == "playoff":
@@ -99,5 +122,7 @@ def _tie(rank: Rank, rules: Rules) -> Tie:
         stack = tied_stack if tied_stack >= halves(rules.min_bet) else fresh
         deal = f"Deal {hands} extra hands, from {as_text(stack)} chips each."
         again = "Those still tied go on one hand at a time."
+    if name_limits:
+        deal += f" Bets are from {rules.min_bet:,} to {rules.max_bet:,}."
     first = "The first of them after the last button bets first."
     return Tie([player.seat for player in rank.players], rank.place, f"{deal} {first} {again}")

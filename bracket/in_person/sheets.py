@@ -45,7 +45,7 @@ def lines_of(berths: Sequence[Berth]) -> list[SeatScore]:
 def placing(match: Match, lines: Sequence[SeatScore]) -> scoring.Placing:
     rules = match.table_rules
     _check_sheet(match, lines, rules.hands)
-    return scoring.place(scoring.with_broke_marked(lines, rules, rules.hands), rules, match.cuts)
+    return scoring.place(_marked(match, lines, None), rules, match.cuts)
 
 
 def is_barred(match: Match, berth: Berth) -> bool:
@@ -100,9 +100,14 @@ def already_has(match: Match, lines: Sequence[SeatScore], after_hand: int | None
     """Whether just this count, or without a hand just this result, is the one stored."""
     if match.finished != (after_hand is None) or after_hand not in (None, match.counted_after):
         return False
-    rules = match.table_rules
-    marked = scoring.with_broke_marked(lines, rules, after_hand or rules.hands)
-    return marked == lines_of(results.berths_of(match))
+    return _marked(match, lines, after_hand) == lines_of(results.berths_of(match))
+
+
+def _marked(match: Match, lines: Sequence[SeatScore], after_hand: int | None) -> list[SeatScore]:
+    """A count, or without a hand a result, as it is stored."""
+    if after_hand:
+        return scoring.with_broke_marked(lines, match.table_rules, after_hand)
+    return scoring.with_result_marked(lines, match.table_rules, match.cuts)
 
 
 def _check_sheet(match: Match, lines: Sequence[SeatScore], hand: int) -> None:
@@ -112,13 +117,16 @@ def _check_sheet(match: Match, lines: Sequence[SeatScore], hand: int) -> None:
     for line in lines:
         if line.out and (line.left_after or 0) > hand:
             raise NotAllowedError(f"Seat {line.seat} cannot have left later than hand {hand}.")
-        if line.out == Exit.BROKE and line.half_chips >= halves(rules.min_bet):
+        least = rules.least_to_stay(line.left_after or hand)
+        if line.out == Exit.BROKE and line.half_chips >= halves(least):
             raise NotAllowedError(
                 f"Seat {line.seat} is marked as broke, but has enough for the minimum bet."
             )
 
 
-def _fill_in(match: Match, version: int, lines: Sequence[SeatScore], hand: int) -> list[Berth]:
+def _fill_in(
+    match: Match, version: int, lines: Sequence[SeatScore], hand: int | None
+) -> list[Berth]:
     if not dealing.of(match.round.bracket).uses_score_sheets:
         raise NotAllowedError("An online table's result comes from its own log.")
     check_not_overtaken(match, version, correcting=True)
@@ -128,12 +136,11 @@ def _fill_in(match: Match, version: int, lines: Sequence[SeatScore], hand: int) 
         raise NotAllowedError("This round waits for its new draw, which may change the table.")
     if match.round.status == Round.Status.SEATING or not match.session.is_seated:
         raise NotAllowedError("This round is still being seated. Try again in a moment.")
-    _check_sheet(match, lines, hand)
+    _check_sheet(match, lines, hand or match.table_rules.hands)
     if newly_disqualified(match, lines):
         raise NotAllowedError(ONLY_BY_ORDER)
     berths = results.berths_of(match)
-    marked = scoring.with_broke_marked(lines, match.table_rules, hand)
-    by_seat = {line.seat: line for line in marked}
+    by_seat = {line.seat: line for line in _marked(match, lines, hand)}
     if len(lines) != len(berths) or by_seat.keys() != {berth.seat for berth in berths}:
         raise NotAllowedError("The sheet must have one line for each seat of this table.")
     for berth in berths:
@@ -162,7 +169,7 @@ def record_count(match: Match, version: int, lines: Sequence[SeatScore], hand: i
 
 def record_result(match: Match, version: int, lines: Sequence[SeatScore]) -> None:
     """Raises TieError while a tie across a cut has not been played off."""
-    berths = _fill_in(match, version, lines, match.table_rules.hands)
+    berths = _fill_in(match, version, lines, None)
     places, ties = placing(match, lines_of(berths))
     if ties:
         raise TieError(ties)

@@ -12,13 +12,14 @@ from bracket.rounds import advancing, fates, field, seating
 
 def rules_for(rules: Rules, players: int, tied_half_chips: int) -> Rules:
     """As a tie-break inside a table has them. Half a chip is left behind by all alike."""
+    rules = rules.on_hand(rules.hands)
     keeps_stack = rules.tiebreak == "extra_hands" and tied_half_chips >= halves(rules.min_bet)
     stack = tied_half_chips // 2 if keeps_stack else FRESH_STACK_BETS * rules.min_bet
     none = ("secret_bets", "power_chips", "knockout_cards", "late_penalty", "add_on_chips")
     never = ("long_hands", "count_after", "elimination_hands")
     return rules.changed(
         {"chips": min(stack, MAX_CHIPS), "hands": players, "seconds": rules.long_seconds}
-        | dict.fromkeys(none, 0)
+        | dict.fromkeys((*none, "minutes"), 0)
         | dict.fromkeys(never, ())
     )
 

@@ -34,7 +34,9 @@ def restore(snapshot: dict[str, Any], opening: Live) -> Live:
             f"This table was stored by a newer release (format {snapshot['version']})."
         )
     live: Live = _restore(Live, snapshot["live"], opening)
-    return live
+    if hand := live.table.hand:
+        hand = hand._replace(rules=live.table.rules_in_force)
+    return live._replace(table=live.table._replace(hand=hand))
 
 
 def _dump(value: Any) -> Any:

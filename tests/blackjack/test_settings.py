@@ -43,6 +43,9 @@ DEFAULTS = {
     "tiebreak": ("extra_hands", "playoff", "playoff", "playoff"),
     "add_on_chips": (100, 0, 0, 0),
     "add_on_fee": (5, 0, 0, 0),
+    "blackjack_pays": ("3:2", "3:2", "3:2", "3:2"),
+    "limits_from": ([], [], [], []),
+    "minutes": (0, 0, 0, 0),
 }
 
 

@@ -6,11 +6,11 @@ from typing import Any, Literal, get_args, get_origin
 
 from django import forms
 
-from blackjack.rules import RANGES, SETTING_TYPES, Rules
+from blackjack.rules import RANGES, SETTING_TYPES, LimitsFrom, Rules
 from tournaments.events.rule_text import in_words
 
 _TEXTS = {
-    "table_size": ("Seats at a table", "Two to seven."),
+    "table_size": ("Seats at a table", "Two to eight."),
     "chips": ("Starting chips", "Fresh for each round."),
     "min_bet": ("Minimum bet", "A player with less is out."),
     "max_bet": ("Maximum bet", "Doubles and splits may go above it."),
@@ -49,7 +49,16 @@ _TEXTS = {
     "tiebreak": ("Tie-break", "Extra hands from the tied stack, or a playoff with fresh ones."),
     "add_on_chips": ("Add-on chips", "Offered once before each round; 0 for no add-on."),
     "add_on_fee": ("Add-on fee", "In whole units of money. It goes to the dealers."),
+    "blackjack_pays": ("Blackjack pays", "What a blackjack wins for its bet."),
+    "limits_from": (
+        "Limits change",
+        "The hand, then the minimum and maximum bet from it on. "
+        "Such as 11: 10-200; 16: 25-500; or none.",
+    ),
+    "minutes": ("Round timer", "With real dealers: minutes on the big screen; 0 for no timer."),
 }
+_AMOUNT = r"([0-9]{1,3}(?:,[0-9]{3}){1,3}|[0-9]{1,10})"
+_LIMITS = re.compile(rf"(?:from )?(?:hand )?([0-9]{{1,3}}) ?: ?{_AMOUNT} ?(?:-|to) ?{_AMOUNT}")
 
 
 class HandsField(forms.CharField):
@@ -74,7 +83,34 @@ class HandsField(forms.CharField):
         return hands
 
 
-def _field(name: str, usual: str) -> forms.Field:
+class LimitsField(forms.CharField):
+    def prepare_value(self, value: Any) -> Any:
+        if not isinstance(value, list | tuple):
+            return value
+        changes = (LimitsFrom(**one) if isinstance(one, dict) else one for one in value)
+        return "; ".join(f"{hand}: {least}-{most}" for hand, least, most in changes) or "none"
+
+    def has_changed(self, initial: Any, data: Any) -> bool:
+        return super().has_changed(self.prepare_value(initial), data)
+
+    def clean(self, value: Any) -> list[dict[str, int]] | None:
+        text = " ".join(super().clean(value).lower().replace("–", "-").split())
+        if text in ("", "none"):
+            return [] if text else None
+        changes = []
+        for part in re.split(r" ?(?:; ?|, )", text.strip(" ,;")):
+            found = _LIMITS.fullmatch(part)
+            if found is None:
+                raise forms.ValidationError(
+                    f"“{part}” is not a hand with its limits, like 11: 10-200."
+                )
+            numbers = (int(number.replace(",", "")) for number in found.groups())
+            changes.append(LimitsFrom(*numbers)._asdict())
+        return changes
+
+
+def _field(name: str, usual_value: object) -> forms.Field:
+    usual = in_words(usual_value)
     kind, (label, help_text) = SETTING_TYPES[name], _TEXTS[name]
     common: dict[str, Any] = {"label": label, "help_text": help_text, "required": False}
     if kind is bool or get_origin(kind) is Literal:
@@ -90,13 +126,17 @@ def _field(name: str, usual: str) -> forms.Field:
         least, most = RANGES[name]
         widget = forms.NumberInput({"placeholder": usual})
         return forms.IntegerField(min_value=least, max_value=most, widget=widget, **common)
+    if name == "limits_from":
+        field = LimitsField(max_length=1500, **common)
+        field.widget.attrs["placeholder"] = field.prepare_value(usual_value)
+        return field
     return HandsField(max_length=200, widget=forms.TextInput({"placeholder": usual}), **common)
 
 
 def rule_fields(prefix: str, usual: Rules, changes: Mapping[str, Any]) -> dict[str, forms.Field]:
     fields = {}
     for name, value in usual._asdict().items():
-        fields[prefix + name] = field = _field(name, in_words(value))
+        fields[prefix + name] = field = _field(name, value)
         field.initial = changes.get(name)
     return fields
 

@@ -130,7 +130,7 @@ def _submit(
     seen = fingerprint(map(repr, lines))
     if step != "save" or request.POST.get("seen") != seen:
         rules = match.table_rules
-        marked = scoring.with_broke_marked(lines, rules, rules.hands)
+        marked = scoring.with_result_marked(lines, rules, match.cuts)
         ranked = sorted(
             (
                 (

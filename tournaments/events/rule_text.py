@@ -4,7 +4,7 @@ from typing import Any
 
 from django.utils.text import get_text_list
 
-from blackjack.rules import Rules
+from blackjack.rules import LimitsFrom, Rules
 from blackjack.wording import counted
 from bracket.planning import plans
 from tournaments.events import terms
@@ -181,6 +181,8 @@ def _online(rules: Rules, said: Said) -> None:
 def in_words(value: object) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
+    if isinstance(value, dict) and value.keys() == set(LimitsFrom._fields):
+        return "{min_bet}-{max_bet} from hand {hand}".format_map(value)
     if isinstance(value, list | tuple):
-        return ", ".join(map(str, value)) or "none"
+        return ", ".join(map(in_words, value)) or "none"
     return str(value).replace("_", " ")

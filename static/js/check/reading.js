@@ -1,7 +1,7 @@
 // Makes sure that a file is a proof, and small enough to check, before any work is done on it.
 export const MOST_BYTES = 64 * 2 ** 20;
 const MOST_PLAYERS = 100_000;
-const MOST_SEATS = 7;
+const MOST_SEATS = 8;
 const MOST_CARDS = 200_000;
 
 export class ProofError extends Error {}
