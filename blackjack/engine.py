@@ -29,11 +29,16 @@ def open_table(
     cuts: Sequence[int] = (1,),
     button: int = 1,
     first_hand: int = 1,
+    extra_power_chips: Sequence[int] = (),
 ) -> Table:
-    """A table that waits for its first hand, or is over at once if it is a bye."""
+    """A table that waits for its first hand, or is over at once if it is a bye.
+
+    `extra_power_chips` are those that each seat has bought (E15), if any has.
+    """
+    seats = zip(stacks, extra_power_chips or [0] * len(stacks), strict=True)
     players = tuple(
-        Player(seat, stack, rules.secret_bets, rules.power_chips, came=first_hand > 1)
-        for seat, stack in enumerate(stacks, start=1)
+        Player(seat, stack, rules.secret_bets, rules.power_chips + extra, came=first_hand > 1)
+        for seat, (stack, extra) in enumerate(seats, start=1)
     )
     main = Contest(players, tuple(sorted(set(cuts))), first_hand - 1, rules.hands, button)
     return between_hands.move_on(Table(rules, main, shoe), Log())

@@ -62,7 +62,7 @@ class CentreView(TypedDict):
     phase: str  # a hand's phase, "waiting" before the first hand, or "over"
     hand: int
     hands: int
-    cuts: list[int]
+    cuts: list[int]  # none on a leaderboard
     button: int
     next_elimination: int | None
     knockout_live: bool  # a Knockout Card could still take somebody

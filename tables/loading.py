@@ -54,13 +54,15 @@ def opening(table: Table, seats: list[Seat]) -> Live:
     key, rules = table_key(table, seats), table.full_rules
     numbered = {seat.number: seat for seat in seats if seat.number}
     bots = frozenset(number for number, seat in numbered.items() if seat.user.is_bot)
+    in_order = [numbered[number] for number in sorted(numbered)]
     game = engine.open_table(
         rules,
-        [halves(numbered[number].chips) for number in sorted(numbered)],
+        [halves(seat.chips) for seat in in_order],
         first_shoe(key, rules),
         cuts=table.cuts,
         button=lots.draw_button(key, rules, len(seats)),
         first_hand=table.first_hand,
+        extra_power_chips=[seat.extra_power_chips for seat in in_order],
     )
     for number, seat in sorted(numbered.items()):
         if seat.forfeited and not game.over:

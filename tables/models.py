@@ -48,6 +48,13 @@ class Table(Seeded):
     format = models.CharField(max_length=20)
     rules = models.JSONField()
     cuts = models.JSONField()
+    goal = models.CharField(
+        max_length=60,
+        blank=True,
+        default="",
+        db_default="",
+        help_text="What is played for, where the cuts alone do not say.",
+    )
     first_hand = models.PositiveSmallIntegerField(default=1)
     pace = models.FloatField()
 
@@ -113,6 +120,9 @@ class Seat(models.Model):
     disqualified = models.BooleanField(default=False, help_text="By the director, at any time.")
     reason = models.TextField(blank=True, help_text="For disqualifying. Only the player sees it.")
     chips = models.PositiveBigIntegerField(help_text="Whole chips at the start.")
+    extra_power_chips = models.PositiveSmallIntegerField(
+        default=0, db_default=0, help_text="Bought, on top of those that the rules give."
+    )
     number = models.PositiveSmallIntegerField(null=True, help_text="Drawn as play begins.")
 
     place = models.PositiveSmallIntegerField(null=True)

@@ -17,9 +17,11 @@ def choose_bet(race: Race, offer: OptionView, dice: Random) -> Move:
         wanted = _deciding_bet(race, least, step)
     elif race.chips > race.rival.chips:
         wanted = _leading_bet(race, least, step, dice)
+    elif race.for_a_score:
+        wanted = _bold_bet(race, step, dice)
     else:
         wanted = _trailing_bet(race, least, step, dice)
-    if race.chips - wanted < least:  # What would be left could not be bet anyway.
+    if race.chips - wanted < race.least_to_stay:  # What would be left could not be bet anyway.
         wanted = most
     amount = max(least, min(most, wanted - wanted % step))
     secret = offer["secret"] and _worth_hiding(race, amount)
@@ -62,6 +64,14 @@ def _trailing_bet(race: Race, least: float, step: float, dice: Random) -> float:
     if race.hands_left > SHADOW_HANDS:
         return min(catch_up, race.chips / 3)
     return catch_up
+
+
+def _bold_bet(race: Race, step: float, dice: Random) -> float:
+    """Every hand favours the dealer, so a few large bets reach a score more often than many."""
+    catch_up = _bet_to_pass(race, race.rival.chips, step)
+    if race.hands_left <= SHADOW_HANDS:
+        return catch_up
+    return min(catch_up, race.chips / dice.choice((2, 3, 4)))
 
 
 def _worth_hiding(race: Race, amount: float) -> bool:

@@ -8,6 +8,8 @@ from blackjack.view_types import BoxView, SeatView, TableView
 
 # A Knockout Card can come up in any hand, so it is treated as always this near.
 KNOCKOUT_HORIZON = 4
+# A leaderboard's cut is guessed at this many starting stacks, if the limits let one grow so far.
+GOOD_SCORE = 2.5
 
 
 class Rival(NamedTuple):
@@ -27,6 +29,8 @@ class Race(NamedTuple):
     hands_left: int  # until places decide something, this hand included
     last_stage: bool  # no other deadline follows this one
     rival: Rival
+    least_to_stay: float  # with less after this hand, it is broke
+    for_a_score: bool = False  # on a leaderboard, where most rivals are out of sight
 
     @property
     def deciding(self) -> bool:
@@ -42,20 +46,30 @@ def read_race(rules: Rules, table: TableView, seat: int) -> Race:
     chips = _chips(table["seats"][seat - 1])
     now = rules.on_hand(table["hand"])
     rivals = [_rival(now, view) for view in seats if view["seat"] != seat]
-    rivals = rivals or [_rival(now, table["seats"][seat - 1])]
     stage = tiebreak or table
     hands_left = stage["hands"] - stage["hand"] + 1
+    least = now.min_bet if tiebreak else rules.least_to_stay(table["hand"])
+    if not stage["cuts"]:
+        mark = _nth_best([_good_score(rules), *rivals], 1)
+        return Race(seat, chips, hands_left, True, mark, least, for_a_score=True)
     removal = None if tiebreak else _hands_to_removal(table)
     if removal is not None and removal < hands_left:
-        return Race(seat, chips, removal, False, _nth_best(rivals, len(rivals)))
+        return Race(seat, chips, removal, False, _nth_best(rivals, len(rivals)), least)
     # With several cuts, play for the best one that is still within reach.
     reach = chips + min(chips, now.max_bet) * hands_left
     if rules.limits_from and not tiebreak:
         to_come = range(table["hand"], table["hands"] + 1)
         reach = chips + sum(min(chips, rules.on_hand(number).max_bet) for number in to_come)
-    marks = [_nth_best(rivals, cut) for cut in stage["cuts"] or [1] if cut <= len(rivals)]
+    marks = [_nth_best(rivals, cut) for cut in stage["cuts"] if cut <= len(rivals)]
     mark = next((mark for mark in marks if mark.low < reach), marks[-1])
-    return Race(seat, chips, hands_left, True, mark)
+    return Race(seat, chips, hands_left, True, mark, least)
+
+
+def _good_score(rules: Rules) -> Rival:
+    """A run of maximum bets swings a stack by about the root of their number."""
+    swing = rules.on_hand(rules.hands).max_bet * rules.hands**0.5
+    score = min(GOOD_SCORE * rules.chips, rules.chips + swing)
+    return Rival(score, score, score, score)
 
 
 def _hands_to_removal(table: TableView) -> int | None:

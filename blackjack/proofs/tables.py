@@ -37,7 +37,10 @@ def findings(proof: Fields) -> Iterator[Finding]:
         played = read_script(script.data)
     except ScriptError as error:
         raise ProofError("script", str(error)) from None
-    yield judged("play", _wrong_play(played, places, len(seats)), f"it gives places {places}")
+    result = f"it gives places {places}"
+    if any(played.extra_power_chips):
+        result += f", with extra Power Chips {list(played.extra_power_chips)} from seat 1"
+    yield judged("play", _wrong_play(played, places, len(seats)), result)
 
 
 def _rules(script: Fields) -> Rules:

@@ -30,6 +30,7 @@ def opening_table(script: Script) -> Table:
         cuts=script.cuts,
         button=script.button,
         first_hand=script.first_hand,
+        extra_power_chips=script.extra_power_chips,
     )
 
 

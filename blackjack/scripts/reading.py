@@ -13,8 +13,9 @@ T = TypeVar("T")
 
 MAX_STACK = 10**13
 MAX_LIST_LENGTH = 5_000
+MAX_EXTRA_POWER_CHIPS = 32_767
 _SCRIPT_FIELDS = {"format", "final", "rules", "seats", "chips", "cuts", "first_hand", "button"}
-_SCRIPT_FIELDS |= {"hands", "name", "expect"}
+_SCRIPT_FIELDS |= {"extra_power_chips", "hands", "name", "expect"}
 _HAND_FIELDS = {"cards", "absent", "forfeit", "moves"}
 
 
@@ -37,6 +38,7 @@ class Script(NamedTuple):
     first_hand: int
     button: int
     hands: tuple[ScriptHand, ...]
+    extra_power_chips: tuple[int, ...] = ()  # by seat, or empty
 
 
 def read_script(data: object) -> Script:
@@ -54,6 +56,7 @@ def read_script(data: object) -> Script:
         hands=_list(
             fields.get("hands", []), "hands", lambda hand, at: _hand(hand, at, rules, len(stacks))
         ),
+        extra_power_chips=_extra_power_chips(fields, rules, len(stacks)),
     )
 
 
@@ -96,6 +99,20 @@ def _stack(value: object, place: str, rules: Rules) -> Halves:
     if value * 2 % 1:
         raise ScriptError(place, "must be in whole or half chips")
     return int(value * 2)
+
+
+def _extra_power_chips(fields: dict[str, object], rules: Rules, seats: int) -> tuple[int, ...]:
+    name = "extra_power_chips"
+    counts = _list(
+        fields.get(name, []), name, lambda count, at: _whole(count, at, MAX_EXTRA_POWER_CHIPS, 0)
+    )
+    if len(counts) not in (0, seats):
+        raise ScriptError(name, f"must have a number for each of the {seats} seats")
+    try:
+        rules.changed({"power_chips": 1} if any(counts) else {})
+    except RulesError as error:
+        raise ScriptError(name, error.reason) from None
+    return counts
 
 
 def _hand(data: object, place: str, rules: Rules, seats: int) -> ScriptHand:
@@ -150,9 +167,10 @@ def _list(value: object, place: str, read: Callable[[object, str], T]) -> tuple[
     return tuple(read(item, f"{place}[{index}]") for index, item in enumerate(value))
 
 
-def _whole(value: object, place: str, most: int) -> int:
-    if type(value) is not int or not 1 <= value <= most:
-        raise ScriptError(place, f"must be a whole number from 1 to {most}, not {_quote(value)}")
+def _whole(value: object, place: str, most: int, least: int = 1) -> int:
+    if type(value) is not int or not least <= value <= most:
+        cause = f"must be a whole number from {least} to {most}, not {_quote(value)}"
+        raise ScriptError(place, cause)
     return value
 
 

@@ -19,6 +19,9 @@ def write_script(format_name: str, table: Table, commands: Iterable[Command]) ->
         "first_hand": table.main.hand_number + 1,
         "button": table.main.button,
     }
+    extras = [player.power_chips - table.rules.power_chips for player in table.main.players]
+    if any(extras):
+        script["extra_power_chips"] = extras
     hands: list[dict[str, Any]] = []
     waiting_forfeits: list[int] = []
     for command in commands:

@@ -8,6 +8,8 @@ from blackjack.table.state import Exit, Removal, Table
 
 def claim(table: Table, *, someone_went_broke: bool) -> Table:
     """List the removals that the ordinary hand just settled calls for."""
+    if not table.main.cuts:
+        return table
     removals = []
     if table.main.hand_number in table.rules.elimination_hands and not someone_went_broke:
         removals.append(Removal(Exit.ELIMINATED, unless_left=len(table.main.players)))
@@ -43,7 +45,7 @@ def next_elimination_hand(table: Table) -> int | None:
     """The hand in play counts until it is settled."""
     in_play = table.open_hand is not None and table.tiebreak is None
     first = table.main.hand_number + (0 if in_play else 1)
-    for hand in table.rules.elimination_hands:
+    for hand in table.rules.elimination_hands if table.main.cuts else ():
         if first <= hand < table.rules.hands and not table.over:
             return hand
     return None

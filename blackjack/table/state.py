@@ -45,7 +45,7 @@ class Contest(NamedTuple):
     """Players, cuts and a run of hands: the table itself, or a tie-break inside it."""
 
     players: tuple[Player, ...]  # by seat
-    cuts: tuple[int, ...]
+    cuts: tuple[int, ...]  # none on a leaderboard, where only the stacks count (E5)
     hand_number: int  # the last hand started
     last_hand: int
     button: int
@@ -57,9 +57,14 @@ class Contest(NamedTuple):
 
     @property
     def finished(self) -> bool:
-        """The last hand is played, or no more remain than go on (T5). A leaderboard has no cut."""
+        """The last hand is played, or no more remain than go on (T5): without a cut, nobody."""
         going_on = self.cuts[0] if self.cuts else 0
         return self.hand_number >= self.last_hand or len(self.remaining) <= going_on
+
+    @property
+    def drops_lowest(self) -> bool:
+        """Whether an elimination hand or a Knockout Card could still take somebody (T4)."""
+        return bool(self.cuts) and not self.finished
 
     def player(self, seat: int) -> Player | None:
         for player in self.players:

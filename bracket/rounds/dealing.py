@@ -126,7 +126,24 @@ def _table_of(session: Session) -> Table:
         format=bracket.format,
         rules=session.own_rules or round_.rules,
         cuts=session.cuts,
+        goal=_goal(session),
     )
+
+
+def _goal(session: Session) -> str:
+    """Short, for a phone's bar. Empty where the cuts say it: who goes on, and who stays in."""
+    round_, cuts = session.of_round, session.cuts
+    if session.playoff and not cuts:
+        return "Playoff across tables"
+    if session.playoff:
+        return "Playoff: winner goes on" if cuts == [1] else f"Playoff: top {cuts[0]} go on"
+    if round_.leaders and round_.is_final:
+        return "Top stack overall wins"
+    if round_.leaders == 1:
+        return "Top stack overall goes on"
+    if round_.leaders:
+        return f"Top {round_.leaders:,} overall go on"
+    return "Places decide the prizes" if round_.is_final and len(cuts) > 1 else ""
 
 
 def _numbered(like: Table, session: Session, number: int) -> Table:
@@ -137,5 +154,10 @@ def _numbered(like: Table, session: Session, number: int) -> Table:
 
 def _seat(like: Seat, one: Player) -> Seat:
     return bulk.copy(
-        like, user_id=one.user_id, entrant=one.number, value=one.value, chips=one.chips
+        like,
+        user_id=one.user_id,
+        entrant=one.number,
+        value=one.value,
+        chips=one.chips,
+        extra_power_chips=one.power_chips,
     )

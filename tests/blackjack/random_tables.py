@@ -14,6 +14,7 @@ from blackjack.table.state import Table
 from blackjack.views import see_own
 
 TABLES = 240
+CLUB_TABLES = 60
 MOST_COMMANDS = 5_000
 
 
@@ -78,6 +79,23 @@ def random_table(dice, format_name):
     return engine.open_table(rules, stacks, shoe, cuts=cuts, button=dice.randint(1, seats))
 
 
+def random_club_table(dice, format_name):
+    """With any payout, changing limits, up to eight seats, bought Power Chips or no cut."""
+    rules = random_rules(dice, format_name)
+    limits = [
+        {"hand": hand, "min_bet": least, "max_bet": least * dice.choice([1, 4, 40])}
+        for hand in dice.sample(range(2, 12), dice.randint(0, 3))
+        for least in [rules.bet_step * dice.choice([1, 3, 8])]
+    ]
+    pays = dice.choice(["3:2", "2:1", "1:1"])
+    rules = rules.changed({"blackjack_pays": pays, "limits_from": limits})
+    seats = dice.choice([1, 2, 3, 5, 8])
+    cuts = dice.choice([[], dice.sample(range(1, seats), min(seats - 1, 3))])
+    bought = [dice.randint(0, 2) * (rules.face_down_doubles == "never") for _ in range(seats)]
+    shoe, stacks = first_shoe(dice.randbytes(32), rules), [2 * rules.chips] * seats
+    return engine.open_table(rules, stacks, shoe, cuts=cuts, extra_power_chips=bought)
+
+
 def random_move(dice, table):
     """One of the offered moves, favouring the rare ones."""
     seat = table.open_hand.box.seat
@@ -116,7 +134,7 @@ def random_command(dice, table, away):
 def play_game(seed):
     dice = Random(seed)
     format_name = dice.choice(list(FORMATS))
-    table, steps = random_table(dice, format_name), []
+    table, steps = (random_table if seed < TABLES else random_club_table)(dice, format_name), []
     away = {player.seat for player in table.main.players if dice.random() < 0.12}
     while not table.over and len(steps) < MOST_COMMANDS:
         command = random_command(dice, table, away)
@@ -127,7 +145,7 @@ def play_game(seed):
 
 @cache
 def games():
-    return [play_game(seed) for seed in range(TABLES)]
+    return [play_game(seed) for seed in range(TABLES + CLUB_TABLES)]
 
 
 def all_steps():

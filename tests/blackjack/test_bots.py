@@ -138,6 +138,27 @@ def test_in_a_tiebreak_a_bot_counts_the_tiebreak_stacks():
     assert bot_move(table(*hands, chips=[500, 500], last_hand=1).table).text == "bet 40"
 
 
+@pytest.mark.parametrize(
+    ("chips", "first_hand", "bets"),
+    [(500, 1, range(125, 201)), (1_200, 20, [55]), (1_600, 1, range(5, 16))],
+)
+def test_e5_on_a_leaderboard_a_bot_bets_boldly_until_it_has_a_good_score(chips, first_hand, bets):
+    alone = table(chips=[chips], cuts=[], first_hand=first_hand).table
+    assert all(bot_move(alone, seed).amount in bets for seed in range(5))
+
+
+def test_e16_a_bot_keeps_back_nothing_that_the_next_minimum_would_strand():
+    rising = [{"hand": 6, "min_bet": 100, "max_bet": 200}]
+    assert second_to_act([50, 100], "1 bet 5", first_hand=5, limits_from=rising) == "bet 100"
+    assert int(second_to_act([50, 100], "1 bet 5", first_hand=5).split()[1]) <= 15
+
+
+@pytest.mark.parametrize(("pays", "move"), [("2:1", "stand"), ("1:1", "double")])
+def test_e16_a_bot_doubles_a_blackjack_only_if_its_payout_falls_short(pays, move):
+    position = [560, 500], "1 bet 100, 2 bet 100, 1 stand", "T A 9 T K 8"
+    assert second_to_act(*position, blackjack_pays=pays) == move
+
+
 def test_a_bot_keeps_its_secret_bet_for_a_deciding_hand():
     assert second_to_act([500, 450], "1 bet 10", secret_bets=1).endswith("secret")
     assert "secret" not in second_to_act([500, 450], "1 bet 10", secret_bets=1, first_hand=5)

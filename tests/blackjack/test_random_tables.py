@@ -35,6 +35,34 @@ def test_every_table_ends_with_places_that_decide_every_cut():
             assert player.out in FORFEITS or not undecided, game.seed
 
 
+def test_e5_a_table_with_no_cut_plays_on_while_anybody_can_bet_and_compares_nobody():
+    uncut = [game for game in games() if not game.steps[0].before.main.cuts]
+    assert {len(game.steps[0].before.main.players) for game in uncut} >= {1, 8}
+    kinds = {event.kind for game in uncut for step in game.steps for event in step.events}
+    assert "knockout_card" in kinds
+    assert not kinds & {"tiebreak", "spared"}
+    for game in uncut:
+        end = game.steps[-1].after.main
+        assert end.hand_number == end.last_hand or not end.remaining, game.seed
+        assert not {player.out for player in end.players} & {Exit.ELIMINATED, Exit.KNOCKED_OUT}
+        for step in game.steps:
+            view = views.see_centre(step.after)
+            assert not any(map(view.get, ("next_elimination", "knockout_live", "knockout_due")))
+
+
+def test_e16_every_bet_is_within_the_limits_of_its_hand():
+    under_changed_limits = 0
+    for step in all_steps():
+        rules, number = step.after.rules, step.after.main.hand_number
+        changes = [(0, rules.min_bet, rules.max_bet), *rules.limits_from]
+        since, least, most = max(change for change in changes if change[0] <= number)
+        for event in step.events:
+            if event.kind == "bet":
+                assert least <= event.facts["amount"] <= most
+                under_changed_limits += since > 0
+    assert under_changed_limits > 100
+
+
 def test_no_stack_goes_negative_and_nobody_stakes_more_than_they_have():
     for step in all_steps():
         table = step.after
@@ -59,7 +87,7 @@ def points(cards):
     return hard + 10 if hard < 12 and any(card[0] == "A" for card in cards) else hard
 
 
-def worth(held, dealer):
+def worth(held, dealer, pays):
     """What one chip on this hand wins, worked out apart from the engine."""
     own = points([dealt.card for dealt in held.cards])
     natural = own == 21 and len(held.cards) == 2 and not held.from_split and not held.swapped
@@ -68,7 +96,7 @@ def worth(held, dealer):
     if held.ending == "surrendered":
         return -0.5
     if natural or own > 21:
-        return 1.5 if natural else -1
+        return {"3:2": 1.5, "2:1": 2, "1:1": 1}[pays] if natural else -1
     return 1 if points(dealer) > 21 else (own > points(dealer)) - (own < points(dealer))
 
 
@@ -77,7 +105,10 @@ def test_every_result_follows_from_the_cards_and_the_wagers():
     assert len(hands) > 500
     for hand in hands:
         for box in hand.boxes:
-            won = sum((box.bet + held.doubled) * worth(held, hand.dealer) for held in box.holdings)
+            won = sum(
+                (box.bet + held.doubled) * worth(held, hand.dealer, hand.rules.blackjack_pays)
+                for held in box.holdings
+            )
             assert box.net == won + box.insurance * (2 if points(hand.dealer[:2]) == 21 else -1)
 
 

@@ -88,6 +88,7 @@ def test_S_settings_survive_being_stored_as_json(name):
         ({"long_hands": 3}, "long_hands"),
         ({"count_after": [0]}, "count_after"),
         ({"jokers": 2}, "'jokers'"),
+        ({"blackjack_pays": "6:5"}, "blackjack_pays"),
     ],
 )
 def test_S_settings_that_cannot_work_are_refused_by_name(changes, blamed):

@@ -46,6 +46,8 @@ const SHAPES = {
     seats: list(whole(), MOST_SEATS),
     script: object({
       button: whole(),
+      extra_power_chips: (value, place) =>
+        value === undefined || list(whole(), MOST_SEATS)(value, place),
       rules: object({
         decks: whole(1, 8),
         cut_card: whole(1, 208),

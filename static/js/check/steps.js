@@ -100,6 +100,9 @@ function* tableSteps({ players, seats, script }, key, nameOf) {
     shown: [
       longTable(["Seat", "Player"], order.length, seat),
       make("p", orWrong(button === script.button, starts, `seat ${script.button}`), "."),
+      ...(script.extra_power_chips ?? []).flatMap((bought, at) =>
+        bought ? [make("p", nameOf(order[at]), ` bought ${count(bought, "Power Chip")}.`)] : [],
+      ),
     ],
   };
 

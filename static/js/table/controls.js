@@ -34,6 +34,7 @@ export class Controls {
   #opened = null; // "double" or "swap", while its details are being chosen
   #question = null; // a move that waits for a yes
   #queued = false; // the bet in the form goes out as soon as the turn comes
+  #swaps = false; // the viewer has had a Power Chip at this table
   #sent = false;
   #live = false;
   #guard = 0;
@@ -231,7 +232,11 @@ export class Controls {
 
   #drawDetails(mode) {
     const { you, rules } = this.#scene;
-    byId("swap").hidden = !rules.power_chips;
+    // The button stays once a bought Power Chip is spent, so that the others do not move.
+    this.#swaps ||= Boolean(
+      rules.power_chips || (you && seatOf(this.#scene, you.seat).power_chips),
+    );
+    byId("swap").hidden = !this.#swaps;
     byId("surrender").hidden = !rules.surrender;
     if (mode === "away") {
       const { absent } = seatOf(this.#scene, you.seat);

@@ -1,4 +1,5 @@
 // What the viewer can decide in a scene. Nothing here touches the page.
+import { leastToStay, limitsNow } from "./limits.js";
 import { boxOf, hasEnded, isIn, isYou, nameOf, seatOf, stackOf } from "./scene.js";
 import { aCard, chips, rankName, totalName } from "./words.js";
 
@@ -24,7 +25,7 @@ export function freeChips(scene) {
 }
 
 /** Whether staking this, and losing all that is staked, would leave too little to bet again. */
-export const isAllIn = (scene, amount) => freeChips(scene) - amount < scene.rules.min_bet;
+export const isAllIn = (scene, amount) => freeChips(scene) - amount < leastToStay(scene);
 
 /** The limits of the viewer's next bet, if that is what they decide next. */
 export function betLimits(scene) {
@@ -35,9 +36,10 @@ export function betLimits(scene) {
   const dealtIn = table.tiebreak ? table.tiebreak.seats.includes(you.seat) : !seat.out;
   const yetToBet = table.phase === "betting" && boxOf(scene, you.seat)?.bet === 0;
   if (!dealtIn || !(between || yetToBet)) return null;
-  const most = Math.min(rules.max_bet, stackOf(seat));
+  const { min_bet, max_bet } = limitsNow(scene);
+  const most = Math.min(max_bet, stackOf(seat));
   const secret = seat.secret_bets > 0 && !table.tiebreak;
-  return { min: rules.min_bet, max: most - (most % rules.bet_step), step: rules.bet_step, secret };
+  return { min: min_bet, max: most - (most % rules.bet_step), step: rules.bet_step, secret };
 }
 
 /** Which set of controls a scene calls for. */

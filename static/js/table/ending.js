@@ -1,15 +1,27 @@
 // The end of a table: the places, and the way back to the event.
 import { byId, el, show } from "./dom.js";
 import { playerName } from "./pieces.js";
-import { isBye, isYou, nameOf, seatOf, wasDisqualified } from "./scene.js";
+import { isBye, isYou, nameOf, playsForScore, seatOf, wasDisqualified } from "./scene.js";
 import { ranked } from "./standings.js";
 import { isTyping } from "./typing.js";
-import { listed, ordinal } from "./words.js";
+import { chips, counted, listed, ordinal } from "./words.js";
 
 const LEAVE_AFTER_SECONDS = 8;
 
+const FORFEITS = ["no_show", "sat_out", "disqualified"];
+
+const hasScore = (seat) => !FORFEITS.includes(seat.out);
+
+/** Nobody wins a leaderboard's table: its stacks are compared with those of the others. */
+function scoreHeadline(scene) {
+  if (!scene.you) return "The scores are in";
+  const own = seatOf(scene, scene.you.seat);
+  return hasScore(own) ? `Your score is ${counted(own.chips, "chip")}` : "You have no score here";
+}
+
 function headline(scene) {
   if (wasDisqualified(scene)) return "You were disqualified";
+  if (playsForScore(scene.table)) return scoreHeadline(scene);
   if (isBye(scene)) return "A bye: no hand had to be played";
   const { place } = scene.you ? seatOf(scene, scene.you.seat) : {};
   if (place) return place === 1 ? "You won this table" : `You finished ${ordinal(place)}`;
@@ -17,9 +29,11 @@ function headline(scene) {
   return `${listed(winners.map(({ seat }) => nameOf(scene, seat)))} won this table`;
 }
 
-function placing(scene, { seat, place }) {
-  const name = playerName(scene.players[seat - 1]);
-  return el("li.who", { "data-you": isYou(scene, seat) }, el("b", {}, ordinal(place)), " ", name);
+function placing(scene, seat) {
+  const name = playerName(scene.players[seat.seat - 1]);
+  const score = hasScore(seat) ? chips(seat.chips) : "No score";
+  const result = playsForScore(scene.table) ? score : ordinal(seat.place);
+  return el("li.who", { "data-you": isYou(scene, seat.seat) }, el("b", {}, result), " ", name);
 }
 
 let timer = 0;

@@ -1,5 +1,6 @@
 // Draws a scene into templates/tables/_felt.html, for a live table and for a replay.
 import { byId, el, show } from "./dom.js";
+import { limitsName, limitsNow, nextLimits } from "./limits.js";
 import { boxOf, positions } from "./scene.js";
 import { drawSeat, handOf } from "./seat.js";
 
@@ -12,6 +13,7 @@ const SLOTS = {
   5: ["right2", "right3", "front", "left3", "left2"],
   6: ["right1", "right2", "right3", "front", "left3", "left2"],
   7: ["right1", "right2", "right3", "front", "left3", "left2", "left1"],
+  8: ["right1", "right2", "right3", "right4", "front", "left3", "left2", "left1"],
 };
 // No more than tables/live/timing.py allows for each card before the next clock starts.
 const CARD_MS = { card: 110, swap: 300, dealer_card: 350, dealer_reveals: 450 };
@@ -50,6 +52,11 @@ function entrances(scene, events, pace) {
   };
 }
 
+function limitsLine(scene) {
+  const [bets, next] = [`Bets ${limitsName(limitsNow(scene))}`, nextLimits(scene)];
+  return next ? `${bets} before hand ${next.hand}` : bets;
+}
+
 /** @param {import("./scene.js").Scene} scene @param {any[]} events What led to it. */
 export function drawFelt(scene, events = [], pace = 1) {
   const { table, rules } = scene;
@@ -73,9 +80,12 @@ export function drawFelt(scene, events = [], pace = 1) {
   );
   show(
     byId("felt-print"),
-    el("strong", {}, "Blackjack pays 3 to 2"),
+    el("strong", {}, `Blackjack pays ${rules.blackjack_pays.replace(":", " to ")}`),
     el("span", {}, `Dealer ${rules.hit_soft_17 ? "hits" : "stands on"} soft 17`),
-    rules.insurance && el("span", {}, "Insurance pays 2 to 1"),
+    // A phone has room for three lines. Limits that never change are left to the menu.
+    rules.limits_from.length > 0
+      ? el("span", { id: "limits" }, limitsLine(scene))
+      : rules.insurance && el("span", {}, "Insurance pays 2 to 1"),
   );
 }
 

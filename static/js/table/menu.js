@@ -37,6 +37,7 @@ export class Menu {
   /** @param {import("./scene.js").Scene} scene */
   update(scene) {
     const playing = holdsSeat(scene) && isIn(scene, scene.you.seat) && !hasEnded(scene);
+    if (scene.table.seats.some((seat) => seat.power_chips)) byId("power-legend").hidden = false;
     byId("seat-actions").hidden = !playing;
     byId("sit-out").hidden = isSittingOut(scene);
     if (!this.#asked || !scene.you) return;

@@ -1,5 +1,13 @@
 // The special moments of a table, each explained in a sentence.
-import { isYou, lowestAtRisk, nameOf, tiebreakName, wasDisqualified } from "./scene.js";
+import { leastToStay, limitsName, limitsNow, nextLimits } from "./limits.js";
+import {
+  isYou,
+  lowestAtRisk,
+  nameOf,
+  playsForScore,
+  tiebreakName,
+  wasDisqualified,
+} from "./scene.js";
 import { chips, counted, EXITS, listed, ordinal } from "./words.js";
 
 /** @typedef {{title: string, text: string, tone?: "danger" | "secret"}} Moment */
@@ -39,16 +47,31 @@ function exit(scene, { seat, reason }) {
   return { title, text: `${nameOf(scene, seat)} went out: ${why}.`, tone: "danger" };
 }
 
+function knockoutCard({ table }) {
+  const title = "Knockout Card";
+  if (playsForScore(table)) return { title, text: "It takes nobody at a leaderboard’s table." };
+  const text =
+    "After this hand the lowest stack is out, unless someone has left the table by then.";
+  return { title, text, tone: "danger" };
+}
+
+function changingLimits(scene) {
+  const [{ table }, now, next] = [scene, limitsNow(scene), nextLimits(scene)];
+  if (next?.hand === table.hand + 1) {
+    const least = leastToStay(scene);
+    const warning = least > now.min_bet ? ` Whoever has under ${chips(least)} is then out.` : "";
+    return { title: "Limits change", text: `Next hand, bets are ${limitsName(next)}.${warning}` };
+  }
+  const fresh = now.hand === table.hand && table.hand > 1;
+  return fresh ? { title: "New limits", text: `Bets are now ${limitsName(now)}.` } : null;
+}
+
 const EXPLAINED = {
   tiebreak: tie,
   count,
   result: secretRevealed,
   out: exit,
-  knockout_card: () => ({
-    title: "Knockout Card",
-    text: "After this hand the lowest stack is out, unless someone has left the table by then.",
-    tone: "danger",
-  }),
+  knockout_card: knockoutCard,
   spared: ({ table }, { reason }) => ({
     title: "The lowest stack is spared",
     text:
@@ -75,11 +98,19 @@ export function standingMoment(scene) {
   if (table.phase === "over") return null;
   if (table.tiebreak) return tie(scene, table.tiebreak);
   if (table.phase === "settled" || table.phase === "waiting") return null;
+  const [stakes, limits] = [atStake(scene), changingLimits(scene)];
+  if (!stakes || !limits) return stakes ?? limits;
+  return { ...stakes, text: `${stakes.text} ${limits.text}` };
+}
+
+function atStake(scene) {
+  const { table } = scene;
   if (table.hand === table.hands) {
-    return { title: "Last hand", text: "The stacks after this hand decide the places." };
+    const outcome = playsForScore(table) ? "are the scores" : "decide the places";
+    return { title: "Last hand", text: `The stacks after this hand ${outcome}.` };
   }
   if (!lowestAtRisk(table)) return null;
-  if (table.knockout_due) return EXPLAINED.knockout_card();
+  if (table.knockout_due) return knockoutCard(scene);
   if (table.next_elimination !== table.hand) return null;
   const text = "The lowest stack after this hand is out, unless someone goes broke on it.";
   return { title: "Elimination hand", text, tone: "danger" };

@@ -59,6 +59,9 @@ export const wasDisqualified = (scene) => scene.removal?.kind === "disqualified"
 /** @param {Scene} scene */
 export const tiebreakName = ({ rules }) => (rules.tiebreak === "playoff" ? "Playoff" : "Tie-break");
 
+/** Whether the table has no cut, and its stacks are compared with those of other tables. */
+export const playsForScore = (table) => table.cuts.length === 0;
+
 /** Whether the lowest stack can still be sent home. */
 export function lowestAtRisk(table) {
   const remaining = table.seats.filter((seat) => !seat.out).length;
@@ -74,7 +77,7 @@ export function positions(table) {
   const found = new Map();
   if (table.phase === "over" || stacks[0] === stacks.at(-1)) return found;
   const cut = (tiebreak ?? table).cuts.at(-1);
-  const closing = tiebreak || table.hands - table.hand < CLOSING_HANDS;
+  const closing = cut && (tiebreak || table.hands - table.hand < CLOSING_HANDS);
   const lowestGoes = tiebreak ? tiebreak.for_lowest : lowestAtRisk(table);
   for (const seat of field) {
     const stack = stackOf(seat);

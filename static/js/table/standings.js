@@ -4,7 +4,9 @@ import { playerName } from "./pieces.js";
 import { isBye, isYou, lowestAtRisk, seatOf, tiebreakName } from "./scene.js";
 import { chips, EXITS, signed } from "./words.js";
 
+/** For a table that has no goal of its own in words. */
 function goal(cuts) {
+  if (cuts.length === 0) return "Play for a high score";
   const first = cuts[0] === 1 ? "Winner" : `Top ${cuts[0]}`;
   if (cuts.length > 1) return `${first} on, top ${cuts.at(-1)} stay in`;
   return cuts[0] === 1 ? "Top stack wins" : `${first} go on`;
@@ -37,7 +39,7 @@ export function drawFacts(scene) {
   show(
     byId("facts"),
     el("li", { id: "hand-number" }, isBye(scene) ? "Bye" : hand),
-    el("li", {}, goal(table.cuts)),
+    el("li", {}, byId("facts").dataset.goal || goal(table.cuts)),
     threats(scene).map(([text, urgent]) => el("li", { "data-urgent": urgent }, text)),
     count && el("li", {}, `Count after ${count}`),
   );

@@ -113,6 +113,8 @@ def test_S_rules_are_changed_for_the_event_and_for_its_final(client, director):
         ("rule_power_chips", 1, "face-down doubles"),
         ("final_max_bet", 1, "under min_bet"),
         ("rule_count_after", "soon", "not a hand"),
+        ("rule_limits_from", "11: 25", "not a hand with its limits"),
+        ("rule_limits_from", "11: 25-10", "max_bet under its min_bet from hand 11"),
         ("shares", "50, 30", "80%"),
         ("guarantee", "1", "only go up"),
         ("capacity", 2, "already entered"),
@@ -270,3 +272,14 @@ def test_a_previewed_plan_is_not_saved_and_a_saved_one_can_be_reset(client, dire
     assert len(draft.stages) == 3
     edit_plan(client, draft, 23, {"step": "reset"})
     assert draft.stages == []
+
+
+def test_e16_limits_are_typed_plainly_and_come_back_as_stored(client, director):
+    event = make_event(director=director)
+    typed = {"rule_limits_from": "Hand 3: 25 to 1,500; 2: 10–200", "rule_blackjack_pays": "2:1"}
+    assert edit(client, event, **typed) == {}
+    rules = structure.rules(event)
+    assert (rules.limits_from, rules.blackjack_pays) == (((2, 10, 200), (3, 25, 1_500)), "2:1")
+    assert "25-1500 from hand 3" in event.acts.get().detail
+    assert edit(client, event) == {}
+    assert (structure.rules(event), event.acts.count()) == (rules, 1)
