@@ -160,23 +160,28 @@ def remove(
         entry = _still_entered(event, entry_id)
         if entry.entrant.berths.exists():
             raise NotAllowedError("They have been seated, so only the director can refund them.")
+        if event.has_begun and structure.fixed_sessions(event) and not entry.entrant.session_id:
+            raise NotAllowedError(
+                "They missed their session, so only the director can refund them."
+            )
         refund = owing.paid(entry)
-        if handed_back not in (0, refund.cash):
-            raise NotAllowedError("What they paid has changed. Hand nothing back: look again.")
         entering.release(event, entry, Entry.Status.WITHDRAWN, f"Removed from {event.name}", by)
-        if handed_back:
-            cash.hand_over(entry, cash=handed_back, prize=0, by=by)
+        detail, reason = hand_back(entry, refund, handed_back, by), log.clean_reason(reason)
         log.record(
-            event,
-            by,
-            _REMOVED,
-            player=entry.user,
-            detail=f"{'Refunded' if handed_back == refund.cash else 'Owed'} "
-            f"{format_money(refund.cash)} in cash "
-            f"and {format_money(refund.wallet)} to the wallet.",
-            reason=log.clean_reason(reason),
-            token=token,
+            event, by, _REMOVED, player=entry.user, detail=detail, reason=reason, token=token
         )
+
+
+def hand_back(entry: Entry, refund: owing.Paid, handed_back: int, by: User) -> str:
+    """The cash of a refund that has just been booked, or none of it. Gives words for the log."""
+    if handed_back not in (0, refund.cash):
+        raise NotAllowedError("What they paid has changed. Hand nothing back: look again.")
+    if handed_back:
+        cash.hand_over(entry, cash=handed_back, prize=0, by=by)
+    return (
+        f"{'Refunded' if handed_back == refund.cash else 'Owed'} "
+        f"{format_money(refund.cash)} in cash and {format_money(refund.wallet)} to the wallet."
+    )
 
 
 def _still_entered(event: Event, entry_id: int) -> Entry:

@@ -2,22 +2,36 @@
 
 from collections.abc import Sequence
 from typing import NamedTuple
+from uuid import UUID
 
-from django.db.models import Count, F, Q, QuerySet
+from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
 
-from bracket.models import Entrant
+from accounts.names import name_key
+from blackjack.table.state import Exit
+from bracket.models import Berth
+from bracket.rounds import player_facts
 from bracket.rounds.player_standing import Verdict
 from core.errors import NotAllowedError
-from tournaments.events import terms
-from tournaments.models import Entry, Event
+from tournaments.entries import slips
+from tournaments.events import structure, terms
+from tournaments.models import Entry, Event, Item
 from tournaments.money import add_ons, owing
 
 Status = Entry.Status
 _ENTERED = Q(status=Status.ENTERED)
+_ITEMS = Item.objects.filter(entry=OuterRef("pk"))
+_LATEST = Berth.objects.filter(
+    entrant=OuterRef("entrant"), round__number=1, attempt=OuterRef("entrant__attempts")
+)
+# As `slips.Seat.missed`, once fixed sessions have begun.
+_MISSED = Q(Exists(_LATEST.filter(out=Exit.NO_SHOW, came=False))) | Q(
+    ~Exists(_LATEST), entrant__session=None, entrant__disqualified=False, entrant__withdrawn=False
+)
 GROUPS = {
     "entered": ("Entered", _ENTERED),
     "absent": ("Not checked in", _ENTERED & Q(entrant__checked_in=False)),
-    "winners": ("Prizes", _ENTERED & Q(prize__gt=0)),
+    "missed": ("Missed their session", _ENTERED & _MISSED),
+    "winners": ("Prizes", _ENTERED & (Q(prize__gt=0) | Q(Exists(_ITEMS)))),
     "waiting": ("Waitlist", Q(status__in=[Status.WAITING, Status.OFFERED])),
     "left": ("Left", ~Q(status__in=Entry.ACTIVE)),
 }
@@ -28,6 +42,14 @@ class Row(NamedTuple):
     offers: list[add_ons.Offer]
     verdict: Verdict
     owed: owing.Owing
+    facts: player_facts.Facts
+    seat: slips.Seat
+
+    @property
+    def is_removable(self) -> bool:
+        """While the desk is open: somebody who has had no seat, and has missed none."""
+        has_played = self.facts.round is not None
+        return self.entry.status == Status.ENTERED and not (has_played or self.seat.missed)
 
 
 def entered(event: Event, entry_id: int) -> Entry:
@@ -37,16 +59,39 @@ def entered(event: Event, entry_id: int) -> Entry:
     return entry
 
 
+def groups(event: Event) -> list[str]:
+    may_miss = event.status == Event.Status.RUNNING and structure.fixed_sessions(event)
+    return [name for name in GROUPS if name != "missed" or may_miss]
+
+
 def counts(event: Event) -> dict[str, int]:
     return event.entries.aggregate(
-        **{name: Count("pk", filter=condition) for name, (_, condition) in GROUPS.items()}
+        **{name: Count("pk", filter=GROUPS[name][1]) for name in groups(event)}
     )
 
 
-def search(event: Event, group: str, words: str = "") -> QuerySet[Entry]:
-    found = event.entries.filter(GROUPS[group][1]).select_related("user", "entrant")
+def listed(event: Event, words: str = "") -> QuerySet[Entry]:
+    """Of any status, each with what `rows` needs."""
+    found = event.entries.select_related("user", "entrant__session", "entrant__card")
     for word in words.replace("\x00", "")[:100].split():
         found = found.filter(Q(user__name__icontains=word) | Q(user__email__icontains=word))
+    return found.prefetch_related("add_ons", "items")
+
+
+def look_up(event: Event, words: str) -> QuerySet[Entry]:
+    """For a sale. Whoever has just that name comes first, however many others contain it."""
+    found = listed(event, words).alias(exact=Q(user__name_key=name_key(words)), is_in=_ENTERED)
+    return found.order_by("-exact", "-is_in", "user__name_key", "position")
+
+
+def served_by(event: Event, token: UUID) -> int | None:
+    """The id of the entry that the form with this token was for."""
+    own = event.entries.filter(user__in=event.acts.filter(token=token).values("player"))
+    return own.values_list("pk", flat=True).first()
+
+
+def search(event: Event, group: str, words: str = "") -> QuerySet[Entry]:
+    found = listed(event, words).filter(GROUPS[group][1])
     if group == "waiting":
         return found.order_by("position")
     by_place = [F("place").asc(nulls_last=True)] if event.status == Event.Status.FINISHED else []
@@ -54,9 +99,12 @@ def search(event: Event, group: str, words: str = "") -> QuerySet[Entry]:
 
 
 def rows(event: Event, entries: Sequence[Entry]) -> list[Row]:
-    """For one page of entries, with their add-ons prefetched."""
-    entrants = Entrant.objects.filter(pk__in=[entry.entrant_id for entry in entries])
-    verdicts = event.judge().of_entrants(entrants)
+    """For one page of `listed` entries."""
+    if not entries:
+        return []
+    facts, judge = player_facts.by_id([entry.entrant_id for entry in entries]), event.judge()
+    verdicts = {pk: judge.verdict(one) for pk, one in facts.items()}
+    seats = slips.seats(event, [one.entrant for one in entries if one.status == Status.ENTERED])
     offers = _offers(event, entries, verdicts)
     owed = owing.by_user(event, [entry.user_id for entry in entries])
     return [
@@ -65,6 +113,8 @@ def rows(event: Event, entries: Sequence[Entry]) -> list[Row]:
             offers.get(one.pk, []),
             verdicts[one.entrant_id],
             owed.get(one.user_id, owing.Owing()),
+            facts[one.entrant_id],
+            seats.get(one.entrant_id, slips.Seat()),
         )
         for one in entries
     ]

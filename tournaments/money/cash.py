@@ -7,7 +7,7 @@ done once, and never on figures that have changed. No message here tells a walle
 from django.db.models import QuerySet
 
 from accounts.models import User
-from core.errors import NotAllowedError
+from core.errors import AlreadyDoneError, NotAllowedError
 from tournaments.models import AddOn, Entry, Event
 from tournaments.money import add_ons, owing
 from tournaments.running.locking import changing, lock
@@ -157,20 +157,23 @@ def sell_add_on(
             add_ons.buy(event.pk, entry.user, round_number, extra=extra, cashier=by)
         except NotAllowedError:
             raise NotAllowedError(
-                "This account cannot buy an add-on. Its owner can sign in to see why."
+                f"This account cannot buy {'an extra' if extra else 'an add-on'}. "
+                "Its owner can sign in to see why."
             ) from None
         what = offer.name if extra else f"{offer.chips} chips"
         detail = f"{offer.round_title}: {what} for {format_money(offer.fee)} in cash."
-        log.record(event, by, "Sold an add-on", player=entry.user, detail=detail)
+        action = "Sold an extra" if extra else "Sold an add-on"
+        log.record(event, by, action, player=entry.user, detail=detail)
     return offer
 
 
 def _already_bought(add_on: AddOn) -> NotAllowedError:
     payment = add_on.payment
     if payment is None:
-        return NotAllowedError("They already have this add-on.")
+        return AlreadyDoneError(f"They already have this: {add_on.name}.")
     deed = "sold" if payment.by else "bought from their wallet"
-    return already_done(deed, payment.by, payment.created_at, DO_NOT_TAKE)
+    error = already_done(deed, payment.by, payment.created_at, DO_NOT_TAKE)
+    return AlreadyDoneError(f"{add_on.name}: {error}") if add_on.entry.event.extras else error
 
 
 def undoable(entry: Entry) -> Transaction | None:

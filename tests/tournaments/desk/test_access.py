@@ -22,7 +22,7 @@ D, C, S = "Director", "Cashier", "Scorekeeper"
 MAY_OPEN = {
     **dict.fromkeys(["control", "plan", "publish"], (D,)),
     **dict.fromkeys(["scores", "score"], (D, S)),
-    **dict.fromkeys(["owed", "cash"], (D, C)),
+    **dict.fromkeys(["owed", "cash", "sell", "sale", "take_back"], (D, C)),
     **dict.fromkeys(
         ["report", "report_csv", "players", "walk_in", "remove", "export", "import"], (D, C)
     ),
@@ -35,7 +35,8 @@ ANSWERS = {
     "publish": (405, "desk_control"),
     "players": (200, "desk_players"),
     "cash": (200, "desk_cash"),
-    "walk_in": TO_PLAYERS,
+    "walk_in": ("desk_sell",) * 2,
+    "take_back": TO_PLAYERS,
     "remove": TO_PLAYERS,
     "import": ("desk_players", 200),
 }
@@ -96,6 +97,7 @@ def check_access(clients, address, roles, answers=OPENS):
 def test_every_desk_page_admits_only_its_roles(event, clients):
     assert {page.name for page in PAGES} == {*MAY_OPEN, "act"}
     keys = {"score": [match_of(event, 1).pk], "cash": [event.entries.earliest("position").pk]}
+    keys["sale"] = keys["cash"]
     for name, roles in MAY_OPEN.items():
         extra = keys.get(name, [])
         check_access(clients, desk_url(name, event, *extra), roles, ANSWERS.get(name, OPENS))

@@ -3,14 +3,17 @@
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
+from django.db.models import Q
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
 from core.errors import NotAllowedError
 from tournaments.desk.front.forms import CashForm
+from tournaments.desk.front.sale_pages import to_next_sale
 from tournaments.desk.pages import StaffRequest, show
-from tournaments.models import Entry, Event
-from tournaments.money import add_ons, cash, owing, report
+from tournaments.entries import registering, roster, selling
+from tournaments.models import Entry, Event, Item
+from tournaments.money import cash, items, owing, report
 from tournaments.staff import roles
 from wallet.money import format_money
 
@@ -30,19 +33,27 @@ def owed(request: StaffRequest, event: Event) -> HttpResponse:
     shown = {name: totals.get(name, 0) for name in names}
     till, to_pay, _ = shown.values()
     short = max(0, to_pay - till) if to_pay else 0
-    return show(
-        request, event, "front/owed", "Cash owed", page=page, rows=rows, totals=shown, short=short
-    )
+    open_items = Item.objects.filter(Q(handed_over_at=None) | Q(owed_back=True), entry__event=event)
+    in_order = open_items.select_related("entry__user").order_by("-owed_back", "place", "pk")
+    item_page = Paginator(in_order, PAGE_SIZE).get_page(request.GET.get("items"))
+    context = {"page": page, "rows": rows, "totals": shown, "short": short, "items": item_page}
+    return show(request, event, "front/owed", "Cash owed", **context)
 
 
 def person(request: StaffRequest, event: Event, entry_id: int) -> HttpResponse:
-    entry = get_object_or_404(event.entries.select_related("user"), pk=entry_id)
+    entry = get_object_or_404(roster.listed(event), pk=entry_id)
     if request.method == "POST":
         try:
             messages.success(request, _act(request, event, entry))
         except NotAllowedError as error:
             messages.error(request, str(error))
+        else:
+            if request.POST["action"] == "session" and event.dealing.has_desk:
+                return to_next_sale(event, entry.pk)
         return redirect(request.path)
+    [row] = roster.rows(event, [entry])
+    waits, is_first = row.seat.waits, entry.entrant.attempts == 1
+    sessions = selling.sessions_on_offer(event, first=is_first) if waits else []
     history = [
         report.row(one) for one in cash.history(entry).prefetch_related("lines__account__user")
     ]
@@ -54,8 +65,12 @@ def person(request: StaffRequest, event: Event, entry_id: int) -> HttpResponse:
         f"Cash: {entry.user}",
         entry=entry,
         seen=history[0].transaction.pk if history else 0,
-        owed=owing.of(entry),
-        offer=next(iter(add_ons.offers(event, entry)), None),
+        owed=row.owed,
+        offers=row.offers,
+        verdict=row.verdict,
+        seat=row.seat,
+        sessions=[one for one in sessions if one.session != row.seat.session],
+        may_remove=registering.desk_is_open(event) and row.is_removable,
         history=history,
         undoable=undoable,
         undone_cash=undoable and cash.cash_in(undoable),
@@ -84,8 +99,20 @@ def _act(request: StaffRequest, event: Event, entry: Entry) -> str:
             cash.write_off(*keys, amount, seen, sent["reason"], by=by)
             return f"{money} is written off."
         case "add_on":
-            cash.sell_add_on(*keys, sent["round"] or 0, by=by)
-            return f"{name} has the add-on."
+            which = {"extra": sent["extra"] or 0, "attempt": sent["attempt"]}
+            sold = cash.sell_add_on(*keys, sent["round"] or 0, by=by, **which)
+            return f"Sold to {name}: {sold.name}." if sold.extra else f"{name} has the add-on."
+        case "session":
+            if not sent["session"]:
+                raise NotAllowedError("Nothing was done. Choose a session.")
+            selling.change_session(*keys, sent["session"], by=by)
+            return f"{name} is in session {sent['session']}."
+        case "hand_over":
+            item = items.hand_over(event.pk, sent["item"] or 0, by=by)
+            return f"Recorded. Now hand this to {item.entry.user.name}: {item}."
+        case "item_back":
+            item = items.take_back(event.pk, sent["item"] or 0, by=by)
+            return f"Recorded as back at the desk: {item}."
         case _:
             cash.undo(*keys, seen, sent["reason"], by=by)
             return "It is undone."

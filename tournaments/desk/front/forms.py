@@ -1,3 +1,4 @@
+import re
 from datetime import date
 from uuid import uuid4
 
@@ -5,15 +6,43 @@ from django import forms
 
 from accounts.names import MAX_LENGTH
 from core import clock
+from tournaments.entries.selling import Basket, Kind
 from tournaments.imports.reading import dates, people
 from tournaments.models import MAX_REASON_LENGTH
+
+_CASH_ACTIONS = ("settle", "to_wallet", "write_off", "add_on", "undo")
+_CASH_ACTIONS += ("session", "hand_over", "item_back")
 
 
 class OnceForm(forms.Form):
     token = forms.UUIDField(widget=forms.HiddenInput, initial=uuid4)
 
 
-class WalkInForm(OnceForm):
+class SaleForm(OnceForm):
+    """The template draws its choices, and the sale checks them under the event's lock."""
+
+    kind = forms.ChoiceField(choices=[(one.value, one.value) for one in Kind], required=False)
+    price = forms.IntegerField(required=False, min_value=0)
+    session = forms.IntegerField(required=False, min_value=1, max_value=10**6)
+    round = forms.IntegerField(required=False, min_value=1, max_value=999)
+    attempt = forms.IntegerField(required=False, min_value=1, max_value=9_999)
+
+    def ticked(self) -> dict[int, int]:
+        """Each box is named for its extra, and holds the price that it showed."""
+        found = (
+            re.fullmatch(r"extra-([0-9]{1,3})=([0-9]{1,18})", f"{name}={self.data[name]}")
+            for name in self.data
+        )
+        return {int(one[1]): int(one[2]) for one in found if one}
+
+    def basket(self) -> Basket:
+        sent = self.cleaned_data
+        return Basket(
+            self.ticked(), sent["price"], sent["session"], sent["round"] or 1, sent["attempt"] or 1
+        )
+
+
+class WalkInForm(SaleForm):
     name = forms.CharField(
         max_length=MAX_LENGTH,
         help_text="Shown on the public bracket.",
@@ -56,12 +85,14 @@ class RemovalForm(OnceForm):
 class CashForm(forms.Form):
     """What any button of a person's cash page sends."""
 
-    action = forms.ChoiceField(
-        choices=[(one, one) for one in ("settle", "to_wallet", "write_off", "add_on", "undo")]
-    )
+    action = forms.ChoiceField(choices=[(one, one) for one in _CASH_ACTIONS])
     amount = forms.IntegerField(required=False)
     seen = forms.IntegerField(required=False, min_value=0, max_value=10**18)
     round = forms.IntegerField(required=False, min_value=0, max_value=999)
+    attempt = forms.IntegerField(required=False, min_value=1, max_value=9_999)
+    extra = forms.IntegerField(required=False, min_value=0, max_value=999)
+    session = forms.IntegerField(required=False, min_value=1, max_value=10**6)
+    item = forms.IntegerField(required=False, min_value=0, max_value=10**18)
     reason = forms.CharField(required=False, max_length=MAX_REASON_LENGTH)
 
 

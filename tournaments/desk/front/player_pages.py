@@ -6,11 +6,11 @@ from django.http import Http404, HttpResponse, QueryDict
 from django.shortcuts import redirect
 from django.utils.http import content_disposition_header
 
-from core.errors import AlreadyDoneError, NotAllowedError
+from core.errors import NotAllowedError
 from core.spreadsheets import csv_response
-from tournaments.desk.front.forms import RemovalForm, WalkInForm
+from tournaments.desk.front.forms import RemovalForm
 from tournaments.desk.pages import StaffRequest, show
-from tournaments.entries import registering, roster
+from tournaments.entries import registering, roster, selling
 from tournaments.imports import exporting, importing
 from tournaments.models import Event
 from tournaments.money import owing
@@ -36,13 +36,13 @@ def players(request: StaffRequest, event: Event) -> HttpResponse:
             messages.error(request, str(error))
         return redirect(request.get_full_path() + anchor)
     group = request.GET.get("show", "")
-    group = group if group in roster.GROUPS else "entered"
+    group = group if group in roster.groups(event) else "entered"
     words, counts = request.GET.get("q", ""), roster.counts(event)
-    found = roster.search(event, group, words).prefetch_related("add_ons")
+    found = roster.search(event, group, words)
     page = Paginator(found, PAGE_SIZE).get_page(request.GET.get("page"))
     groups = [
-        (name, label, counts[name])
-        for name, (label, _) in roster.GROUPS.items()
+        (name, roster.GROUPS[name][0], counts[name])
+        for name in counts
         if name in ("entered", group)
         or (counts[name] and (event.dealing.has_desk or name != "absent"))
     ]
@@ -59,6 +59,7 @@ def players(request: StaffRequest, event: Event) -> HttpResponse:
         counts=counts,
         checked_in=counts["entered"] - counts["absent"],
         desk_is_open=registering.desk_is_open(event),
+        checks_in=registering.checks_in(event),
         may_import=not importing.closed_because(event),
     )
 
@@ -88,37 +89,6 @@ def back_to_players(request: StaffRequest, event: Event, error: object = "") -> 
     return redirect("admin:desk_players", event.pk)
 
 
-def walk_in(request: StaffRequest, event: Event) -> HttpResponse:
-    form = WalkInForm(request.POST or None)
-    try:
-        if not form.is_bound:
-            registering.check_desk_is_open(event)
-        elif form.is_valid():
-            person, details = form.person(), form.cleaned_data
-            user = registering.register_walk_in(
-                event.pk,
-                person,
-                by=request.user,
-                token=details["token"],
-                check_in=details["check_in"],
-            )
-            if user.name != person.name:
-                messages.warning(
-                    request,
-                    f"{user.name} is entered. That is the name that this person already has here, "
-                    f"so look for it, and not for “{person.name}”. If it is the wrong person, "
-                    "remove the entry.",
-                )
-            else:
-                messages.success(request, f"{person.name} is entered.")
-            return back_to_players(request, event)
-    except NotAllowedError as error:
-        if not form.is_bound or isinstance(error, AlreadyDoneError):
-            return back_to_players(request, event, error)
-        form.add_error(None, str(error))
-    return show(request, event, "front/walk_in", "Register a walk-in", form=form)
-
-
 def remove(request: StaffRequest, event: Event) -> HttpResponse:
     if "entry" not in request.GET:
         return back_to_players(request, event, "Choose the player to remove.")
@@ -130,20 +100,43 @@ def remove(request: StaffRequest, event: Event) -> HttpResponse:
             registering.remove(
                 event.pk, entry_id, reason, by=request.user, token=token, handed_back=handed
             )
-            owed = owing.booked_for(event.entries.get(pk=entry_id)).cash
-            done = (
-                f"removed. The desk owes {format_money(owed)} in cash"
-                if owed > 0
-                else "removed and refunded"
-            )
-            messages.success(request, f"The entry is {done}.")
-            return back_to_players(request, event)
+            return _refunded(request, event, entry_id, "The entry is removed")
         registering.check_desk_is_open(event)
         entry = roster.entered(event, entry_id)
     except NotAllowedError as error:
         return back_to_players(request, event, error)
     context = {"form": form, "entry": entry, "refund": owing.paid(entry)}
     return show(request, event, "front/remove", "Remove an entry", **context)
+
+
+def take_back(request: StaffRequest, event: Event) -> HttpResponse:
+    """A re-buy that was sold by mistake."""
+    if "entry" not in request.GET:
+        return back_to_players(request, event, "Choose the player whose re-buy it is.")
+    form = RemovalForm(request.POST or None)
+    entry_id, attempt = _number(request.GET, "entry"), _number(request.GET, "attempt")
+    try:
+        if form.is_valid():
+            sent = form.cleaned_data
+            selling.take_back_rebuy(
+                *(event.pk, entry_id, attempt, sent["reason"]),
+                by=request.user,
+                token=sent["token"],
+                handed_back=sent["handed_back"] or 0,
+            )
+            return _refunded(request, event, entry_id, "The re-buy is taken back")
+        entry = selling.waiting_rebuy(event, entry_id, attempt)
+    except NotAllowedError as error:
+        return back_to_players(request, event, error)
+    context = {"form": form, "entry": entry, "refund": owing.paid(entry, attempt)}
+    return show(request, event, "front/remove", "Take back a re-buy", attempt=attempt, **context)
+
+
+def _refunded(request: StaffRequest, event: Event, entry_id: int, deed: str) -> HttpResponse:
+    owed = owing.booked_for(event.entries.get(pk=entry_id)).cash
+    ending = f". The desk owes {format_money(owed)} in cash" if owed > 0 else " and refunded"
+    messages.success(request, f"{deed}{ending}.")
+    return back_to_players(request, event)
 
 
 def export(request: StaffRequest, event: Event) -> HttpResponse:

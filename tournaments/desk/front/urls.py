@@ -1,10 +1,13 @@
-from tournaments.desk.front import cash_pages, import_pages, player_pages, print_pages
+from tournaments.desk.front import cash_pages, import_pages, player_pages, print_pages, sale_pages
 from tournaments.desk.pages import Page
 from tournaments.staff import roles
 
 PAGES = [
+    Page("sell", "sell/", roles.WORK_DESK, sale_pages.sell),
+    Page("sale", "sell/<int:entry_id>/", roles.WORK_DESK, sale_pages.sale),
     Page("players", "players/", roles.WORK_DESK, player_pages.players),
-    Page("walk_in", "players/walk-in/", roles.WORK_DESK, player_pages.walk_in),
+    Page("walk_in", "players/walk-in/", roles.WORK_DESK, sale_pages.walk_in),
+    Page("take_back", "players/take-back/", roles.WORK_DESK, player_pages.take_back),
     Page("remove", "players/remove/", roles.WORK_DESK, player_pages.remove),
     Page("owed", "cash/", roles.WORK_DESK, cash_pages.owed),
     Page("cash", "cash/<int:entry_id>/", roles.WORK_DESK, cash_pages.person),

@@ -1,0 +1,239 @@
+"""A sale at a room's desk: all of it or none, and once (E2, E15, C3)."""
+
+from collections.abc import Mapping, Sequence
+from enum import StrEnum
+from typing import NamedTuple
+from uuid import UUID
+
+from django.db import transaction
+
+from accounts.models import User
+from bracket.models import Session
+from bracket.rounds.player_standing import Standing
+from core.errors import NotAllowedError
+from tournaments.entries import (
+    applicants,
+    entering,
+    placing,
+    reentering,
+    registering,
+    roster,
+    waitlist,
+)
+from tournaments.events import structure
+from tournaments.imports.reading.people import Person
+from tournaments.models import Attempt, Entry, Event
+from tournaments.money import add_ons, cash, owing
+from tournaments.running import planning
+from tournaments.running.locking import changing, lock
+from tournaments.staff import log
+from wallet.money import format_money
+from wallet.rules import DO_NOT_TAKE, already_done
+
+_SOLD, _TOOK_BACK = "Sold a re-buy", "Took back a re-buy"
+_REPRICED = "The price has changed, so nothing was sold. Check the sum, and confirm again."
+
+
+class Kind(StrEnum):
+    ENTRY = "entry"
+    REBUY = "rebuy"
+    CHECK_IN = "check_in"
+    EXTRAS = "extras"
+
+
+class Step(NamedTuple):
+    """The one thing that the desk can do for somebody, and why that is no entry or re-buy."""
+
+    kind: Kind | None
+    price: int = 0
+    why_not: str = ""
+
+
+class Basket(NamedTuple):
+    """What a confirmation showed, so that a stale one never sells something else."""
+
+    extras: Mapping[int, int]  # each one's price, by its number as in `AddOn`
+    price: int | None = None
+    session: int | None = None
+    round_number: int = 1
+    attempt: int = 1
+
+
+class Sale(NamedTuple):
+    entry: Entry
+    total: int
+
+
+def entry_objection(event: Event) -> str:
+    try:
+        registering.check_desk_is_open(event)
+    except NotAllowedError as error:
+        return str(error)
+    return "" if waitlist.free_seats(event, up_to=1) else "This event is full."
+
+
+def steps(event: Event, rows: Sequence[roster.Row]) -> list[Step]:
+    closed, checks_in = entry_objection(event), registering.checks_in(event)
+    no_room = "No seat is left." * bool(event.on_sale and not reentering.has_room(event))
+
+    def step(row: roster.Row) -> Step:
+        entry = row.entry
+        if entry.status == Entry.Status.REFUSED:
+            return Step(None, why_not="The director has refused this entry.")
+        if entry.status != Entry.Status.ENTERED:
+            has_a_seat = waitlist.holds_an_offer(entry) and registering.desk_is_open(event)
+            may_enter = has_a_seat or not closed
+            return Step(Kind.ENTRY, event.cost) if may_enter else Step(None, why_not=closed)
+        why_not = "The director can give them another seat, or a refund." * row.seat.missed
+        if row.verdict.standing is Standing.NOT_CHECKED_IN and checks_in:
+            return Step(Kind.CHECK_IN, why_not=why_not)
+        if event.reentry and event.has_begun:
+            objection = reentering.own_objection(event, row.facts) or no_room
+            if not objection:
+                return Step(Kind.REBUY, structure.price(event, entry.entrant.attempts + 1).total)
+            why_not = why_not or objection
+        return Step(Kind.EXTRAS if row.offers and not row.seat.missed else None, why_not=why_not)
+
+    return list(map(step, rows))
+
+
+def sessions_on_offer(event: Event, *, first: bool) -> list[placing.Opening]:
+    """Heats are no choice: each buyer joins the next."""
+    found = placing.openings(event) if structure.fixed_sessions(event) else []
+    return [one for one in found if one.free > 0 and one.is_for(first=first)]
+
+
+@transaction.atomic
+def sell_entry(
+    event_id: int, person: Person, basket: Basket, *, by: User, token: UUID, check_in: bool
+) -> Sale:
+    user = registering.register_walk_in(
+        event_id, person, by=by, token=token, check_in=check_in, session=basket.session
+    )
+    entry = Entry.objects.select_related("event", "user").get(event=event_id, user=user)
+    if basket.price not in (None, entry.event.cost):
+        raise NotAllowedError(_REPRICED)
+    return Sale(entry, entry.event.cost + _sell_extras(entry, basket, by))
+
+
+@transaction.atomic
+def sell_rebuy(entry: Entry, basket: Basket, *, by: User, token: UUID) -> Sale:
+    applicants.hold([entry.user])  # Before the event, as a ban locks them.
+    event = lock(entry.event_id)
+    log.check_not_done(token, "sold", DO_NOT_TAKE)
+    entry = roster.entered(event, entry.pk)
+    if earlier := entry.attempts.filter(number=basket.attempt).first():
+        raise _already_sold(event, earlier)
+    _check_has_desk(event)
+    if objection := reentering.objection(event, entry):
+        raise NotAllowedError(objection)
+    price = structure.price(event, basket.attempt).total
+    if (basket.attempt, basket.price) != (entry.entrant.attempts + 1, price):
+        raise NotAllowedError(_REPRICED)
+    try:
+        reentering.buy(event.pk, entry.user, basket.attempt, session=basket.session, cashier=by)
+    except placing.NoRoomError:
+        raise
+    except NotAllowedError:  # A limit or a self-exclusion is its owner's business.
+        raise NotAllowedError(
+            "This account cannot buy again. Its owner can sign in to see why."
+        ) from None
+    detail = f"Attempt {basket.attempt}. Took {format_money(price)} in cash."
+    log.record(event, by, _SOLD, player=entry.user, detail=detail, token=token)
+    return Sale(entry, price + _sell_extras(entry, basket, by))
+
+
+def _already_sold(event: Event, attempt: Attempt) -> NotAllowedError:
+    if attempt.tender == Attempt.Tender.WALLET:
+        return already_done("bought from their wallet", None, attempt.sold_at, "Take no money.")
+    act = event.acts.filter(action=_SOLD, player=attempt.entry.user_id).first()
+    by = attempt.payment.by if attempt.payment else act and act.by
+    return already_done("sold", by, attempt.sold_at, DO_NOT_TAKE)
+
+
+def _check_has_desk(event: Event) -> None:
+    if not event.dealing.has_desk:
+        registering.check_desk_is_open(event)
+
+
+@transaction.atomic
+def serve(entry: Entry, basket: Basket, *, by: User, check_in: bool) -> Sale:
+    """For somebody who has paid for their seat: their session, their check-in and their extras."""
+    _check_has_desk(lock(entry.event_id))
+    if basket.session:
+        change_session(entry.event_id, entry.pk, basket.session, by=by)
+    if check_in:
+        registering.set_checked_in(entry.event_id, entry.pk, True, by=by)
+    elif not basket.extras:
+        raise NotAllowedError("Nothing was sold. Tick what they buy.")
+    return Sale(entry, _sell_extras(entry, basket, by))
+
+
+def _sell_extras(entry: Entry, basket: Basket, by: User) -> int:
+    keys = (entry.event_id, entry.pk, basket.round_number)
+    for extra, price in basket.extras.items():
+        if cash.sell_add_on(*keys, by=by, extra=extra, attempt=basket.attempt).fee != price:
+            raise NotAllowedError(_REPRICED)
+    return sum(basket.extras.values())
+
+
+def extras_on_offer(event: Event, row: roster.Row | None, kind: Kind) -> list[add_ons.Offer]:
+    if row is None or kind is Kind.ENTRY:
+        return add_ons.offers_for_round(event, 1)
+    if kind is Kind.REBUY:
+        return add_ons.offers_for_round(event, 1, row.entry.entrant.attempts + 1)
+    return [] if row.seat.missed else row.offers
+
+
+def change_session(event_id: int, entry_id: int, number: int, *, by: User) -> None:
+    """At the player's wish, while theirs is not seated (E1)."""
+    with changing(event_id) as event:
+        entry = roster.entered(event, entry_id)
+        session = entry.entrant.session
+        if session and session.number == number:
+            return
+        if event.has_ended or not structure.fixed_sessions(event):
+            raise NotAllowedError("This event has no session to choose.")
+        if session is None or session.status != Session.Status.WAITING:
+            raise NotAllowedError("Their session is seated, so only the director can move them.")
+        placing.move(event, entry.entrant, number)
+        planning.follow_sales(event)
+        detail = f"From session {session.number} to session {number}."
+        log.record(event, by, "Changed a session", player=entry.user, detail=detail)
+
+
+def waiting_rebuy(event: Event, entry_id: int, attempt: int) -> Entry:
+    """The entry, if the desk can still take that attempt back."""
+    entry = roster.entered(event, entry_id)
+    session, taken_back = entry.entrant.session, event.acts.filter(action=_TOOK_BACK)
+    if attempt > entry.entrant.attempts and (act := taken_back.filter(player=entry.user).first()):
+        raise already_done("taken back", act.by, act.at, "Hand nothing back.")
+    if event.has_ended or attempt < 2 or attempt != entry.entrant.attempts:
+        raise NotAllowedError("They have no such re-buy waiting. Hand nothing back.")
+    if session is None or session.status != Session.Status.WAITING:
+        raise NotAllowedError("Its session has been seated, so only the director can refund it.")
+    return entry
+
+
+def take_back_rebuy(
+    event_id: int,
+    entry_id: int,
+    attempt: int,
+    reason: str,
+    *,
+    by: User,
+    token: UUID,
+    handed_back: int,
+) -> None:
+    """With its extras. `handed_back` is all the cash paid for it, or none, which leaves it owed."""
+    with changing(event_id) as event:
+        log.check_not_done(token, "taken back", "Hand nothing back again.")
+        _check_has_desk(event)
+        entry, reason = waiting_rebuy(event, entry_id, attempt), log.clean_reason(reason)
+        refund = owing.paid(entry, attempt)
+        memo = f"Attempt {attempt} in {event.name} taken back"
+        entering.release_last(event, entry, Entry.Status.WITHDRAWN, memo, by)
+        detail = f"Attempt {attempt}. {registering.hand_back(entry, refund, handed_back, by)}"
+        log.record(
+            event, by, _TOOK_BACK, player=entry.user, detail=detail, reason=reason, token=token
+        )
