@@ -99,7 +99,7 @@ def test_those_who_left_are_imported_again_in_as_many_statements():
             entering.withdraw(event.pk, entry.user)
         counts.append(len(statements(importer(event, size, staff))))
         back = terms.attempts(event).filter(payment__reversal=None).exclude(payment=None)
-        assert sorted(one.position for one in back) == list(range(size + 1, 2 * size + 1))
+        assert sorted(one.entry.position for one in back) == list(range(size + 1, 2 * size + 1))
     assert counts[0] == counts[1]
     assert audit_problems() == []
 

@@ -22,7 +22,7 @@ def test_M3_default_shares_add_up_and_never_rise():
 
 
 def test_M3_typed_shares():
-    assert parse_shares("50, 30; 20") == THREE_PLACES
+    assert parse_shares("50, 30; 20") == [5_000, 3_000, 2_000]
     assert parse_shares("62.5% 37.5%") == [6_250, 3_750]
     assert parse_shares(" ") == []
 
