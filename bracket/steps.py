@@ -17,7 +17,7 @@ def play_off_tie(round_: Round) -> bool:
 def end_round(round_: Round, break_seconds: int) -> None:
     round_.status = Round.Status.FINISHED
     round_.save(update_fields=["status"])
-    if round_.leaders:
+    if round_.leaders or round_.is_sold:
         fates.refresh(round_)
     if following := progress.current_round(round_.bracket):
         if following.seats:

@@ -3,15 +3,20 @@
 from collections.abc import Callable
 from datetime import date, timedelta
 from functools import partial
+from random import Random
 from typing import Any
+from uuid import uuid4
 
 from django.test import override_settings
 
 from accounts.models import User
+from bracket.models import Match
 from core import clock
-from tournaments.events import editing
+from tournaments.entries import registering
+from tournaments.events import editing, structure
+from tournaments.imports.reading.people import Person
 from tournaments.models import Event
-from tournaments.running import lifecycle, simulation
+from tournaments.running import lifecycle, rehearsal, simulation
 from wallet.money import is_play_money, to_minor
 
 STAFF_EMAIL = "director@example.com"
@@ -34,6 +39,7 @@ _UPCOMING_IN = {
     "elimination": timedelta(hours=3),
     "cruise": timedelta(days=2),
 }
+_EVENING_BEGAN = timedelta(minutes=25)
 
 
 def staff_user(password: str) -> User:
@@ -58,6 +64,7 @@ def load(staff: User) -> None:
             _sit_and_go, seats, format=name, director=house, **price
         )
     wanted["demo-in-person"] = partial(_in_person, director=staff)
+    wanted["demo-evening"] = partial(_evening, staff)
     existing = set(Event.objects.filter(slug__in=wanted).values_list("slug", flat=True))
     with simulation.tasks_run_at_once():
         for slug, make_event in wanted.items():
@@ -105,3 +112,34 @@ def _in_person(**settings: Any) -> None:
         **settings,
     )
     editing.publish(event.pk)
+
+
+def _evening(director: User, **settings: Any) -> None:
+    """Four heats are played, two are being dealt, and sales go on for some hours."""
+    with clock.manual(clock.after(-_EVENING_BEGAN.total_seconds() - 60)) as time:
+        event = editing.create_and_publish(
+            director,
+            name="Best Five and a Draw",
+            format="cruise",
+            in_person=True,
+            venue="The card room, deck 5",
+            starts_at=clock.after(60),
+            rules={"hands": 12, "count_after": [], "long_hands": [], "minutes": 20},
+            expected_entries=50,
+            buy_in=to_minor(25),
+            reentry={"attempts": None, "buy_in": to_minor(10), "fee": 0},
+            tables_at_once=2,
+            sessions=structure.AS_THEY_FILL,
+            sales_minutes=240,
+            stages=[{"leaders": 5}, {"seats": 6, "tickets": "attempt"}],
+            shares=[5000, 3000, 2000],
+            round_prizes_to=to_minor(5),
+            top_score_item="A bottle of champagne",
+            **settings,
+        )
+        for number in range(1, 31):
+            guest = Person(f"Guest {number}", None, date(1980, 1, 1))
+            registering.register_walk_in(event.pk, guest, by=director, token=uuid4())
+        cast = rehearsal.Cast(director, Random(1), cashier=director)
+        dealt = Match.objects.filter(round__bracket=event.bracket_id, session__status="started")
+        simulation.play_until(event, time, lambda: dealt.count() >= 6, cast)

@@ -34,12 +34,18 @@ class Outcome(NamedTuple):
     lots: list[tie_lots.Drawn]
 
 
-def tables_stand_alone(round_: Round) -> bool:
-    """Then a few tables can be decided without reading the others, as a large field needs."""
-    return not (round_.leaders or round_.is_sold)
+def stand_alone(round_: Round, matches: Collection[int]) -> bool:
+    """Whether these can be decided without the round's other tables, as a large one needs."""
+    if round_.status == Round.Status.FINISHED:
+        return not (round_.leaders or round_.is_sold)
+    at_these = Berth.objects.filter(match__in=matches).values("entrant")
+    elsewhere = round_.berths.filter(entrant__in=at_these).exclude(match__in=matches)
+    return not (round_.is_sold and elsewhere.exists())
 
 
 def largest_table(round_: Round) -> int:
+    if round_.is_sold and round_.status != Round.Status.FINISHED:  # A full one may yet come.
+        return round_.table_rules.table_size
     if not (dealing.of(round_.bracket).uses_score_sheets or round_.has_sessions):
         # Players are dealt round the tables from the first, and nothing moves them.
         first = round_.matches.filter(number=1).order_by()
@@ -134,7 +140,9 @@ def refresh(round_: Round, changed: Collection[int] | None = None) -> None:
 
     Somebody who was disqualified later keeps a seat that they had, but gains no new one.
     """
-    berths = played(round_, changed if tables_stand_alone(round_) else None)
+    berths = played(
+        round_, changed if changed is not None and stand_alone(round_, changed) else None
+    )
     while True:
         fates, drawn = work_out(round_, berths)
         barred = {
@@ -150,6 +158,10 @@ def refresh(round_: Round, changed: Collection[int] | None = None) -> None:
         ]
     rows = [(one.pk, *fates[one.pk]) for one in berths if fates[one.pk] != one.fate]
     bulk.update(Berth, Fate._fields, rows)
+    for one in berths:  # A later seat follows from whichever of their tables now counts.
+        if fates[one.pk].counts and not one.fate.counts:
+            later = Berth.objects.filter(came_from__round=round_, entrant__number=one.entrant)
+            later.update(came_from=one.pk)
     labels = [LEADERS_LOT, *{f"lot-{one.table}" for one in berths}]
     tie_lots.keep(round_, drawn, instead_of=labels)
 

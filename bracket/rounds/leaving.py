@@ -3,8 +3,8 @@
 from django.db.models import F, QuerySet
 
 from blackjack.table.state import Exit
-from bracket.models import Berth, Entrant, Match, Round
-from bracket.rounds import fates
+from bracket.models import Berth, Entrant, Match, Round, Session
+from bracket.rounds import fates, seat_cards
 from core.prepared import first, prepared
 from tables import control
 
@@ -25,6 +25,7 @@ def disqualify(entrant: Entrant, reason: str = "") -> None:
     """They rank last. If their next round is not yet seated, the next-placed player moves up."""
     entrant.disqualified, entrant.disqualified_for = True, reason
     entrant.save(update_fields=["disqualified", "disqualified_for"])
+    _leave_the_queue(entrant)
     berth = latest_berth(entrant)
     if berth is None:
         return
@@ -42,12 +43,22 @@ def withdraw(entrant: Entrant) -> None:
     """They leave any table in a room, are a no-show after it, and keep what they have earned."""
     entrant.withdrawn = True
     entrant.save(update_fields=["withdrawn"])
+    _leave_the_queue(entrant)
     berth = latest_berth(entrant)
     if berth and berth.match.table is None and not (berth.out or berth.match.finished):
         berth.out = Exit.NO_SHOW if is_undealt(berth.match) else Exit.SAT_OUT
         berth.save(update_fields=["out"])
         # So that a score sheet opened before this cannot put them back.
         Match.objects.filter(pk=berth.match_id).update(version=F("version") + 1)
+
+
+def _leave_the_queue(entrant: Entrant) -> None:
+    """Or a heat would wait for them to fill it."""
+    session = entrant.session
+    if session and session.status == Session.Status.WAITING:
+        seat_cards.Drawing(session, session.table_rules.table_size).put_back(entrant.pk)
+        entrant.session = entrant.card = None
+        entrant.save(update_fields=["session", "card"])
 
 
 def is_undealt(match: Match) -> bool:

@@ -106,8 +106,7 @@ def claim(round_: Round, found: Sequence[Result]) -> None:
     bulk.update(Entrant, ["value"], [row for one in found for row in one.new_values])
     if round_.leaders:
         round_.berths.filter(match__session__playoff__gt=0).update(tickets=0)
-    alone = fates.tables_stand_alone(round_)
-    if unsettled := [one.match_id for one in found if one.needs_a_lot or not alone]:
+    if unsettled := [one.match_id for one in found if one.needs_a_lot or round_.is_sold]:
         fates.refresh(round_, unsettled)
 
 

@@ -11,6 +11,8 @@ from contextlib import closing
 import pytest
 from django.conf import settings
 
+from tests.support.evenings import FILES
+
 
 @pytest.fixture
 def manage(tmp_path):
@@ -42,7 +44,7 @@ def test_simulate_repeats_itself_and_touches_no_real_service(manage, tmp_path):
     assert (first.returncode, first.stdout) == (0, second.stdout), first.stderr + second.stderr
     assert not list(tmp_path.glob("*.sqlite3"))
     outcome = json.loads(first.stdout)
-    assert list(outcome) == ["pool", "hands", "standings", "draws"]
+    assert list(outcome) == ["pool", "hands", "standings", "draws", "attempts", "rounds"]
     assert outcome["pool"] == sum(row["prize"] for row in outcome["standings"]) == 105_00
     assert {row["player"] for row in outcome["standings"]} == {f"Bot {n + 1}" for n in range(10)}
     assert outcome["hands"] >= 4
@@ -51,6 +53,21 @@ def test_simulate_repeats_itself_and_touches_no_real_service(manage, tmp_path):
         ("Final", 2),
     ]
     assert all(set(one["winners"]) <= one["tickets"].keys() for one in outcome["draws"])
+
+
+@pytest.mark.slow
+def test_simulate_takes_an_event_file_and_turns_away_those_whom_it_cannot_seat(manage, tmp_path):
+    event = json.loads((FILES / "best-five-and-a-draw.json").read_text())
+    event |= {"capacity": 14, "expected_entries": 12, "top_score_item": "A hat"}
+    (path := tmp_path / "small.json").write_text(json.dumps(event))
+    run = manage("simulate", str(path), "20", "--seed", "1", "--json")
+    assert "6 of 20 are turned away" in run.stderr
+    outcome = json.loads(run.stdout)
+    assert (outcome["attempts"], outcome["pool"], len(outcome["standings"])) == (14, 350_00, 14)
+    assert [item for row in outcome["standings"] for item in row["items"]] == ["A hat"]
+    heats, final = (one["tables"] for one in outcome["rounds"])
+    assert [(one["session"], len(one["seats"])) for one in heats] == [(1, 6), (2, 6), (3, 2)]
+    assert list(final[0]["seats"][0]) == ["player", "chips", "place"]
 
 
 @pytest.mark.parametrize("arguments", ["plan cruise", "simulate cruise 4 --buy-in lots"])
@@ -70,7 +87,7 @@ def test_the_demo_loads_once_and_passes_the_audit_until_it_is_changed(manage, tm
         for name in ("cruise", "elimination", "series"):
             found = [statuses[f"demo-{name}-{one}"] for one in ("finished", "running", "upcoming")]
             assert found == ["finished", "running", "open"]
-        assert statuses["demo-in-person"] == "open"
+        assert (statuses["demo-in-person"], statuses["demo-evening"]) == ("open", "running")
         assert manage("audit").returncode == 0
         database.execute("UPDATE tournaments_entry SET prize = prize + 1 WHERE place = 1")
     audit = manage("audit")

@@ -21,6 +21,8 @@ def last_berth(entrant: Entrant) -> Berth | None:
 
 def was_missed(entrant: Entrant) -> bool:
     """Their latest attempt is paid for, and its session went ahead without them (E3)."""
+    if entrant.disqualified or entrant.withdrawn:
+        return False
     berth = last_berth(entrant)
     if berth is None:
         return bool(entrant.attempts) and entrant.session_id is None

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from django.db.models import Count, Max, QuerySet
+from django.db.models import Count, Max, Q, QuerySet
 
 from bracket.models import Entrant, Round, SeatCard, Session
 from bracket.planning import plans
@@ -67,7 +67,7 @@ def room(event: Event, *, first: bool) -> int:
 
 
 def new_session(event: Event) -> Session:
-    first = sessions.of_first_round(event.bracket_id)
+    first = Session.objects.filter(Q(round=None) | Q(round__number=1), bracket=event.bracket_id)
     number = 1 + (first.aggregate(last=Max("number"))["last"] or 0)
     session = Session(
         bracket_id=event.bracket_id,

@@ -49,8 +49,9 @@ def enter_bots(event: Event, count: int) -> None:
 class Cast:
     """See `simulation.People`."""
 
-    def __init__(self, director: User, dice: Random) -> None:
-        self.director, self.dice = director, dice
+    def __init__(self, director: User, dice: Random, cashier: User | None = None) -> None:
+        """With a cashier, re-entries are paid in cash. Otherwise they are paid in play money."""
+        self.director, self.dice, self.cashier = director, dice, cashier
         self.hands = 0  # dealt in the room
         self._asked: set[int] = set()  # berths whose player has had the chance to buy again
 
@@ -91,12 +92,19 @@ class Cast:
         for pk in fresh:
             entry = terms.entered(event).select_related("user").get(entrant__berths=pk)
             if (offer := reentering.offer(event, entry)) and self.dice.random() < REENTRY_CHANCE:
-                key = f"bot-stake:{event.pk}:{entry.user_id}:{pk}"
-                play_money.grant(entry.user, offer.price.total, key)
-                with suppress(NotAllowedError):  # The last sale may have ended them.
-                    reentering.buy(event.pk, entry.user, offer.number, value=entropy.new_token())
+                self._buy(event, entry.user, offer)
                 bought = True
         return bought
+
+    def _buy(self, event: Event, user: User, offer: reentering.Offer) -> None:
+        if self.cashier is None:
+            play_money.grant(
+                user, offer.price.total, f"bot-stake:{event.pk}:{user.pk}:{offer.number}"
+            )
+        with suppress(NotAllowedError):  # The last sale may have ended them.
+            reentering.buy(
+                event.pk, user, offer.number, value=entropy.new_token(), cashier=self.cashier
+            )
 
     def _being_dealt(self, event: Event) -> list[Match]:
         matches = Match.objects.filter(round__bracket=event.bracket_id, finished=False)

@@ -103,7 +103,6 @@ def outcome(event: Event, hands_in_the_room: int = 0) -> dict[str, Any]:
     return {
         "pool": prize_pool.pool(event),
         "hands": deals.count() + hands_in_the_room,
-        "attempts": terms.attempts_sold(event),
         "standings": [
             {
                 "player": one.user.name,
@@ -121,6 +120,7 @@ def outcome(event: Event, hands_in_the_room: int = 0) -> dict[str, Any]:
             }
             for draw in event.bracket.draws.select_related("round").order_by("round__number")
         ],
+        "attempts": terms.attempts_sold(event),
         "rounds": [
             {"name": round_.name, "tables": _tables(round_)}
             for round_ in event.bracket.rounds.all()

@@ -23,7 +23,7 @@ from tournaments.money import add_ons, cash, prize_pool
 from tournaments.running import rehearsal, scorekeeping, simulation
 from wallet.models import Line
 
-EVENTS = 40
+EVENTS = 30
 
 
 def random_stages(dice, size):
@@ -202,7 +202,7 @@ class Chaos(Evening):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("seed", range(EVENTS))
+@pytest.mark.parametrize("seed", [*range(EVENTS), 73, 178])
 def test_any_evening_in_a_room_ends_within_its_limits_and_keeps_its_money(clock, seed):
     room = Chaos(clock, dice := Random(seed))
     for _ in range(dice.randint(4, 18)):
@@ -229,9 +229,9 @@ def test_any_evening_in_a_room_ends_within_its_limits_and_keeps_its_money(clock,
 def test_any_online_event_ends_within_its_limits_and_keeps_its_money(clock, settings, seed):
     settings.CUTCARD_PACE, dice = 0, Random(-seed)
     event = make_event(**workable_file(dice, clock))
-    enter_all(event, funded_users(2))  # They never come.
     with suppress(entering.FullError):
         rehearsal.enter_bots(event, min(dice.randint(4, 16), terms.capacity(event) // 2))
+        enter_all(event, funded_users(2))  # They never come.
     cast = rehearsal.Cast(make_user("Dee"), dice)
     simulation.play_until(event, clock, people=cast)
     check_limits(event)

@@ -155,3 +155,16 @@ def test_e7_tickets_go_by_place_person_or_attempt_and_staff_may_grant_more(clock
     room.end_break()
     held = draws.holders(room.event.bracket.draws.get())
     assert [(one.id, one.tickets) for one in held] == list(zip((3, 4, 5, 6), tickets, strict=True))
+
+
+def test_a_seat_follows_from_the_attempt_that_counts_after_a_correction(clock):
+    room = Evening(clock, 6, **BEST_THREE, **REBUYS)
+    room.order("start")
+    room.play_tables()
+    room.rebuy(1)
+    room.order("end-sales")
+    room.play_tables({1: 900})
+    room.end_break()
+    room.correct(room.session(2).matches.get(), {1: 0})
+    seat = room.entry(1).entrant.berths.get(round__number=2)
+    assert (seat.came_from.attempt, seat.moved) == (1, "")

@@ -241,3 +241,11 @@ def test_e8_the_lot_keeps_a_couple_apart_and_honours_a_fixed_seat(clock, setting
         [1, 2, 3]
     ] * 2
     assert 12 in [table[0] for table in tables]
+
+
+def test_a_heat_does_not_wait_for_somebody_who_has_been_disqualified(clock):
+    room = Evening(clock, 5, **HEATS)
+    room.order("start")
+    room.order("disqualify", entry_id=room.entry(2).pk)
+    room.sell(), room.sell()
+    assert sorted(room.guests_at(room.open_matches()[0])) == [1, 3, 4, 5, 6, 7]
