@@ -12,10 +12,14 @@ from bracket.models import Berth, Entrant
 from core.prepared import prepared
 from tables.models import Seat
 
-_OF_ENTRANT = ("number", "checked_in", "disqualified", "withdrawn", "shares_first")
-_OF_ENTRANT += ("attempts", "extra_tickets", "session")
-_OF_BERTH = ("round", "round__is_final", "match__finished", "place", "out", "goes", "tickets")
-_OF_BERTH += ("attempt", "counts")
+_OF_ENTRANT = (
+    *("number", "checked_in", "disqualified", "withdrawn", "shares_first"),
+    *("attempts", "extra_tickets", "session"),
+)
+_OF_BERTH = (
+    *("round", "round__is_final", "match__finished", "place", "out", "goes", "tickets"),
+    *("attempt", "counts"),
+)
 
 
 class Facts(NamedTuple):

@@ -58,8 +58,8 @@ def _coming_round(event: Event, entry: Entry, where: Whereabouts | None = None) 
         session = berth.match.session
         is_open = where.table is None and session.is_undealt and not session.playoff
     elif round_.is_sold:
-        session = entry.entrant.session
-        is_open = session is None or session.status == Session.Status.WAITING
+        coming = entry.entrant.session
+        is_open = coming is None or coming.status == Session.Status.WAITING
     else:  # A wildcard seat is known only moments before its round, so hopefuls may buy.
         dealt = round_.status in (Round.Status.PLAYING, Round.Status.FINISHED)
         is_open = not (dealt or event.on_sale)

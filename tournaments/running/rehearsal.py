@@ -74,8 +74,8 @@ class Cast:
         return min(filter(None, times), default=None)
 
     def _order(self, event: Event, name: str, session: Session | None = None) -> bool:
-        keys = {"session_id": session.pk if session else None}
-        return bool(giving.give(name, event.pk, self.director, {"reason": "Rehearsal"}, **keys))
+        answers, aim = {"reason": "Rehearsal"}, session.pk if session else None
+        return bool(giving.give(name, event.pk, self.director, answers, session_id=aim))
 
     def _buy_again(self, event: Event) -> bool:
         if not (event.reentry and event.on_sale):
