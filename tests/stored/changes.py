@@ -47,6 +47,15 @@ def answers_now(answers, site):
     return answers
 
 
+def schema_now(schema):
+    """A score sheet may have an eighth seat, and so two of its limits have risen."""
+    schema = deepcopy(schema)
+    kinds = schema["components"]["schemas"]
+    _replace(kinds["Sheet"]["properties"]["seats"], "maxItems", 14, 16)
+    _replace(kinds["SheetLine"]["properties"]["tiebreak_place"], "maximum", 7, 8)
+    return schema
+
+
 def rows_migrated_back(rows, site):
     rows = deepcopy(rows)
     if site == "play":

@@ -11,7 +11,7 @@ from blackjack.rules import Rules
 from blackjack.scripts import reading
 from config import urls
 from tables.management.commands import verify
-from tests.stored import surface
+from tests.stored import changes, surface
 from tests.stored.databases import FIRST_RELEASE, RELEASES
 from tests.stored.losses import losses
 
@@ -41,7 +41,9 @@ def test_nothing_is_lost(release, part):
 
 @each_release
 def test_the_api_schema_loses_nothing(db, release):
-    before, now = surface.api(released_schema(release)), surface.api(surface.api_schema())
+    released = released_schema(release)
+    before = surface.api(changes.schema_now(released) if release == FIRST_RELEASE else released)
+    now = surface.api(surface.api_schema())
     assert list(losses(before, now)) == []
 
 
