@@ -9,6 +9,7 @@ from tournaments.models import Event
 from tournaments.money import report
 
 PER_PAGE = 50
+_HEADLINES = ("Taken", "Prizes paid", "Cash in the till", "Still to pay out", "Still to collect")
 
 
 def money(request: StaffRequest, event: Event) -> HttpResponse:
@@ -16,15 +17,21 @@ def money(request: StaffRequest, event: Event) -> HttpResponse:
         request.GET.get("page")
     )
     rows = [report.row(transaction) for transaction in page]
+    totals, statements = report.totals(event), []
+    if not report.is_plain(event):
+        totals = {name: totals[name] for name in _HEADLINES if name in totals}
+        statements = report.statements(event)
+    has_charity = event.fee_to == Event.FeeTo.CHARITY or any(one.amounts[-1] for one in rows)
     return show(
         request,
         event,
         "report",
         "Money",
-        totals=report.totals(event),
+        totals=totals,
+        statements=statements,
         page=page,
         rows=rows,
-        headings=report.HEADINGS,
+        headings=report.HEADINGS if has_charity else report.HEADINGS[:-1],
     )
 
 

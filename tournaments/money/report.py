@@ -4,17 +4,35 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from django.db.models import QuerySet, Sum
+from django.db.models import Count, F, Q, QuerySet, Sum
 
-from tournaments.models import Event
+from tournaments.events import terms
+from tournaments.models import AddOn, Event
 from tournaments.money import owing
 from wallet.ledger import Kind
 from wallet.models import Account, Transaction
 from wallet.money import as_decimal, currency_code
 
 Holder = Account.Kind
-_COLUMNS = (Holder.PLAYER, Holder.OUTSIDE, Holder.POOL, Holder.HOUSE, Holder.DEALERS, Holder.OWED)
-HEADINGS = ("Wallet", "Cash in (+) or out (−)", "Pool", "House", "Dealers", "Owed to (+) or by (−)")
+_POTS = (Holder.POOL, Holder.HOUSE, Holder.DEALERS, Holder.CHARITY)
+_COLUMNS = (
+    Holder.PLAYER,
+    Holder.OUTSIDE,
+    Holder.POOL,
+    Holder.HOUSE,
+    Holder.DEALERS,
+    Holder.OWED,
+    Holder.CHARITY,
+)
+HEADINGS = (
+    "Wallet",
+    "Cash in (+) or out (−)",
+    "Pool",
+    "House",
+    "Dealers",
+    "Owed to (+) or by (−)",
+    "Charity",
+)
 
 
 class Row(NamedTuple):
@@ -35,33 +53,134 @@ class Row(NamedTuple):
         return list(zip(HEADINGS, self.amounts, strict=True))
 
 
+class Statement(NamedTuple):
+    """Its lines add up to its total, which is read from the ledger by itself."""
+
+    title: str
+    lines: list[tuple[str, int]]
+    total_name: str
+    total: int
+
+
+class _Books:
+    """Each sum is net of its reversals."""
+
+    def __init__(self, event: Event) -> None:
+        by_kind = owing.lines(event).values_list("cause", "account__kind")
+        sums = by_kind.annotate(total=Sum("amount"))
+        self._net = {(kind, holder): int(amount) for kind, holder, amount in sums}
+
+    def moved(self, kind: str, *holders: str) -> int:
+        return sum(self._net.get((kind, holder), 0) for holder in holders)
+
+    def held_by(self, holder: str) -> int:
+        return sum(amount for (_, its), amount in self._net.items() if its == holder)
+
+    @property
+    def taken(self) -> int:
+        return self.moved(Kind.ENTRY, *_POTS) + self.moved(Kind.ADD_ON, *_POTS)
+
+
+def _rebuys(event: Event) -> tuple[int, int, int]:
+    """How many entries stand, how many re-buys, and what those cost."""
+    standing, again = terms.attempts(event).filter(payment__reversal=None), Q(number__gt=1)
+    found = standing.aggregate(
+        first=Count("pk", filter=~again),
+        again=Count("pk", filter=again),
+        cost=Sum(F("buy_in") + F("fee"), filter=again, default=0),
+    )
+    return found["first"], found["again"], int(found["cost"])
+
+
 def totals(event: Event) -> dict[str, int]:
-    """Each is net of its reversals. What is owed or written off is left out if there is none."""
-    by_kind = owing.lines(event).values_list("cause", "account__kind")
-    net: Counter[tuple[str, str]] = Counter()
-    for kind, holder, amount in by_kind.annotate(total=Sum("amount")):
-        net[kind, holder] = int(amount)
-
-    def held_by(holder: str) -> int:
-        return sum(amount for (_, its), amount in net.items() if its == holder)
-
-    buy_ins, fees = net[Kind.ENTRY, Holder.POOL], net[Kind.ENTRY, Holder.HOUSE]
-    sums = owing.open_sums(event).values()
-    unsettled = {
+    """The first eight are in every event's. The others are left out if there is none."""
+    books, sums = _Books(event), owing.open_sums(event).values()
+    moved = books.moved
+    others = {
         "Still to pay out": sum(one for one in sums if one > 0),
         "Still to collect": -sum(one for one in sums if one < 0),
-        "Written off": -net[Kind.WRITE_OFF, Holder.HOUSE],
+        "Written off": -moved(Kind.WRITE_OFF, Holder.HOUSE),
+        "Fees, for the dealers": moved(Kind.ENTRY, Holder.DEALERS),
+        "Fees, for the charity": moved(Kind.ENTRY, Holder.CHARITY),
+        "Extras, for the pool": moved(Kind.ADD_ON, Holder.POOL),
+        "Extras, for the house": moved(Kind.ADD_ON, Holder.HOUSE),
+        "Added by the house": moved(Kind.ADDED, Holder.POOL),
+        "Left after the prizes": -moved(Kind.SURPLUS, Holder.POOL),
+        "Taken for re-buys": _rebuys(event)[2] if event.reentry else 0,
     }
     return {
-        "Taken": buy_ins + fees + held_by(Holder.DEALERS),
-        "Buy-ins": buy_ins,
-        "House fees": fees,
-        "Add-ons, for the dealers": held_by(Holder.DEALERS),
-        "Guarantee top-up": net[Kind.GUARANTEE, Holder.POOL],
-        "Prizes paid": -net[Kind.PRIZE, Holder.POOL],
-        "Left in the pool": held_by(Holder.POOL),
-        "Cash in the till": -held_by(Holder.OUTSIDE),
-    } | {name: amount for name, amount in unsettled.items() if amount}
+        "Taken": books.taken,
+        "Buy-ins": moved(Kind.ENTRY, Holder.POOL),
+        "House fees": moved(Kind.ENTRY, Holder.HOUSE),
+        "Add-ons, for the dealers": moved(Kind.ADD_ON, Holder.DEALERS),
+        "Guarantee top-up": moved(Kind.GUARANTEE, Holder.POOL),
+        "Prizes paid": -moved(Kind.PRIZE, Holder.POOL),
+        "Left in the pool": books.held_by(Holder.POOL),
+        "Cash in the till": -books.held_by(Holder.OUTSIDE),
+    } | {name: amount for name, amount in others.items() if amount}
+
+
+def is_plain(event: Event) -> bool:
+    """One price, one pool, and the fee to the house: then `totals` says it all."""
+    is_more = event.reentry or event.extras or event.added or event.prizes
+    return not is_more and event.fee_to == Event.FeeTo.HOUSE
+
+
+def statements(event: Event) -> list[Statement]:
+    """What was sold, and where it went. The pool and the three shares add up to it, less prizes."""
+    books, (entries, rebuys, for_rebuys) = _Books(event), _rebuys(event)
+    moved, top_up = books.moved, "Top-up to the guarantee or the fixed prizes"
+    sold = [("Entries", entries, moved(Kind.ENTRY, *_POTS) - for_rebuys)]
+    sold += [("Re-buys", rebuys, for_rebuys), *_extras_sold(event)]
+
+    def of(holder: str, sales: str) -> list[tuple[str, int]]:
+        names = {
+            Kind.ENTRY: sales,
+            Kind.ADD_ON: "Add-ons and extras",
+            Kind.ADDED: "Added by the house" if holder == Holder.POOL else "Added to the pool",
+            Kind.GUARANTEE: top_up,
+            Kind.PRIZE: "Prizes paid",
+            Kind.SURPLUS: "Left after the prizes",
+            Kind.WRITE_OFF: "Written off",
+        }
+        return [(name, moved(kind, holder)) for kind, name in names.items() if moved(kind, holder)]
+
+    till = {
+        "Sales in cash": -moved(Kind.ENTRY, Holder.OUTSIDE) - moved(Kind.ADD_ON, Holder.OUTSIDE),
+        "Prizes and refunds paid in cash": -moved(Kind.CASH_PAYOUT, Holder.OUTSIDE),
+        "Collected after corrections": -moved(Kind.CASH_TAKEN, Holder.OUTSIDE),
+    }
+    pool, held = of(Holder.POOL, "Buy-ins"), books.held_by
+    found = [
+        Statement(
+            "Sales",
+            [(f"{name} ({count:,})", paid) for name, count, paid in sold if count],
+            "Taken",
+            books.taken,
+        ),
+        Statement("The pool", pool, "Left in the pool", held(Holder.POOL)),
+        *(
+            Statement(f"The {who}", of(who, "Fees"), f"For the {who}", held(who))
+            for who in (Holder.HOUSE, Holder.DEALERS, Holder.CHARITY)
+        ),
+        Statement(
+            "The till",
+            [line for line in till.items() if line[1]],
+            "Cash in the till",
+            -held(Holder.OUTSIDE),
+        ),
+    ]
+    return [one for one in found if one.lines]
+
+
+def _extras_sold(event: Event) -> list[tuple[str, int, int]]:
+    """Each one's name, how many stand, and what they cost."""
+    sold = AddOn.objects.filter(entry__event=event).values_list("extra", "name")
+    paid = Sum(
+        "payment__lines__amount", filter=Q(payment__lines__account__kind__in=_POTS), default=0
+    )
+    rows = sold.annotate(count=Count("pk", distinct=True), paid=paid).order_by("extra")
+    return [(name, count, int(total)) for _, name, count, total in rows]
 
 
 def transactions(event: Event) -> QuerySet[Transaction]:
@@ -82,11 +201,11 @@ def row(transaction: Transaction) -> Row:
 
 
 def csv_rows(event: Event) -> Iterator[list[object]]:
-    # Columns keep their places for whoever reads this file by program, so "Owed" comes last.
-    *headings, owed_heading = HEADINGS
+    # Columns keep their places for whoever reads this file by program, so newer ones come last.
+    *headings, owed_heading, charity_heading = HEADINGS
     first = (f"Time ({event.time_zone})", "Kind", "Player", "Memo", "By")
-    yield [*first, *headings, "Currency", owed_heading]
-    for transaction, player, (*amounts, owed) in map(
+    yield [*first, *headings, "Currency", owed_heading, charity_heading]
+    for transaction, player, (*amounts, owed, charity) in map(
         row, transactions(event).order_by("pk").iterator(500)
     ):
         yield [
@@ -98,6 +217,11 @@ def csv_rows(event: Event) -> Iterator[list[object]]:
             *map(as_decimal, amounts),
             currency_code(),
             as_decimal(owed),
+            as_decimal(charity),
         ]
     yield []
     yield from ([name, as_decimal(amount)] for name, amount in totals(event).items())
+    for one in () if is_plain(event) else statements(event):
+        yield from ([], [one.title])
+        lines = [*one.lines, (one.total_name, one.total)]
+        yield from (["", name, as_decimal(amount)] for name, amount in lines)
