@@ -7,10 +7,12 @@ from uuid import UUID
 from accounts.models import User
 from core.errors import NotAllowedError
 from tournaments.entries import entering, registering, waitlist
+from tournaments.events import structure
 from tournaments.imports import matching
 from tournaments.imports.reading.people import Person
 from tournaments.imports.reading.problems import BadListError, Problem
 from tournaments.models import Event
+from tournaments.running import timetable
 from tournaments.running.locking import changing
 from tournaments.staff import log
 from wallet.money import format_money
@@ -32,13 +34,14 @@ class Preview(NamedTuple):
 
 def closed_because(event: Event) -> str:
     """Why this event takes no import now, if it does not."""
-    if event.has_begun:
-        return f"This event {'is over' if event.has_ended else 'has begun'}, so nobody can enter."
+    if event.has_begun and not timetable.is_on_sale(event):
+        under_way = "has ended its sales" if structure.is_sold(event) else "has begun"
+        return f"This event {'is over' if event.has_ended else under_way}, so nobody can enter."
     if event.dealing.has_desk:
         return ""
     if event.cost:
         return "Players pay for an online event from their own wallets, so it takes no import."
-    return "" if entering.registration_is_open(event) else "Registration is not open."
+    return "" if entering.takes_entries(event) else "Registration is not open."
 
 
 def preview(

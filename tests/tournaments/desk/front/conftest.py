@@ -10,6 +10,10 @@ from tests.support.people import make_staff
 from tournaments.staff import roles
 
 
+def words(page):
+    return " ".join(re.sub(r"<[^>]+>", "", page.text).split())
+
+
 class Desk:
     """A cashier's browser, at one event."""
 

@@ -8,7 +8,7 @@ from django.test.utils import CaptureQueriesContext
 from accounts.models import User
 from tests.support.desk import desk_url, hidden_fields, member
 from tests.support.evenings import Evening
-from tests.tournaments.desk.front.conftest import Desk
+from tests.tournaments.desk.front.conftest import Desk, words
 from tournaments import audit
 from tournaments.models import Event
 from tournaments.money import report
@@ -29,10 +29,6 @@ FIXED = HEATS | {
     "tables_at_once": 1,
     "table_names": [],
 }
-
-
-def words(page):
-    return " ".join(re.sub(r"<[^>]+>", "", page.text).split())
 
 
 def confirm(desk, page, **typed):
