@@ -52,12 +52,17 @@ def called(round_: Round) -> list[Session]:
     return found
 
 
+def spots_in_use(round_: Round) -> set[int]:
+    """By heats, which are called to a table as they are seated."""
+    seating_now = round_.sessions.filter(status=Status.SEATING).values_list("first_spot", flat=True)
+    return {*_open_matches(round_).values_list("spot", flat=True), *seating_now}
+
+
 def free_spot(round_: Round, wanted: int) -> int | None:
     """For a session of one table: that one, or else the first that nobody is called to."""
     if not _shares_tables(round_):
         return wanted
-    taken = set(_open_matches(round_).values_list("spot", flat=True))
-    taken.update(round_.sessions.filter(status=Status.SEATING).values_list("first_spot", flat=True))
+    taken = spots_in_use(round_)
     spot = wanted if wanted not in taken else next(one for one in count(1) if one not in taken)
     return spot if spot <= (round_.bracket.tables_at_once or spot) else None
 

@@ -1,6 +1,6 @@
 """What a running event does next by itself, and when. `running.rounds` does it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 from enum import Enum, auto
 from typing import NamedTuple
@@ -14,12 +14,13 @@ from tournaments.events import structure, terms
 from tournaments.models import Event
 
 Status = Session.Status
+HEATS_AT_ONCE = 25  # in one transaction
 
 
 class What(Enum):
     END_BREAK = auto()
-    SEAT_SESSION = auto()
-    OPEN_SESSION = auto()
+    SEAT_SESSIONS = auto()
+    OPEN_SESSIONS = auto()
     END_SALES = auto()
     END_ROUND = auto()
     PAY_OUT = auto()
@@ -29,7 +30,7 @@ class Step(NamedTuple):
     at: datetime
     what: What
     round: Round | None = None
-    session: Session | None = None
+    sessions: Sequence[Session] = ()
 
 
 def next_step(event: Event) -> Step | None:
@@ -51,8 +52,9 @@ def _in_play(event: Event, round_: Round) -> Iterator[Step]:
         yield Step(cut_off, What.END_SALES, round_)
     if step := _seating(event, round_, waiting) if waiting else None:
         yield step
-    if event.dealing.runs_by_the_clock and (round_.has_sessions or round_.leaders):
-        yield from (Step(now, What.OPEN_SESSION, round_, one) for one in sessions.called(round_))
+    takes_turns = event.dealing.runs_by_the_clock and (round_.has_sessions or round_.leaders)
+    if takes_turns and (called := sessions.called(round_)):
+        yield Step(now, What.OPEN_SESSIONS, round_, called)
     is_all_seated = not (event.on_sale or any(waiting.values()))
     if is_all_seated and not round_.matches.filter(finished=False).exists():
         yield Step(now, What.END_ROUND, round_)
@@ -87,18 +89,20 @@ def _seating(event: Event, round_: Round, waiting: dict[Session, int]) -> Step |
     if structure.has_heats(event):
         no_more = not event.on_sale or _is_sold_out(event)
         least = 1 if no_more else round_.table_rules.table_size
-        full = next((one for one, players in waiting.items() if players >= least), None)
-        if full and sessions.free_spot(round_, full.first_spot):
-            return Step(now, What.SEAT_SESSION, round_, full)
-        return None
+        full = [one for one, players in waiting.items() if players >= least][:HEATS_AT_ONCE]
+        if full and event.tables_at_once:
+            del full[max(0, event.tables_at_once - len(sessions.spots_in_use(round_))) :]
+        return Step(now, What.SEAT_SESSIONS, round_, full) if full else None
     session = next((one for one, players in waiting.items() if players or event.on_sale), None)
     if session is None or session.starts_at is None:
         return None
     if not event.dealing.runs_by_the_clock:  # The start of the event is the order for the first.
         is_first = session.number == 1 and session.starts_at == event.starts_at
         return (
-            Step(now, What.SEAT_SESSION, round_, session) if is_first and waiting[session] else None
+            Step(now, What.SEAT_SESSIONS, round_, [session])
+            if is_first and waiting[session]
+            else None
         )
     if event.tables_at_once and round_.matches.filter(finished=False).exists():
         return None
-    return Step(session.starts_at, What.SEAT_SESSION, round_, session)
+    return Step(session.starts_at, What.SEAT_SESSIONS, round_, [session])

@@ -6,6 +6,7 @@ workers at once therefore changes nothing more.
 
 import logging
 from collections.abc import Iterator
+from contextvars import ContextVar
 
 from django.db.models import Exists, OuterRef, Q
 
@@ -25,6 +26,7 @@ from tournaments.running.timetable import RETRY_STUCK_SECONDS, has_come
 logger = logging.getLogger(__name__)
 
 Status, Chore = Event.Status, Event.Chore
+_advancing: ContextVar[frozenset[int]] = ContextVar("advancing", default=frozenset())
 
 
 def due_events() -> list[int]:
@@ -56,6 +58,9 @@ def advance(event_id: int) -> None:
 
 def advance_or_mark_stuck(event_id: int) -> None:
     """One broken event must not hold up the others."""
+    if event_id in _advancing.get():
+        return  # A rehearsal runs tasks at once, so each step would ask for the next, ever deeper.
+    outer = _advancing.set(_advancing.get() | {event_id})
     try:
         advance(event_id)
     except AWAY:
@@ -66,6 +71,8 @@ def advance_or_mark_stuck(event_id: int) -> None:
         Event.objects.filter(pk=event_id).update(
             error=type(error).__name__, due_at=clock.after(RETRY_STUCK_SECONDS)
         )
+    finally:
+        _advancing.reset(outer)
 
 
 def _step(event: Event) -> bool:

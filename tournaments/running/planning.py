@@ -18,7 +18,9 @@ _FITTED = "Fitted the plan to the field"
 def fix_plan(event: Event) -> None:
     """Before the start."""
     if structure.is_sold(event):
-        _fit_to_sales(event)
+        setup.fix_plan(
+            event.bracket, terms.plan(event, terms.advertised_field(event)), is_sold=True
+        )
     else:
         field = terms.present(event)
         if misfit := terms.plan_misfit(event, field):
@@ -32,26 +34,21 @@ def fix_plan(event: Event) -> None:
 
 def follow_sales(event: Event) -> None:
     """After anything that changes who plays the first round, or where."""
-    if event.status == Event.Status.RUNNING and structure.is_sold(event):
-        first = event.bracket.rounds.get(number=1)
-        if first.status != Round.Status.FINISHED:
-            departures = _fit_to_sales(event)
-            _log(event, [] if event.on_sale else departures)
+    if event.status != Event.Status.RUNNING or not structure.is_sold(event):
+        return
+    first, field = event.bracket.rounds.get(number=1), max(2, terms.advertised_field(event))
+    if first.status == Round.Status.FINISHED or (event.on_sale and first.players == field):
+        return
+    sold = None if event.on_sale else _as_sold(event)
+    rounds, departures = terms.fitted(event, field, sold if sold and sold.people >= 2 else None)
+    setup.fix_plan(event.bracket, rounds, is_sold=True)
+    _log(event, [] if event.on_sale else departures)
 
 
 def _log(event: Event, departures: list[str]) -> None:
     detail = " ".join(departures)
     if detail and not event.acts.filter(action=_FITTED, detail=detail).exists():
         log.record(event, None, _FITTED, detail=detail)
-
-
-def _fit_to_sales(event: Event) -> list[str]:
-    sold, attempts = _as_sold(event), terms.attempts_sold(event)
-    field = terms.planning_field(event, attempts) if terms.is_provisional(event) else attempts
-    is_real = field == attempts and sold.people >= 2
-    rounds, departures = terms.fitted(event, max(2, field), sold if is_real else None)
-    setup.fix_plan(event.bracket, rounds, is_sold=True)
-    return departures
 
 
 def _as_sold(event: Event) -> plans.Sold:

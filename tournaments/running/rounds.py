@@ -42,13 +42,14 @@ def play_on(event: Event) -> bool:
     step = agenda.next_step(event)
     if step is None or step.at > clock.now():
         return False
-    _, what, round_, session = step
+    _, what, round_, due = step
     if round_ is None:
         endings.finish(event)
-    elif session and what is What.SEAT_SESSION:
-        sales.seat(event, session)
-    elif session:
-        start_session(event, session)
+    elif what is What.SEAT_SESSIONS:
+        sales.seat(event, *due)
+    elif what is What.OPEN_SESSIONS:
+        for session in due:
+            start_session(event, session)
     elif what is What.END_SALES:
         sales.end(event)
     elif what is What.END_ROUND:

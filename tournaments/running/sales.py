@@ -33,9 +33,16 @@ def put_off(event: Event, length: timedelta) -> None:
         event.sales_end_at += length
 
 
-def seat(event: Event, session: Session) -> None:
-    """With those who are here. The others have missed it."""
+def seat(event: Event, *due: Session) -> None:
+    """With those who are here. The others have missed their session."""
     attempts.refund_needless(event)
+    placing.place(event, [entrant for session in due for entrant in _draw_lots(event, session)])
+    chores.add(event, Event.Chore.SEATING)
+    planning.follow_sales(event)
+
+
+def _draw_lots(event: Event, session: Session) -> list[Entrant]:
+    """Gives those who are left over for the next heat."""
     round_ = session.of_round
     size = round_.table_rules.table_size
     players = list(placing.ready(event, session.entrants.all()).order_by("attempts", "number"))
@@ -44,7 +51,7 @@ def seat(event: Event, session: Session) -> None:
     )
     if not players:
         sessions.mark_started(session)
-        return
+        return []
     later: list[Entrant] = []
     if structure.has_heats(event):
         if not (spot := sessions.free_spot(round_, session.first_spot)):
@@ -58,9 +65,7 @@ def seat(event: Event, session: Session) -> None:
     session.table_count = plans.table_count(len(players), size)
     Entrant.objects.filter(pk__in=[one.pk for one in later]).update(session=None)
     seating.begin([session], field.allot([session], field.newcomers(session.entrants.all())))
-    placing.place(event, later)
-    chores.add(event, Event.Chore.SEATING)
-    planning.follow_sales(event)
+    return later
 
 
 def end(event: Event, by: User | None = None) -> None:

@@ -6,6 +6,7 @@ import pytest
 
 from bracket.models import Berth, Entrant
 from bracket.rounds.player_standing import Standing
+from core import bulk
 from core.errors import NotAllowedError
 from tests.support.evenings import Evening
 from tests.support.events import enter_all, enter_bots, funded_users, go_to, make_event, play
@@ -13,6 +14,7 @@ from tournaments.entries import entering, placing, reentering, registering
 from tournaments.events import changes, terms
 from tournaments.models import Letter
 from tournaments.money import prize_pool
+from tournaments.running import agenda
 
 HEATS = {"sessions": "as_they_fill", "tables_at_once": 2, "stages": [{}, {"auto": True}, {}]}
 FIXED = {"sessions": [{"minutes": 0}, {"minutes": 60}], "tables_at_once": 2}
@@ -249,3 +251,13 @@ def test_a_heat_does_not_wait_for_somebody_who_has_been_disqualified(clock):
     room.order("disqualify", entry_id=room.entry(2).pk)
     room.sell(), room.sell()
     assert sorted(room.guests_at(room.open_matches()[0])) == [1, 3, 4, 5, 6, 7]
+
+
+@pytest.mark.django_db(transaction=True)
+def test_many_heats_start_a_few_to_a_transaction_and_never_on_too_many_tables(clock, monkeypatch):
+    monkeypatch.setattr(bulk, "BATCH", 8)
+    monkeypatch.setattr(agenda, "HEATS_AT_ONCE", 2)
+    event = make_event(sessions="as_they_fill", tables_at_once=5, rules={"table_size": 2})
+    enter_bots(event, 14)
+    go_to(event, clock, event.starts_at)
+    assert [one.spot for one in event.bracket.rounds.first().matches.all()] == [1, 2, 3, 4, 5]
