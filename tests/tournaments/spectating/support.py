@@ -1,3 +1,4 @@
+import re
 from datetime import date
 
 from accounts.bots import bot_users
@@ -43,3 +44,10 @@ def text_of(client, path, **query):
     response = client.get(path, query)
     assert response.status_code == 200
     return response.content.decode()
+
+
+def read(client, event_or_evening, name, **query):
+    """The words of one of its pages."""
+    slug = getattr(event_or_evening, "event", event_or_evening).slug
+    html = text_of(client, f"/events/{slug}/{name}/", **query)
+    return " ".join(re.sub(r"<[^>]*>", " ", html[html.index("<main") :]).split())

@@ -4,14 +4,19 @@ from datetime import datetime
 from functools import cached_property
 from typing import NamedTuple
 
-from django.db.models import Count, Q
+from django.db.models import Count, Prefetch, Q, prefetch_related_objects
 
 from blackjack.wording import counted
-from bracket.models import Draw, Match, Round
+from bracket.models import Bracket, Draw, Match, Round
 from bracket.rounds import proofs
-from tournaments.events import terms
-from tournaments.models import Entry, Event
+from core import clock
+from tournaments.events import structure, terms
+from tournaments.models import Entry, Event, Item
 from tournaments.money import prize_pool
+from tournaments.views.spectating import headlines
+from tournaments.views.spectating.headlines import Headline
+from tournaments.views.spectating.leaderboard import Leaderboard
+from tournaments.views.spectating.programme import Programme
 
 PODIUM_ROWS = 3
 _SEATED = (Round.Status.SEATED, Round.Status.PLAYING, Round.Status.FINISHED)
@@ -22,10 +27,14 @@ class Tally(NamedTuple):
     finished: int = 0
 
 
-class Headline(NamedTuple):
-    title: str
-    detail: str = ""
-    countdown_to: datetime | None = None
+class Sales(NamedTuple):
+    are_open: bool
+    end_at: datetime | None = None  # if that is known, and still to come
+
+
+class Timer(NamedTuple):
+    ends_at: datetime
+    is_up: bool
 
 
 class Overview:
@@ -35,12 +44,60 @@ class Overview:
         self.event = event
         self.judge = event.judge()
         self.rounds, self.by_id, self.draws = self.judge.layout
+        for round_ in self.rounds:
+            round_.bracket = event.bracket
+
+    @cached_property
+    def programme(self) -> Programme:
+        return Programme(self.event, self.current)
+
+    @property
+    def has_sessions(self) -> bool:
+        """Or may have, since its room has only so many tables."""
+        return structure.is_sold(self.event) or bool(self.event.tables_at_once)
+
+    def table_name(self, spot: int) -> str:
+        """The bracket gets the room's names only at the start."""
+        event = self.event
+        named = event.bracket if event.has_begun else Bracket(table_names=event.table_names)
+        return named.table_name(spot)
+
+    @cached_property
+    def leaderboard(self) -> Leaderboard | None:
+        """Of the round that was seated last, if it has one."""
+        round_ = self.latest_seated
+        return Leaderboard(round_) if round_ and round_.leaders else None
+
+    @property
+    def score_to_beat(self) -> str:
+        is_open = self.programme.in_play and not self.programme.playoff
+        return self.leaderboard.to_beat if self.leaderboard and is_open else ""
+
+    @cached_property
+    def sales(self) -> Sales | None:
+        """While a round that is sold in sessions is played."""
+        if not (self.programme.is_sold and self.event.has_begun):
+            return None
+        if not self.programme.is_selling:
+            return Sales(are_open=False)
+        end_at = None if self.event.paused_at else terms.sales_end_at(self.event)
+        return Sales(True, end_at if end_at and end_at > clock.now() else None)
+
+    @property
+    def timer(self) -> Timer | None:
+        ends_at = self.programme.timer_ends_at
+        return Timer(ends_at, ends_at <= clock.now()) if ends_at else None
+
+    @cached_property
+    def attempts(self) -> int:
+        """0 unless somebody can buy more than one."""
+        return terms.attempts_sold(self.event) if self.event.reentry else 0
 
     @cached_property
     def players(self) -> int:
         return terms.entered(self.event).count()
 
-    @property
+    @cached_property
     def pool(self) -> int:
         """A cancelled event keeps its entries, but has given their money back."""
         cancelled = self.event.status == Event.Status.CANCELLED
@@ -58,7 +115,11 @@ class Overview:
         if self.event.status != Event.Status.FINISHED:
             return []
         placed = terms.entered(self.event).filter(place__lte=PODIUM_ROWS).select_related("user")
-        return list(placed.order_by("place", "position")[: PODIUM_ROWS + 1])
+        best = list(placed.order_by("place", "position")[: PODIUM_ROWS + 1])
+        if self.event.prizes or self.event.top_score_item:
+            won = Prefetch("items", Item.objects.filter(owed_back=False), to_attr="items_won")
+            prefetch_related_objects(best, won)
+        return best
 
     @property
     def current(self) -> Round | None:
@@ -84,7 +145,7 @@ class Overview:
         standing = (draw for draw in self.draws if not draw.void_reason)
         return not self.event.has_ended and not all(map(proofs.draw_is_over, standing))
 
-    @property
+    @cached_property
     def headline(self) -> Headline:
         event, round_ = self.event, self.current
         if event.status == Event.Status.CANCELLED:
@@ -100,6 +161,8 @@ class Overview:
             return Headline("Paused", "The director has stopped the clocks.")
         if round_ is None or not event.has_begun:
             return self._before_play()
+        if self.programme.in_play and (round_.has_sessions or self.programme.playoff):
+            return headlines.of_sessions(self.programme, round_, self.table_name)
         if round_.status == Round.Status.PLAYING:
             tables, finished = self.tallies.get(round_.pk, Tally())
             detail = f"{finished:,} of {tables:,} tables finished" if tables > 1 else "Playing now"
@@ -114,6 +177,9 @@ class Overview:
         event = self.event
         if event.starts_at is None:
             return Headline("Starts when full", f"{self.players} of {event.capacity} seats taken")
+        if self.programme.is_sold:
+            detail = headlines.lack(self.programme) or "Sales go on into play."
+            return Headline("Play starts in", detail, event.starts_at)
         if self.rounds:
             return Headline("Play starts in", "The plan is fixed.", event.starts_at)
         return Headline(
@@ -133,6 +199,9 @@ class Overview:
 
     @property
     def changes_at(self) -> datetime | None:
-        """When a page goes stale though nothing stored changes: as the next ticket comes up."""
-        draw = self.draw_on_now
-        return proofs.next_ticket_at(draw) if draw else None
+        """When a page goes stale though nothing is stored: a ticket comes up, or time runs out."""
+        if draw := self.draw_on_now:
+            return proofs.next_ticket_at(draw)
+        session_at = self.headline.countdown_to if self.programme.in_play else None
+        moments = (self.programme.timer_ends_at, self.sales and self.sales.end_at, session_at)
+        return min((one for one in moments if one and one > clock.now()), default=None)

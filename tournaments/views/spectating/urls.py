@@ -6,6 +6,8 @@ of_an_event = [
     path("bracket/", views.bracket, name="bracket"),
     path("embed/", views.embed, name="embed"),
     path("screen/", views.screen, name="screen"),
+    path("seat/", views.seat, name="seat"),
+    path("leaderboard/", views.leaderboard, name="leaderboard"),
     path("standings/", views.standings, name="standings"),
     path("standings.csv", views.standings_csv, name="standings_csv"),
     path("draws/<int:draw_id>/", views.draw, name="draw"),
@@ -18,6 +20,7 @@ of_an_event = [
 app_name = "spectating"
 urlpatterns = [
     path("events/<slug:slug>/", include(of_an_event)),
+    path("seat/<int:event_id>/", views.seat_shortcut, name="seat_shortcut"),
     path("tables/<slug:code>/check/", checking.table_check, name="table_check"),
     path("tables/<slug:code>/proof.json", checking.table_download, name="table_proof"),
     path("check/", checking.any_file, name="check"),

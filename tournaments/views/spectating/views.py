@@ -1,4 +1,4 @@
-"""The bracket in its three forms, the standings, and the draws."""
+"""The bracket in its three forms, the seat finder, the leaderboard, the standings and the draws."""
 
 from functools import cache, partial
 from typing import Any
@@ -6,20 +6,29 @@ from typing import Any
 from django.conf import settings
 from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.crypto import constant_time_compare
 from django.views.decorators.clickjacking import xframe_options_exempt
 from django.views.decorators.http import require_safe
 
-from bracket.models import Draw
+from bracket.models import Draw, Round
 from core.serving.sharing import rendering_of, shared_page
 from core.spreadsheets import csv_response
+from tournaments.events import terms
 from tournaments.events.access import INVITATION_PARAMETER, visible_event
 from tournaments.models import Event
 from tournaments.views import live
-from tournaments.views.spectating import big_screen, board, downloads, following, ranking
+from tournaments.views.spectating import (
+    big_screen,
+    board,
+    downloads,
+    following,
+    ranking,
+    seat_finder,
+)
 from tournaments.views.spectating.draw_display import DrawDisplay
+from tournaments.views.spectating.leaderboard import Leaderboard, terms_of
 from tournaments.views.spectating.overview import Overview
 
 STANDINGS_A_PAGE = 100
@@ -83,6 +92,55 @@ def screen(request: HttpRequest, slug: str) -> HttpResponse:
     live.show(request, event)
     context = {"event": event} | big_screen.contents(Overview(event))
     return render(request, "spectating/screen.html", context)
+
+
+@shared_page
+@require_safe
+def seat(request: HttpRequest, slug: str) -> HttpResponse:
+    event, text = visible_event(request, slug), following.text_in(request.GET)
+    live.show_with_own_part(request, event)
+    overview = cache(partial(Overview, event))
+    search = cache(lambda: seat_finder.find(overview(), text))
+    context = {"event": event, "text": text, "overview": overview, "search": search}
+    return render(request, "spectating/seat.html", context)
+
+
+@require_safe
+def seat_shortcut(request: HttpRequest, event_id: int) -> HttpResponse:
+    """Short enough to type from the big screen. The session keeps an invitation that it holds."""
+    slug = get_object_or_404(Event.objects.values_list("slug", flat=True), pk=event_id)
+    return redirect("spectating:seat", visible_event(request, slug).slug)
+
+
+@shared_page
+@require_safe
+def leaderboard(request: HttpRequest, slug: str) -> HttpResponse:
+    """Of the round that `round` names, or else of the latest that has begun."""
+    event, query = visible_event(request, slug), request.GET
+    live.show_with_own_part(request, event)
+    overview, text = cache(partial(Overview, event)), following.text_in(query)
+
+    def listing() -> dict[str, Any]:
+        plan = dict(enumerate(terms.current_plan(event), start=1))
+        titles = {number: one.title for number, one in plan.items() if one.stage.leaders}
+        if not titles:
+            return {}
+        begun = {one.number: one for one in overview().rounds if one.status != Round.Status.WAITING}
+        number = following.number_in(query, "round")
+        if number is None or number not in titles:
+            number = max(titles.keys() & begun.keys(), default=min(titles))
+        rule = terms_of(plan[number].stage.leaders, is_final=plan[number].is_final)
+        found = {"titles": titles, "number": number, "title": titles[number], "rule": rule}
+        if number not in begun:
+            return found
+        latest = overview().leaderboard
+        shown = latest if latest and latest.round == begun[number] else Leaderboard(begun[number])
+        page, scores = shown.page(following.number_in(query, "page"), text)
+        return found | {"board": shown, "page": page, "scores": scores}
+
+    context = {"event": event, "text": text, "overview": overview, "listing": cache(listing)}
+    context["round"] = following.number_in(query, "round")
+    return render(request, "spectating/leaderboard.html", context)
 
 
 @shared_page
