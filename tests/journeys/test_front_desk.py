@@ -80,3 +80,40 @@ def test_sheets_take_the_same_pages_on_A4_and_letter(visit, event):
             printed = len(re.findall(rb"/Type /Page\b", page.pdf(format=paper)))
             assert (label, paper, printed) == (label, paper, pages)
         page.go_back()
+
+
+def test_a_queue_is_served_by_keyboard_alone(visit):
+    director = make_staff("Dora", roles.VIEW, roles.WORK_DESK, roles.DIRECT)
+    extras = [{"name": "Mulligan", "price": 1_000_00, "to": "pool"}]
+    event = make_event(in_person=True, director=director, sessions="as_they_fill", extras=extras)
+    page = visit(f"/admin/tournaments/event/{event.pk}/sell/", director, PHONE)
+    keys, search = page.keyboard, page.get_by_role("searchbox")
+
+    def enter_on(control):
+        expect(control).to_be_focused()
+        with page.expect_navigation():
+            keys.press("Enter")
+
+    expect(search).to_be_focused()
+    keys.type("Zoë Ray")
+    enter_on(search)
+    enter_on(page.get_by_role("link", name="Enter Zoë Ray as a new player (11.00)"))
+    for key in ("Tab", "Tab", "Space", "Tab"):
+        keys.press(key)
+    assert_fits(page)
+    assert_accessible(page)
+    enter_on(page.get_by_role("button", name="Confirm: I took 1,011.00"))
+    expect(page.get_by_role("region", name="Slip")).to_contain_text(
+        re.compile(r"Seat \d.*1,011", re.S)
+    )
+    assert_fits(page)
+    assert_accessible(page)
+    receipt = page.pdf(width="80mm", height="120mm")
+    assert len(re.findall(rb"/Type /Page\b", receipt)) == 1
+    keys.type("zoe")
+    enter_on(search)
+    expect(page.get_by_role("link", name="Sell add-on (5.00)")).to_be_focused()
+    keys.press("ArrowDown")
+    expect(page.get_by_role("link", name="as a new player")).to_be_focused()
+    keys.type("Bo")
+    expect(search).to_have_value("Bo")

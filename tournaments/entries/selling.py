@@ -48,6 +48,11 @@ class Step(NamedTuple):
     price: int = 0
     why_not: str = ""
 
+    @property
+    def is_likely(self) -> bool:
+        """Somebody who came for a re-buy must not be sold an add-on by a hurried Enter."""
+        return not (self.kind is Kind.EXTRAS and self.why_not)
+
 
 class Basket(NamedTuple):
     """What a confirmation showed, so that a stale one never sells something else."""

@@ -55,7 +55,20 @@ def seats(event: Event, entrants: Sequence[Entrant]) -> dict[int, Seat]:
     for berth in rows.order_by("round__number", "pk"):
         berths[berth.entrant_id].append(berth)
     room = event.bracket if event.has_begun else Bracket(table_names=event.table_names)
-    return {one.pk: _seat(event, room, one, berths[one.pk]) for one in entrants}
+    found = {one.pk: _seat(event, room, one, berths[one.pk]) for one in entrants}
+    if not (event.dealing.has_desk or structure.is_sold(event)):  # There they are only no-shows.
+        return {pk: seat._replace(missed=False) for pk, seat in found.items()}
+    if event.status == Event.Status.RUNNING and _heats_go_on(event):
+        found |= {
+            one.pk: Seat() for one in entrants if event.dealing.has_desk and not one.checked_in
+        }
+    return found
+
+
+def _heats_go_on(event: Event) -> bool:
+    """Then whoever checks in joins the next, and has missed nothing."""
+    first = event.bracket.rounds.filter(number=1).exclude(status=Round.Status.FINISHED)
+    return structure.has_heats(event) and first.exists()
 
 
 def _seat(event: Event, room: Bracket, entrant: Entrant, berths: list[Berth]) -> Seat:
@@ -72,8 +85,7 @@ def _seat(event: Event, room: Bracket, entrant: Entrant, berths: list[Berth]) ->
         return Seat(missed=played.out == Exit.NO_SHOW and not played.came)
     waits_for, card = entrant.session, entrant.card
     if waits_for is None:
-        joins_a_heat = structure.has_heats(event) and not entrant.checked_in
-        return Seat(missed=event.has_begun and not joins_a_heat)
+        return Seat(missed=event.has_begun)
     if card is None:
         return Seat(waits_for)
     return Seat(waits_for, room.table_name(waits_for.first_spot + card.table - 1), card.seat)
@@ -114,7 +126,7 @@ def _time(event: Event, seat: Seat) -> tuple[datetime | None, str]:
 
 def _notes(event: Event, seat: Seat, verdict: Verdict) -> list[str]:
     if seat.berth:
-        is_open = event.seat_choice and seat.berth.round.number > 1
+        is_open = event.seat_choice and seat.berth.round.number > 1 and not seat.berth.moved
         may_choose = is_open and seat.berth.match.session.is_undealt
         return ["The players at this table choose their seats, so yours may change."] * bool(
             may_choose
@@ -139,10 +151,11 @@ def _notes(event: Event, seat: Seat, verdict: Verdict) -> list[str]:
 def _what_may_change(event: Event) -> list[str]:
     if not structure.has_heats(event):
         return ["If your session does not fill, a few players draw again. Listen for the call."]
-    notes = ["Your session starts when it is full and a table is free."]
+    may_fill = event.on_sale or not event.has_begun
+    notes = [f"Your session starts when {'it is full and ' * may_fill}a table is free."]
     if event.tables_at_once != 1:
         notes.append("If another table comes free first, it plays there. Listen for the call.")
-    return [*notes, "As sales end, the last sessions may be evened out, and a few seats change."]
+    return notes + ["When sales end, a few players in the last sessions may be moved."] * may_fill
 
 
 def _bought(entry: Entry, later: Round | None) -> list[tuple[str, int]]:
