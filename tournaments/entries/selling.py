@@ -152,8 +152,8 @@ def _already_sold(event: Event, attempt: Attempt) -> NotAllowedError:
     if attempt.tender == Attempt.Tender.WALLET:
         return already_done("bought from their wallet", None, attempt.sold_at, "Take no money.")
     act = event.acts.filter(action=_SOLD, player=attempt.entry.user_id).first()
-    by = attempt.payment.by if attempt.payment else act and act.by
-    return already_done("sold", by, attempt.sold_at, DO_NOT_TAKE)
+    record = attempt.payment or act  # A free one has no payment.
+    return already_done("sold", record.by if record else None, attempt.sold_at, DO_NOT_TAKE)
 
 
 def _check_has_desk(event: Event) -> None:

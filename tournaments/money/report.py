@@ -222,6 +222,7 @@ def csv_rows(event: Event) -> Iterator[list[object]]:
     yield []
     yield from ([name, as_decimal(amount)] for name, amount in totals(event).items())
     for one in () if is_plain(event) else statements(event):
-        yield from ([], [one.title])
+        yield []
+        yield [one.title]
         lines = [*one.lines, (one.total_name, one.total)]
         yield from (["", name, as_decimal(amount)] for name, amount in lines)

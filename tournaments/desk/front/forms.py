@@ -10,8 +10,8 @@ from tournaments.entries.selling import Basket, Kind
 from tournaments.imports.reading import dates, people
 from tournaments.models import MAX_REASON_LENGTH
 
-_CASH_ACTIONS = ("settle", "to_wallet", "write_off", "add_on", "undo")
-_CASH_ACTIONS += ("session", "hand_over", "item_back")
+_CASH_ACTIONS = ["settle", "to_wallet", "write_off", "add_on", "undo"]
+_CASH_ACTIONS += ["session", "hand_over", "item_back"]
 
 
 class OnceForm(forms.Form):

@@ -78,7 +78,7 @@ def _seats_are_chosen(event: Event, round_: Round) -> bool:
 
 def _extras(event: Event, part: Part) -> dict[int, list[str]]:
     """What each holds at their table, by berth id (E15). The add-on shows in their chips."""
-    held = defaultdict(list)
+    held: defaultdict[tuple[int, int | None], list[str]] = defaultdict(list)
     sold = AddOn.objects.filter(entry__event=event, round_number=part.round.number, extra__gt=0)
     rows = sold.order_by("extra").values_list("entry__entrant", "attempt", "name")
     for entrant, attempt, name in rows:
