@@ -10,6 +10,9 @@ from typing import NamedTuple
 from blackjack.randomness import Stream, mix
 from blackjack.rules import Rules
 
+# A keep-apart group is given an origin of its own, above that of any table (E8).
+APART = 10**12
+
 
 class Sitter(NamedTuple):
     id: int
@@ -104,8 +107,9 @@ class Candidate(NamedTuple):
     rank: int  # the lower the better. The lot decides only among equals
 
 
-def lot_key(seed: bytes, label: str, candidates: Sequence[Candidate]) -> bytes:
-    return mix(seed, ["lot", label, *(field for one in candidates for field in one)])
+def lot_key(seed: bytes, label: str, seats: int, candidates: Sequence[Candidate]) -> bytes:
+    """Nothing is drawn from it. It only ties a proof to its inputs."""
+    return mix(seed, ["lot", label, seats, *(field for one in candidates for field in one)])
 
 
 def draw_order(lot: Stream, candidates: Sequence[Candidate]) -> list[Candidate]:
@@ -121,6 +125,11 @@ class CardStep(NamedTuple):
     value: str = ""
     apart: int = 0  # players who share a number are kept apart
     fixed_seat: int = 0
+
+
+def cards_key(seed: bytes, table_size: int, steps: Sequence[CardStep]) -> bytes:
+    """Only for a proof, as `lot_key` is: each card is drawn from a key of its own."""
+    return mix(seed, ["cards", table_size, *(field for step in steps for field in step)])
 
 
 class Hat:

@@ -1,4 +1,4 @@
-"""Proofs of tables, draws and seatings. docs/fairness.md gives the format."""
+"""Proofs of tables, draws, seatings and lots. docs/fairness.md gives the format."""
 
 from typing import Any
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from blackjack import lots
 from blackjack.proofs.fields import MAX_PLAYERS, Fields, ProofError
 from blackjack.proofs.findings import Finding, judged, seed_and_key
-from blackjack.rules import MAX_SEATS
 
-MAX_TICKETS = MAX_PLAYERS * MAX_SEATS
+# In all. One person may hold any share of them: a ticket for each attempt, and those granted.
+MAX_TICKETS = 2_000_000
 
 
 def findings(proof: Fields) -> Iterator[Finding]:

@@ -4,12 +4,14 @@ from collections import Counter
 from collections.abc import Iterator
 
 from blackjack import lots
+from blackjack.proofs import moves
 from blackjack.proofs.fields import MAX_PLAYERS, Fields, ProofError, listed, numbers
 from blackjack.proofs.findings import Finding, judged, seed_and_key
 from blackjack.randomness import Stream
 from blackjack.rules import MAX_SEATS
 
 _MOST_SEARCH_STEPS = 200_000_000
+_MOST_GROUP_STEPS = 20_000_000
 
 
 def findings(proof: Fields) -> Iterator[Finding]:
@@ -22,7 +24,7 @@ def findings(proof: Fields) -> Iterator[Finding]:
     ]
     _check_possible(arrivals, count)
     stated = [numbers(*table) for table in listed(*proof.at("tables"))]
-    removed, added = set(numbers(*proof.at("removed"))), proof.objects("added")
+    removed, notes = moves.read(proof)
     in_person, key = proof.flag("in_person"), lots.seating_key(seed, count, arrivals)
 
     yield from seed_and_key(proof, key)
@@ -34,9 +36,7 @@ def findings(proof: Fields) -> Iterator[Finding]:
             problem = f"table {number} gets players {drawn}"
             break
     yield judged("tables", problem, f"{len(arrivals):,} players seated as the key gives")
-    if removed or added:
-        moved = f"{len(removed):,} taken off a table and {len(added):,} seated, not by lot"
-        yield Finding("note", True, f"the director corrected this seating: {moved}")
+    yield from notes
 
 
 def _check_possible(arrivals: list[lots.Arrival], tables: int) -> None:
@@ -44,8 +44,11 @@ def _check_possible(arrivals: list[lots.Arrival], tables: int) -> None:
     if len(arrivals) > tables * MAX_SEATS:
         raise ProofError("players", f"are more than {MAX_SEATS} to a table")
     mates = Counter(one.origin for one in arrivals if one.origin)
-    if max(mates.values(), default=0) > MAX_SEATS:
+    crowds = {origin: size for origin, size in mates.items() if size > MAX_SEATS}
+    if any(origin <= lots.APART for origin in crowds):
         raise ProofError("players", f"at most {MAX_SEATS} can have one origin")
+    if sum(crowds.values()) * len(arrivals) > _MOST_GROUP_STEPS:
+        raise ProofError("players", "too many are in large keep-apart groups")
     by_game, by_seat = ({one.origin for one in arrivals if one.route == route} for route in (1, 2))
     if len(by_game & by_seat) * len(arrivals) > _MOST_SEARCH_STEPS:
         raise ProofError("players", "too many origins have both kinds of wildcard")

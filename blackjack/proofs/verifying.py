@@ -1,10 +1,16 @@
 """Checking a proof of any kind."""
 
-from blackjack.proofs import VERSION, draws, seatings, tables
+from blackjack.proofs import VERSION, cards, draws, orders, seatings, tables
 from blackjack.proofs.fields import Fields, ProofError
 from blackjack.proofs.findings import Finding
 
-_KINDS = {"table": tables.findings, "draw": draws.findings, "seating": seatings.findings}
+_KINDS = {
+    "table": tables.findings,
+    "draw": draws.findings,
+    "seating": seatings.findings,
+    "cards": cards.findings,
+    "lot": orders.findings,
+}
 
 
 def verify(data: object) -> list[Finding]:

@@ -11,8 +11,6 @@ from bracket.rounds import advancing, dealing, draws, feeders, tie_lots
 from core import bulk
 
 _DIRECT, _WILDCARD_GAME, _WILDCARD_SEAT = map(int, Berth.Route)
-# A keep-apart group is given an origin of its own, above that of any table (E8).
-_APART = 10**12
 BEST_LOT, SESSIONS_LOT = "best", "sessions"
 
 
@@ -36,7 +34,7 @@ def unseated(entrants: QuerySet[Entrant]) -> QuerySet[Entrant]:
 
 
 def _origin(match: int, apart: int) -> int:
-    return _APART + apart if apart else match
+    return lots.APART + apart if apart else match
 
 
 def newcomers(entrants: QuerySet[Entrant]) -> dict[int, Newcomer]:

@@ -133,7 +133,10 @@ def _crowd(route_of, origin_of):
         (SAMPLES[1] | {"seed": "abc"}, "seed: must be 64 hex digits"),
         (SAMPLES[1] | {"players": SAMPLES[1]["players"][::-1]}, "rising order"),
         (SAMPLES[1] | {"players": [{"id": 1, "value": "\ud800"}]}, "players[0].value"),
-        (SAMPLES[1] | {"players": [{"id": 1, "value": "", "tickets": 10**12}]}, "800,000 tickets"),
+        (
+            SAMPLES[1] | {"players": [{"id": 1, "value": "", "tickets": 10**12}]},
+            "2,000,000 tickets",
+        ),
         (SAMPLES[2] | {"table_count": 10**9}, "table_count: must be a whole number"),
         (_crowd(lambda _: 0, lambda _: 1), "at most 8 can have one origin"),
         (_crowd(lambda one: 1 + one % 2, lambda one: one // 2), "both kinds of wildcard"),

@@ -148,7 +148,7 @@ class Tournaments(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets.Gen
     )
     def seating_proof(self, request: Request, slug: str, number: str) -> Response:
         round_ = get_object_or_404(self.event().bracket.rounds, number=number)
-        return Response(proofs.seating_proof(round_.sessions.all()[0]))
+        return Response(proofs.seating_proof(proofs.first_session(round_)))
 
     def _own_entry(self) -> Response:
         found = situation.of_user(self.event(), signed_in(self.request))

@@ -9,7 +9,7 @@ from core.commands import BadInputError, parse_json, read_text
 
 
 class Command(BaseCommand):
-    help = "Check a downloaded proof of a table, a draw or a seating. Exits 1 if it does not hold."
+    help = "Check the downloaded proof of a table, draw, seating or lot. Exits 1 if it fails."
     requires_system_checks = []
 
     def add_arguments(self, parser: ArgumentParser) -> None:

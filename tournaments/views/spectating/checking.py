@@ -4,22 +4,30 @@ from collections.abc import Callable
 from typing import Any
 
 import orjson
+from django.core.paginator import Paginator
+from django.db.models import Q, QuerySet
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
 from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_safe
 
+from blackjack.randomness import commitment
+from bracket.models import Lot, Session
 from bracket.rounds import proofs
 from core.errors import NotAllowedError
 from core.serving.sharing import rendering_of, shared_page
 from tables.access import visible_table
 from tables.models import Table
 from tables.proofs import table_proof
+from tournaments.events import structure
 from tournaments.events.access import visible_event
+from tournaments.models import Event
 from tournaments.views import live
 from tournaments.views.spectating import downloads
 from tournaments.views.spectating.views import find_draw
+
+SESSIONS_A_PAGE = 50
 
 
 @require_safe
@@ -79,20 +87,78 @@ def seating_check(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     rounds = event.bracket.rounds.all()
     # The first round's seed is the bracket's own, and is there before any plan is.
     round_ = rounds.first() if number == 1 else get_object_or_404(rounds, number=number)
+    sessions = _sessions(event, number)
+    context = _from_the_bracket(event, proofs.seating_title(round_))
+    if round_:
+        several = round_.has_sessions or sessions.filter(playoff__gt=0).exists()
+    else:
+        several = structure.is_sold(event) and sessions.exists()
+    if several:
+        pages = Paginator(proofs.with_players(sessions), SESSIONS_A_PAGE)
+        listed = {"sessions": pages.get_page(request.GET.get("page")), "number": number}
+        return render(request, "spectating/check_sessions.html", context | listed | {"slug": slug})
     seated = round_ is not None and round_.is_seated
-    context = {
-        "subject": f"{event.name}: seating for the {round_.title if round_ else 'first'} round",
-        "commitment": (round_.sessions.all()[0] if round_ else event.bracket).commitment,
+    context |= {
+        "commitment": (sessions[0] if round_ else event.bracket).commitment,
         "proof_url": reverse("spectating:seating_proof", args=[slug, number]) if seated else "",
-        "back_url": reverse("spectating:bracket", args=[slug]),
-        "back": "Back to the bracket",
-        "live": event.page,
         "beforehand": not seated,
         "wait": "This round was never seated, so it has no proof."
         if event.has_ended
         else "The seed stays secret until this round is seated.",
     }
     return render(request, "spectating/check.html", context)
+
+
+@shared_page
+@require_safe
+def session_check(request: HttpRequest, slug: str, number: int, session: int) -> HttpResponse:
+    event = visible_event(request, slug)
+    live.show(request, event)
+    found = get_object_or_404(_sessions(event, number), number=session)
+    url = reverse("spectating:session_proof", args=[slug, number, session])
+    context = _from_the_bracket(event, proofs.seating_title(found.round, found)) | {
+        "commitment": found.commitment,
+        "proof_url": url if proofs.has_proof(found) else "",
+        "beforehand": not found.is_seated,
+        "wait": "Nobody was seated in this session, so it has no proof."
+        if event.has_ended or found.is_seated
+        else "The seed stays secret until this session is seated.",
+    }
+    return render(request, "spectating/check.html", context)
+
+
+@shared_page
+@require_safe
+def lot_check(request: HttpRequest, slug: str, lot_id: int) -> HttpResponse:
+    event = visible_event(request, slug)
+    live.show(request, event)
+    lot = get_object_or_404(_lots(event).defer("rows"), pk=lot_id)
+    url = reverse("spectating:lot_proof", args=[slug, lot_id])
+    context = _from_the_bracket(event, lot.title) | {
+        "commitment": commitment(bytes.fromhex(lot.seed)),
+        "proof_url": url if proofs.lot_is_revealed(lot) else "",
+        "wait": "The seed stays secret until this round is seated.",
+    }
+    return render(request, "spectating/check.html", context)
+
+
+def _sessions(event: Event, number: int) -> QuerySet[Session]:
+    """The first round's are on sale before there is a round."""
+    of_round = Q(round__number=number) | Q(round=None) if number == 1 else Q(round__number=number)
+    return Session.objects.filter(of_round, bracket=event.bracket_id).order_by("number")
+
+
+def _lots(event: Event) -> QuerySet[Lot]:
+    return Lot.objects.filter(round__bracket=event.bracket_id)
+
+
+def _from_the_bracket(event: Event, subject: str) -> dict[str, Any]:
+    return {
+        "subject": f"{event.name}: {subject}",
+        "back_url": reverse("spectating:bracket", args=[event.slug]),
+        "back": "Back to the bracket",
+        "live": event.page,
+    }
 
 
 @require_safe
@@ -114,8 +180,22 @@ def draw_download(request: HttpRequest, slug: str, draw_id: int) -> HttpResponse
 def seating_download(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     round_ = get_object_or_404(visible_event(request, slug).bracket.rounds, number=number)
     return _download(
-        f"{slug}-seating-{number}", lambda: proofs.seating_proof(round_.sessions.all()[0])
+        f"{slug}-seating-{number}", lambda: proofs.seating_proof(proofs.first_session(round_))
     )
+
+
+@require_safe
+@downloads.limited
+def session_download(request: HttpRequest, slug: str, number: int, session: int) -> HttpResponse:
+    found = get_object_or_404(_sessions(visible_event(request, slug), number), number=session)
+    return _download(f"{slug}-seating-{number}-{session}", lambda: proofs.seating_proof(found))
+
+
+@require_safe
+@downloads.limited
+def lot_download(request: HttpRequest, slug: str, lot_id: int) -> HttpResponse:
+    lot = get_object_or_404(_lots(visible_event(request, slug)), pk=lot_id)
+    return _download(f"{slug}-lot-{lot_id}", lambda: proofs.lot_proof(lot))
 
 
 def _download(name: str, prove: Callable[[], dict[str, Any]]) -> HttpResponse:

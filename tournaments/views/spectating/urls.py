@@ -2,6 +2,8 @@ from django.urls import include, path
 
 from tournaments.views.spectating import checking, views
 
+_SESSION = "rounds/<int:number>/sessions/<int:session>"
+
 of_an_event = [
     path("bracket/", views.bracket, name="bracket"),
     path("embed/", views.embed, name="embed"),
@@ -15,6 +17,10 @@ of_an_event = [
     path("draws/<int:draw_id>/proof.json", checking.draw_download, name="draw_proof"),
     path("rounds/<int:number>/check/", checking.seating_check, name="seating_check"),
     path("rounds/<int:number>/proof.json", checking.seating_download, name="seating_proof"),
+    path(f"{_SESSION}/check/", checking.session_check, name="session_check"),
+    path(f"{_SESSION}/proof.json", checking.session_download, name="session_proof"),
+    path("lots/<int:lot_id>/check/", checking.lot_check, name="lot_check"),
+    path("lots/<int:lot_id>/proof.json", checking.lot_download, name="lot_proof"),
 ]
 
 app_name = "spectating"
