@@ -39,17 +39,18 @@ def table_proof(number, **changes):
     }
 
 
-def draw_proof(number, players=24, seats=2):
+def draw_proof(number, players=24, seats=2, most_tickets=0):
     dice = Random(number)
     seed = dice.randbytes(32)
     holders = [lots.Holder(one + 1, dice.choice(VALUES), one % 3 + 1) for one in range(players)]
+    holders[0] = holders[0]._replace(tickets=most_tickets or 1)
     key = lots.draw_key(seed, seats, holders)
     winners = [ticket._asdict() for ticket in lots.draw_tickets(key, seats, holders)]
     own = {"seats": seats, "players": _players(holders), "winners": winners, "void_reason": ""}
     return header("draw", "A draw", seed, key) | own
 
 
-def seating_proof(number):
+def seating_proof(number, grouped=0):
     """With few origins and mixed routes, so that table-mates must be parted."""
     dice = Random(number)
     seed, count, in_person = dice.randbytes(32), dice.randint(2, 5), bool(number % 2)
@@ -57,6 +58,7 @@ def seating_proof(number):
         lots.Arrival(one + 1, dice.choice(VALUES), dice.choice([0, 0, 1, 2]), one // 3)
         for one in range(dice.randint(2 * count, 7 * count))
     ]
+    arrivals[:grouped] = [one._replace(origin=lots.APART + 1) for one in arrivals[:grouped]]
     key = lots.seating_key(seed, count, arrivals)
     tables = lots.draw_tables(key, count, arrivals)
     if in_person:
@@ -67,6 +69,76 @@ def seating_proof(number):
         | own
         | {"tables": tables, "removed": [], "added": []}
     )
+
+
+def cards_proof(number):
+    """With wishes, cards that are put back and drawn again, and a table that opens late."""
+    dice = Random(number)
+    seed, size, count = dice.randbytes(32), dice.randint(3, 8), dice.randint(2, 4)
+    hat, steps, written = lots.Hat(seed, size), [], []
+    ids = range(1, size * (count + 1))
+    for at in range(3 * len(ids)):
+        player = dice.choice(ids)
+        count += len(hat.held) == size * count or at == len(ids)
+        wishes = dice.choice([0, 0, 1, 2]), dice.choice([0, 0, 0, 1, size])
+        if player not in hat.held:
+            steps.append(lots.CardStep(player, count, dice.choice(VALUES), *wishes))
+        elif dice.random() < 0.3:
+            steps.append(lots.CardStep(player, 0))
+        else:
+            continue
+        table, seat = hat.take(steps[-1])
+        written.append(steps[-1]._asdict() | {"table": table, "seat": seat})
+    held = sorted((card, player) for player, card in hat.held.items())
+    return header("cards", "A session", seed, lots.cards_key(seed, size, steps)) | {
+        "table_size": size,
+        "players": [{"id": one, "name": f"Player {one}"} for one in ids],
+        "steps": written,
+        "tables": [
+            [{"seat": seat, "id": player} for (at, seat), player in held if at == table]
+            for table in range(1, count + 1)
+        ],
+        "removed": [],
+        "added": [],
+    }
+
+
+def lot_proof(number):
+    dice = Random(number)
+    seed, label, seats = dice.randbytes(32), dice.choice(["best", "lot-3"]), number % 4
+    candidates = [lots.Candidate(3 * one + 1, dice.randint(1, 3)) for one in range(4 + number)]
+    order = [one.id for one in lots.draw_order(Stream(seed, label), candidates)]
+    own = {"label": label, "seats": seats, "players": _players(candidates)}
+    key = lots.lot_key(seed, label, seats, candidates)
+    return header("lot", "A lot", seed, key) | own | {"order": order, "chosen": order[:seats]}
+
+
+def with_key_of_its_steps(proof):
+    """As a forger who knows the seed would leave it."""
+    steps = [lots.CardStep(*map(one.get, lots.CardStep._fields)) for one in proof["steps"]]
+    proof["key"] = lots.cards_key(bytes.fromhex(proof["seed"]), proof["table_size"], steps).hex()
+
+
+def _raised(field, name):
+    def change(proof):
+        proof[field][0][name] += 1
+
+    return change
+
+
+def _second_card(proof):
+    proof["steps"].insert(1, proof["steps"][0])
+    with_key_of_its_steps(proof)
+
+
+def _card_never_held(proof):
+    proof["steps"].append(proof["steps"][0] | {"id": 999, "tables": 0})
+    with_key_of_its_steps(proof)
+
+
+def _step_left_out(proof):
+    del proof["steps"][0]
+    with_key_of_its_steps(proof)
 
 
 def _seed(proof):
@@ -130,6 +202,32 @@ TAMPERINGS = {
         (_table_mates, "tables"),
         (lambda proof: proof["tables"].pop(), "tables"),
         (lambda proof: proof["tables"][0].pop(), "tables"),
+    ],
+    "cards": [
+        (_seed, "seed"),
+        (_seed_and_hash, "key"),
+        (lambda proof: proof["steps"][0].update(value="other"), "key"),
+        *((_raised("steps", name), "key") for name in ("id", "tables", "apart", "fixed_seat")),
+        *((_raised("steps", name), "steps") for name in ("table", "seat")),
+        (_second_card, "steps"),
+        (_card_never_held, "steps"),
+        (_step_left_out, "steps"),
+        (_table_mates, "tables"),
+        (lambda proof: proof["tables"].pop(), "tables"),
+        (lambda proof: proof["tables"][0].pop(), "tables"),
+        (lambda proof: proof["tables"].append([{"seat": 1, "id": 999}]), "tables"),
+    ],
+    "lot": [
+        (_seed, "seed"),
+        (_seed_and_hash, "key"),
+        (_raised("players", "rank"), "key"),
+        (lambda proof: proof.update(label="other"), "key"),
+        (lambda proof: proof.update(seats=proof["seats"] + 1), "key"),
+        (lambda proof: proof["order"].reverse(), "order"),
+        (lambda proof: proof["order"].pop(), "order"),
+        (lambda proof: proof["order"].append(999), "order"),
+        (lambda proof: proof["chosen"].append(proof["order"][-1]), "chosen"),
+        (lambda proof: proof.update(chosen=proof["order"][-1:]), "chosen"),
     ],
 }
 

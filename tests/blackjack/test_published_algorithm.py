@@ -8,7 +8,7 @@ from pathlib import Path
 
 from blackjack import lots, randomness, shoe
 from blackjack.formats import default_rules
-from tests.blackjack.proving import draw_proof, seating_proof, table_proof
+from tests.blackjack.proving import cards_proof, draw_proof, lot_proof, seating_proof, table_proof
 
 DOC = (Path(__file__).parents[2] / "docs" / "fairness.md").read_text(encoding="utf-8")
 VECTORS = json.loads(DOC.split("```json")[1].split("```")[0])
@@ -91,6 +91,28 @@ def tables(key, n, players):
     return [sorted(player[0] for player in order[t::n]) for t in range(n)]
 
 
+def cards(seed, size, steps):
+    held = {}
+    for n, (player, in_hat, value, apart, fixed_seat) in enumerate(steps, 1):
+        if in_hat == 0:
+            yield held.pop(player)[0]
+            continue
+        taken = [card for card, _ in held.values()]
+        sitting = {t: [card[0] for card in taken].count(t) for t in range(1, in_hat + 1)}
+        emptiest = [t for t in sitting if sitting[t] == min(sitting.values())]
+        free = [[t, s] for t in emptiest for s in range(1, size + 1) if [t, s] not in taken]
+        free = [card for card in free if card[1] == fixed_seat] or free
+        avoided = [card[0] for card, group in held.values() if apart and group == apart]
+        free = [card for card in free if card[0] not in avoided] or free
+        card = free[below(words(key_of(seed, ["card", n, value], []), "card"), len(free))]
+        held[player] = card, apart
+        yield card
+
+
+def order_by_lot(seed, label, players):
+    return [one for one, _ in sorted(shuffle(seed, label, players), key=lambda one: one[1])]
+
+
 def rows(proof, *fields):
     return [[player[name] for name in ("id", "value", *fields)] for player in proof["players"]]
 
@@ -129,6 +151,39 @@ def test_the_seating_vector():
     assert seats == vector["seats of table 1 in person"]
 
 
+def test_the_cards_vector():
+    vector, hat = VECTORS["cards"], lots.Hat(SEED, 3)
+    steps = [lots.CardStep(*row) for row in vector["steps"]]
+    assert lots.cards_key(SEED, 3, steps).hex() == vector["key"]
+    assert [list(hat.take(step)) for step in steps] == vector["cards"]
+
+
+def test_the_lot_vector():
+    vector = VECTORS["lot"]
+    candidates = [lots.Candidate(*row) for row in vector["players"]]
+    assert lots.lot_key(SEED, "best", 2, candidates).hex() == vector["key"]
+    order = lots.draw_order(randomness.Stream(SEED, "best"), candidates)
+    assert [one.id for one in order] == vector["order"]
+
+
+def test_the_text_is_enough_to_verify_cards():
+    for proof in map(cards_proof, range(40)):
+        seed, size = bytes.fromhex(proof["seed"]), proof["table_size"]
+        fields = ("id", "tables", "value", "apart", "fixed_seat")
+        steps = [[step[name] for name in fields] for step in proof["steps"]]
+        assert key_of(seed, ["cards", size], steps).hex() == proof["key"]
+        stated = [[step["table"], step["seat"]] for step in proof["steps"]]
+        assert list(cards(seed, size, steps)) == stated
+
+
+def test_the_text_is_enough_to_verify_lots():
+    for proof in map(lot_proof, range(30)):
+        seed, label = bytes.fromhex(proof["seed"]), proof["label"]
+        players = [[one["id"], one["rank"]] for one in proof["players"]]
+        assert key_of(seed, ["lot", label, proof["seats"]], players).hex() == proof["key"]
+        assert order_by_lot(seed, label, players) == proof["order"]
+
+
 def test_the_text_is_enough_to_verify_tables():
     for proof in map(table_proof, range(40)):
         script, players = proof["script"], rows(proof)
@@ -149,7 +204,7 @@ def test_the_text_is_enough_to_verify_draws():
 
 
 def test_the_text_is_enough_to_verify_seatings():
-    for proof in map(seating_proof, range(60)):
+    for proof in [*map(seating_proof, range(60)), *(seating_proof(one, 12) for one in range(9))]:
         seed, n, players = (
             bytes.fromhex(proof["seed"]),
             proof["table_count"],

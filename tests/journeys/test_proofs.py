@@ -6,9 +6,19 @@ from random import Random
 import pytest
 from playwright.sync_api import expect
 
+from bracket.models import Entrant, Lot
+from bracket.rounds import proofs
 from tables import opening, sweep
-from tests.blackjack.proving import draw_proof, seating_proof, table_proof, tampered
+from tests.blackjack.proving import (
+    cards_proof,
+    draw_proof,
+    lot_proof,
+    seating_proof,
+    table_proof,
+    tampered,
+)
 from tests.support.browser import DESKTOP, PHONE, assert_accessible, assert_fits
+from tests.support.evenings import Evening
 from tests.support.people import make_user
 from tests.support.tables import make_table
 
@@ -33,6 +43,9 @@ TITLES = {
     "cards": "Every card",
     "tickets": "The tickets",
     "tables": "The tables",
+    "steps": "Every seat card",
+    "order": "The order",
+    "chosen": "Who was chosen",
 }
 
 
@@ -50,9 +63,14 @@ def test_the_browser_agrees_with_the_command_on_honest_and_changed_proofs(visit)
         [hashlib.sha256(one).hexdigest(), hmac.digest(one[:32], one, "sha256").hex()]
         for one in messages
     ]
-    makers = [table_proof, draw_proof, seating_proof]
+    makers = [table_proof, draw_proof, seating_proof, cards_proof]
     cases = [(make(number), None) for make in makers for number in range(30)]
     cases += [(proof, TITLES[step]) for make in makers for proof, step in tampered(make(3))]
+    cases += [(lot_proof(number), None) for number in range(30)]
+    titles = TITLES | {"key": "The players and their ranks"}
+    cases += [(proof, titles[step]) for proof, step in tampered(lot_proof(3))]
+    cases += [(seating_proof(number, grouped=12), None) for number in range(9)]
+    cases.append((draw_proof(1, most_tickets=1_100), None))
     found = page.evaluate(FIRST_FAILURES, [json.dumps(proof) for proof, _ in cases])
     assert found == [title for _, title in cases]
 
@@ -77,7 +95,7 @@ def test_a_visitor_checks_files_and_is_told_what_is_wrong(visit):
         (draw_proof(1) | {"void_reason": "Miscounted"}, "The director voided this draw"),
         ("{", "it is not JSON"),
         (None, "proof: must be a JSON object"),
-        (draw_proof(1) | {"players": huge}, "players: may hold 700000 tickets"),
+        (draw_proof(1) | {"players": huge}, "players: may hold 2000000 tickets"),
     ]:
         expect(choose(page, content)).to_contain_text(verdict)
     expect(page.locator(".step")).to_have_count(0)
@@ -122,3 +140,39 @@ def test_a_player_checks_their_table_on_plain_http(clock, visit, site):
     expect(page.locator("#verdict")).to_contain_text("fails: The seed matches its hash")
     # Chromium reports that it ignores this header on an insecure origin.
     page.errors[:] = [one for one in page.errors if "Cross-Origin-Opener-Policy" not in one]
+
+
+def test_e8_a_visitor_checks_seat_cards_and_a_lot_and_then_forged_ones(visit, clock):
+    sessions = [{"minutes": 0}, {"minutes": 60}]
+    room = Evening(clock, 8, sessions=sessions, tables_at_once=2, stages=[{"leaders": 3}, {}])
+    Entrant.objects.filter(pk=room.entry(8).entrant_id).update(fixed_seat=1)
+    room.order("start")
+    root = f"/events/{room.event.slug}/"
+    page = visit(f"{root}rounds/1/check/", viewport=PHONE)
+    page.get_by_role("link", name="Session 1").click()
+    expect(page.locator("#verdict")).to_contain_text("The proof holds")
+    expect(page.locator(".step.holds", has_text="Every seat card")).to_contain_text("Guest 8")
+    assert_fits(page)
+    assert_accessible(page)
+
+    room.order("end-sales")
+    room.play_tables({1: 900, 2: 800, 3: 700, 4: 700})
+    room.post(room.open_matches()[0], out=dict.fromkeys((3, 4), "no_show"))
+    lot = Lot.objects.get(label="leaders")
+    page.goto(f"{root}lots/{lot.pk}/check/")
+    expect(page.locator("#verdict")).to_contain_text("The proof holds")
+    expect(page.locator(".step.holds", has_text="Who was chosen")).to_contain_text("Guest 2")
+
+    page.goto("/check/")
+    forged = proofs.lot_proof(lot)
+    forged["chosen"][2] = forged["order"][3]
+    expect(choose(page, forged)).to_contain_text("The first step that fails: Who was chosen.")
+    cards = proofs.seating_proof(room.session(1))
+    late = {"id": 99, "table": 1, "seat": 6, "name": "<b>Zoë</b>", "why": "late"}
+    cards["added"].append(late)
+    expect(choose(page, cards)).to_contain_text("not given by lot")
+    expect(page.get_by_role("row", name="<b>Zoë</b>")).to_contain_text("Took an empty seat")
+    cards["steps"][0]["seat"] += 1
+    expect(choose(page, cards)).to_contain_text("The first step that fails: Every seat card.")
+    cards["steps"] = [cards["steps"][0] | {"tables": 100_000}] * 100
+    expect(choose(page, cards)).to_contain_text("steps: times the seats in the hat")

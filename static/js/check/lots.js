@@ -122,3 +122,56 @@ function partTableMates(order, count) {
     }
   }
 }
+
+/** @returns {{id: number, rank: number}[]} The best first. */
+export const drawOrder = (seed, label, candidates) =>
+  new Stream(seed, label).shuffled(candidates).sort((a, b) => a.rank - b.rank);
+
+/** A session's seats, drawn one at a time. */
+export class Hat {
+  /** @type {Map<number, {table: number, seat: number, apart: number}>} By player id. */
+  held = new Map();
+  #steps = 0;
+
+  /** @param {Uint8Array} seed @param {number} tableSize */
+  constructor(seed, tableSize) {
+    this.seed = seed;
+    this.tableSize = tableSize;
+  }
+
+  /** @returns The card that is drawn or put back; or nothing, if the step is impossible. */
+  take(step) {
+    this.#steps++;
+    const own = this.held.get(step.id);
+    if (!step.tables) {
+      this.held.delete(step.id);
+      return own;
+    }
+    const cards = own ? [] : this.#cardsFor(step);
+    if (!cards.length) return undefined;
+    const key = mix(this.seed, ["card", this.#steps, step.value]);
+    const card = { ...cards[new Stream(key, "card").below(cards.length)], apart: step.apart };
+    this.held.set(step.id, card);
+    return card;
+  }
+
+  #cardsFor({ tables, apart, fixed_seat }) {
+    const taken = Array.from({ length: tables }, () => []);
+    const mates = new Set();
+    for (const card of this.held.values()) {
+      taken[card.table - 1]?.push(card.seat);
+      if (apart && card.apart === apart) mates.add(card.table);
+    }
+    const fewest = taken.reduce((least, seats) => Math.min(least, seats.length), Infinity);
+    const free = [];
+    for (const [index, seats] of taken.entries()) {
+      if (seats.length > fewest) continue;
+      for (let seat = 1; seat <= this.tableSize; seat++) {
+        if (!seats.includes(seat)) free.push({ table: index + 1, seat });
+      }
+    }
+    const narrowed = (cards, wish) => (cards.some(wish) ? cards.filter(wish) : cards);
+    const fitting = narrowed(free, (card) => card.seat === fixed_seat);
+    return narrowed(fitting, (card) => !mates.has(card.table));
+  }
+}

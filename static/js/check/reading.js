@@ -1,8 +1,14 @@
 // Makes sure that a file is a proof, and small enough to check, before any work is done on it.
+import { CAUSES } from "./seatings.js";
+
 export const MOST_BYTES = 64 * 2 ** 20;
 const MOST_PLAYERS = 100_000;
 const MOST_SEATS = 8;
 const MOST_CARDS = 200_000;
+const MOST_TICKETS = 2_000_000;
+const MOST_SEATS_LOOKED_AT = 20_000_000;
+const MOST_GROUP_STEPS = 20_000_000;
+const APART = 10 ** 12; // A higher origin is a keep-apart group, which may outnumber a table.
 
 export class ProofError extends Error {}
 
@@ -38,7 +44,17 @@ const object = (fields) => (value, place) => {
   need(value?.constructor === Object, place || "proof", "must be a JSON object");
   for (const name in fields) fields[name](value[name], place ? `${place}.${name}` : name);
 };
+const optional = (check) => (value, place) => value === undefined || check(value, place);
 const players = (more, most) => list(object({ id: whole(), value: text(256), ...more }), most);
+
+const cause = oneOf(...Object.keys(CAUSES));
+const MOVES = {
+  removed: list(whole()),
+  added: list(
+    object({ id: whole(), table: whole(), why: optional(cause), replaces: optional(whole()) }),
+  ),
+  departed: optional(list(object({ id: whole(), why: cause }))),
+};
 
 const SHAPES = {
   table: {
@@ -46,8 +62,7 @@ const SHAPES = {
     seats: list(whole(), MOST_SEATS),
     script: object({
       button: whole(),
-      extra_power_chips: (value, place) =>
-        value === undefined || list(whole(), MOST_SEATS)(value, place),
+      extra_power_chips: optional(list(whole(), MOST_SEATS)),
       rules: object({
         decks: whole(1, 8),
         cut_card: whole(1, 208),
@@ -68,8 +83,31 @@ const SHAPES = {
     in_person: oneOf(true, false),
     players: players({ route: whole(0, 2), origin: whole() }),
     tables: list(list(whole())),
-    removed: list(whole()),
-    added: list(object({ id: whole(), table: whole() })),
+    ...MOVES,
+  },
+  cards: {
+    table_size: whole(1, MOST_SEATS),
+    players: list(object({ id: whole() })),
+    steps: list(
+      object({
+        id: whole(),
+        tables: whole(0, MOST_PLAYERS),
+        value: text(256),
+        apart: whole(),
+        fixed_seat: whole(),
+        table: whole(),
+        seat: whole(),
+      }),
+    ),
+    tables: list(list(object({ seat: whole(), id: whole() }), MOST_SEATS)),
+    ...MOVES,
+  },
+  lot: {
+    label: text(256),
+    seats: whole(),
+    players: list(object({ id: whole(), rank: whole() })),
+    order: list(whole()),
+    chosen: list(whole()),
   },
 };
 
@@ -83,8 +121,8 @@ const TOTALS = {
     need(cards <= MOST_CARDS, "script.hands", `may hold ${MOST_CARDS} cards`);
   },
   draw({ players }) {
-    const most = MOST_PLAYERS * MOST_SEATS;
-    need(sum(players.map((one) => one.tickets)) <= most, "players", `may hold ${most} tickets`);
+    const tickets = sum(players.map((one) => one.tickets));
+    need(tickets <= MOST_TICKETS, "players", `may hold ${MOST_TICKETS} tickets`);
   },
   seating({ players, table_count }) {
     const room = table_count * MOST_SEATS;
@@ -92,8 +130,20 @@ const TOTALS = {
     const mates = new Map();
     for (const { origin } of players.filter((one) => one.origin)) {
       mates.set(origin, (mates.get(origin) ?? 0) + 1);
-      need(mates.get(origin) <= MOST_SEATS, "players", `at most ${MOST_SEATS} can have one origin`);
+      const fits = origin > APART || mates.get(origin) <= MOST_SEATS;
+      need(fits, "players", `at most ${MOST_SEATS} can have one origin`);
     }
+    const crowded = sum([...mates.values()].filter((size) => size > MOST_SEATS));
+    need(
+      crowded * players.length <= MOST_GROUP_STEPS,
+      "players",
+      "too many are in large keep-apart groups",
+    );
+  },
+  cards({ steps, table_size }) {
+    const tables = steps.reduce((most, step) => Math.max(most, step.tables), 0);
+    const fits = steps.length * tables * table_size <= MOST_SEATS_LOOKED_AT;
+    need(fits, "steps", `times the seats in the hat may be ${MOST_SEATS_LOOKED_AT}`);
   },
 };
 
@@ -110,6 +160,6 @@ export function readProof(json) {
   object(SHAPES[proof.kind])(proof, "");
   const rising = proof.players.every((one, at) => !at || proof.players[at - 1].id < one.id);
   need(rising, "players", "must be in rising order of id, with no id twice");
-  TOTALS[proof.kind](proof);
+  TOTALS[proof.kind]?.(proof);
   return proof;
 }

@@ -18,6 +18,13 @@ export const label = (text, otherwise = "") =>
 
 export const wrong = (...children) => make("strong.wrong", ...children);
 
+export const state = (holds) => (holds ? "holds" : "fails");
+export const same = (a, b) => JSON.stringify(a) === JSON.stringify(b);
+export const count = (number, noun) =>
+  `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
+export const orWrong = (holds, shown, stated) =>
+  holds ? shown : make("span", shown, " ", wrong("but the proof has ", stated));
+
 /** @param {string} card */
 export function cardFace(card) {
   const [symbol, suit] = SUITS[card[1]] ?? [];

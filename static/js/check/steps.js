@@ -1,9 +1,21 @@
 // Each step of a check: what is recomputed, whether it agrees with the proof, and how it is shown.
-import { dealHands, drawTables, drawTickets, mix, Stream } from "./lots.js";
+import { dealHands, drawOrder, drawTickets, mix, Stream } from "./lots.js";
 import { cardsOf } from "./reading.js";
+import { cardSteps, seatingSteps } from "./seatings.js";
 import { seenBefore } from "./seen.js";
 import { fromHex, sha256, toHex } from "./sha256.js";
-import { cardFace, digests, folded, label, longTable, make, wrong } from "./show.js";
+import {
+  cardFace,
+  count,
+  digests,
+  folded,
+  label,
+  longTable,
+  make,
+  orWrong,
+  same,
+  state,
+} from "./show.js";
 
 /**
  * @typedef {object} Step
@@ -13,17 +25,16 @@ import { cardFace, digests, folded, label, longTable, make, wrong } from "./show
  * @property {Node[]} [shown]
  */
 
-const state = (holds) => (holds ? "holds" : "fails");
-const same = (a, b) => JSON.stringify(a) === JSON.stringify(b);
-const count = (number, noun) => `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;
-const orWrong = (holds, shown, stated) =>
-  holds ? shown : make("span", shown, " ", wrong("but the proof has ", stated));
-
-/** The fields that go into the key: those of the whole, then those of each player. */
+/** The fields that go into the key: those of the whole, then those of each player or step. */
 const KEY_FIELDS = {
   table: [[], ["id", "value"]],
   draw: [["seats"], ["id", "value", "tickets"]],
   seating: [["table_count"], ["id", "value", "route", "origin"]],
+  cards: [["table_size"], ["id", "tables", "value", "apart", "fixed_seat"]],
+  lot: [
+    ["label", "seats"],
+    ["id", "rank"],
+  ],
 };
 
 function seedStep(proof, published) {
@@ -63,22 +74,38 @@ function seenStep(proof) {
 }
 
 function keyStep(proof, key, nameOf) {
-  const { players } = proof;
+  const verdict = state(toHex(key) === proof.key.toLowerCase());
+  const keys = digests({ "Key, worked out here": toHex(key), "Key in the proof": proof.key });
+  if (proof.kind === "lot") {
+    const text =
+      "The key ties the players and their ranks to this proof. A lot among equals comes from the seed alone, with no player’s value.";
+    return { title: "The players and their ranks", state: verdict, text, shown: [keys] };
+  }
+  const byCards = proof.kind === "cards";
+  const players = byCards ? proof.steps.filter((step) => step.tables) : proof.players;
   const tickets = proof.kind === "draw";
   const row = (index) => {
     const { id, value, tickets: held } = players[index];
-    return [String(id), nameOf(id), make("code", label(value)), ...(tickets ? [String(held)] : [])];
+    const shownId = byCards ? [] : [String(id)];
+    return [...shownId, nameOf(id), make("code", label(value)), ...(tickets ? [String(held)] : [])];
   };
-  const headings = ["Id", "Player", "Random value", ...(tickets ? ["Tickets"] : [])];
+  const headings = [
+    ...(byCards ? [] : ["Id"]),
+    "Player",
+    "Random value",
+    ...(tickets ? ["Tickets"] : []),
+  ];
   return {
     title: "The players’ values are mixed in",
-    state: state(toHex(key) === proof.key.toLowerCase()),
-    text: "The seed and every player’s own value make one key, and all the rest comes from that key.",
+    state: verdict,
+    text: byCards
+      ? "Each card comes from the seed and its buyer’s own value. The key ties every value and wish to this proof."
+      : "The seed and every player’s own value make one key, and all the rest comes from that key.",
     shown: [
-      digests({ "Key, worked out here": toHex(key), "Key in the proof": proof.key }),
+      keys,
       folded(
-        `The values of ${count(players.length, "player")}`,
-        longTable(headings, players.length, row),
+        `The values of ${count(players.length, byCards ? "card" : "player")}`,
+        make(byCards ? "div.by-name" : "div", longTable(headings, players.length, row)),
       ),
     ],
   };
@@ -152,53 +179,55 @@ function* drawSteps({ players, seats, winners, void_reason }, key, nameOf) {
   }
 }
 
-function* seatingSteps(proof, key, nameOf) {
-  const removed = new Set(proof.removed);
-  const tables = drawTables(key, proof.table_count, proof.players).map((ids, index) =>
-    proof.in_person ? new Stream(fromHex(proof.seed), `seats-${index + 1}`).shuffled(ids) : ids,
-  );
-  const kept = (ids) => ids.filter((id) => !removed.has(id));
-  const agrees = (index) => same(kept(tables[index]), proof.tables[index]);
-  const firstWrong = tables.findIndex((_, index) => !agrees(index));
-  const names = (ids) =>
-    make("span", ...ids.slice(0, 20).flatMap((id, at) => [at ? ", " : "", nameOf(id)]));
-  const row = (index) => [
-    String(index + 1),
-    orWrong(agrees(index), names(tables[index]), names(proof.tables[index] ?? [])),
+function* lotSteps(proof, _key, nameOf) {
+  const { seats, order: stated, chosen } = proof;
+  const order = drawOrder(fromHex(proof.seed), proof.label, proof.players);
+  const firstWrong = order.findIndex((one, at) => one.id !== stated[at]);
+  const isTied = (at) => [at - 1, at + 1].some((next) => order[next]?.rank === order[at].rank);
+  const row = (at) => [
+    String(at + 1),
+    orWrong(order[at].id === stated[at], nameOf(order[at].id), nameOf(stated[at])),
+    `${order[at].rank}${isTied(at) ? " (tied)" : ""}`,
   ];
-  const heading = proof.in_person ? "Players, from seat 1" : "Players";
+  const surplus = stated.length > order.length ? ` The proof lists ${stated.length}.` : "";
   yield {
-    title: "The tables",
-    state: state(firstWrong < 0 && tables.length === proof.tables.length),
-    text: `Your browser shuffled the players again, and dealt them round ${count(tables.length, "table")}, keeping earlier table-mates apart.`,
-    shown: [longTable(["Table", heading], tables.length, row, firstWrong)],
+    title: "The order",
+    state: state(firstWrong < 0 && order.length === stated.length),
+    text: `Your browser shuffled ${count(order.length, "player")} again, and sorted them by rank. The lot decides only among equals.${surplus}`,
+    shown: [longTable(["Order", "Player", "Rank"], order.length, row, firstWrong)],
   };
-  const changes = [
-    ...proof.removed.map((id) => () => [nameOf(id), "Taken off their table"]),
-    ...proof.added.map((one) => () => [
-      label(one.name, `Player ${one.id}`),
-      `Seated at table ${one.table}`,
-    ]),
+  if (!seats && !chosen.length) return;
+  const due = order.slice(0, seats).map((one) => one.id);
+  const listed = Array.from({ length: Math.max(due.length, chosen.length) }, (_, at) => at);
+  const pick = (at) => [
+    String(at + 1),
+    orWrong(due[at] === chosen[at], nameOf(due[at]), nameOf(chosen[at])),
   ];
-  if (changes.length) {
-    yield {
-      title: "The director corrected this seating",
-      state: "warning",
-      text: "These changes followed a corrected result. They were not made by lot.",
-      shown: [longTable(["Player", "Change"], changes.length, (index) => changes[index]())],
-    };
-  }
+  const firstUndue = listed.findIndex((at) => due[at] !== chosen[at]);
+  yield {
+    title: "Who was chosen",
+    state: state(firstUndue < 0),
+    text: `The first ${count(due.length, "player")} in that order.`,
+    shown: [longTable(["Order", "Player"], listed.length, pick, firstUndue)],
+  };
 }
 
-const OWN_STEPS = { table: tableSteps, draw: drawSteps, seating: seatingSteps };
+const OWN_STEPS = {
+  table: tableSteps,
+  draw: drawSteps,
+  seating: seatingSteps,
+  cards: cardSteps,
+  lot: lotSteps,
+};
 
 /** @param {string} [published] The hash that the site shows for it. @returns {Step[]} */
 export function check(proof, published) {
   const [whole, each] = KEY_FIELDS[proof.kind];
+  const inputs = proof.kind === "cards" ? proof.steps : proof.players;
   const key = mix(fromHex(proof.seed), [
     proof.kind,
     ...whole.map((name) => proof[name]),
-    ...proof.players.flatMap((player) => each.map((name) => player[name])),
+    ...inputs.flatMap((one) => each.map((name) => one[name])),
   ]);
   const names = new Map(proof.players.map((player) => [player.id, player.name]));
   const nameOf = (id) => label(names.get(id), id === undefined ? "nobody" : `Player ${id}`);
