@@ -22,6 +22,7 @@ class PaidPlace(NamedTuple):
     item: str = ""
     value: int = 0
     seat_in: str = ""
+    fixed: int = 0  # the part of the amount that is no share
 
 
 def _sales(reference: object) -> QuerySet[Line]:
@@ -61,7 +62,11 @@ def prize_table(event: Event, attempts: int) -> list[PaidPlace]:
     shares = sum(place.share for place in paid) or 1
     return [
         PaidPlace(
-            index + 1, prizes.percent(round(one.share * prizes.WHOLE / shares)), amount, *one[2:]
+            index + 1,
+            prizes.percent(round(one.share * prizes.WHOLE / shares)),
+            amount,
+            *one[2:],
+            one.amount,
         )
         for index, (one, amount) in enumerate(zip(paid, amounts, strict=True))
     ]

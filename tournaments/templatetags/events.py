@@ -10,11 +10,13 @@ from bracket.planning import plans
 from bracket.rounds import draws
 from bracket.rounds.player_standing import Verdict
 from tournaments.entries import situation
+from tournaments.events import prize_text
 from tournaments.models import Event
 from wallet.money import is_play_money
 
 register = template.Library()
 register.filter("tables", plans.describe_tables)
+register.simple_tag(prize_text.prize_list)
 
 
 @register.filter
