@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator
 
 from django.db.models import Q
+from django.db.models.functions import Coalesce
 
 from blackjack import lots
 from blackjack.randomness import Stream
@@ -31,7 +32,8 @@ def _draw_problems(draw: Draw) -> Iterator[str]:
         yield "its tickets are not those that the tables gave"
     seated = draw.round.berths.filter(route=Berth.Route.WILDCARD_SEAT)
     winners = {ticket.id for ticket in draws.winners(draw)}
-    if not set(seated.values_list("entrant__number", flat=True)) <= winners:
+    owners = seated.values_list(Coalesce("replaces__number", "entrant__number"), flat=True)
+    if not set(owners) <= winners:
         yield "somebody has a wildcard seat without having been drawn"
 
 
@@ -55,7 +57,9 @@ def _round_problems(round_: Round) -> Iterator[str]:
     by_place = (
         berths.exclude(route=Berth.Route.WILDCARD_SEAT) if round_.number > 1 else berths.none()
     )
-    unearned = by_place.filter(Q(came_from=None) | Q(came_from__goes=""))
+    unearned = by_place.filter(Q(came_from=None) | Q(came_from__goes=""), replaces=None)
+    owners = feeders.qualified(round_).values("entrant")
+    unearned |= by_place.exclude(replaces=None).exclude(replaces__in=owners)
     for number in unearned.values_list("entrant__number", flat=True):
         yield f"entrant {number} did not earn their seat"
     for session in round_.sessions.filter(arrivals__isnull=False):

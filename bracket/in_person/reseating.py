@@ -22,8 +22,14 @@ def has_scores(round_: Round) -> bool:
 def reseat(round_: Round, bought: seating.Purchases) -> None:
     coming, earned = field.of_round(round_), seats_earned(round_)
     vacated: list[tuple[Match, int | None]] = []
-    berths = round_.berths.filter(match__session__playoff=0).select_related("entrant", "match")
-    for berth in berths.order_by("route", "pk"):
+    berths = round_.berths.filter(match__session__playoff=0)
+    for berth in berths.select_related("entrant", "match", "replaces").order_by("route", "pk"):
+        if berth.replaces and berth.entrant.number not in coming:
+            # A substitute sits for as long as the seat is due to the player whom they replace.
+            if coming.pop(berth.replaces.number, None) or berth.replaces.number in earned:
+                continue
+        elif berth.replaces:  # It is now theirs by right.
+            Berth.objects.filter(pk=berth.pk).update(replaces=None)
         if stays := coming.pop(berth.entrant.number, None):
             route, came_from = stays.arrival.route, stays.came_from_id
             if (berth.route, berth.came_from_id) != (route, came_from):

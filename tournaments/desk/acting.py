@@ -15,6 +15,9 @@ from tournaments.models import MAX_REASON_LENGTH, Event
 from tournaments.running.orders import ORDERS, giving
 from tournaments.running.orders.order import Order
 
+# Each one's page leads to the others that can be given.
+ABOUT_A_PLAYER = ("move", "substitute", "refund", "wishes", "tickets")
+
 
 class ConfirmForm(forms.Form):
     token = forms.UUIDField(widget=forms.HiddenInput, initial=uuid.uuid4)
@@ -23,8 +26,16 @@ class ConfirmForm(forms.Form):
     def __init__(self, order: Order, data: Any = None) -> None:
         super().__init__(data)
         self.fields = (order.fields or {}) | self.fields
+        self._check = order.check
         if not order.drastic:
             del self.fields["reason"]
+
+    def clean(self) -> None:
+        try:
+            if self._check and not self.errors:
+                self._check(self.cleaned_data)
+        except NotAllowedError as error:
+            raise forms.ValidationError(str(error)) from None
 
 
 def act(request: StaffRequest, event: Event, name: str) -> HttpResponse:
@@ -34,7 +45,8 @@ def act(request: StaffRequest, event: Event, name: str) -> HttpResponse:
     try:
         if request.method == "POST" and _give(request, event, name, **keys):
             return redirect("admin:desk_control", event.pk)
-        order = giving.prepare(name, giving.target(event, request.user, **keys))
+        target = giving.target(event, request.user, **keys)
+        order = giving.prepare(name, target)
     except ObjectDoesNotExist:
         raise Http404("There is no such table or entry.") from None
     except NotAllowedError as error:
@@ -42,9 +54,10 @@ def act(request: StaffRequest, event: Event, name: str) -> HttpResponse:
         return redirect("admin:desk_control", event.pk)
     form, seen = ConfirmForm(order, request.POST or None), order.fingerprint
     changed = form.is_bound and request.POST.get("seen") != seen
-    return show(
-        request, event, "act", order.title, order=order, form=form, seen=seen, changed=changed
-    )
+    others = [one for one in ABOUT_A_PLAYER if one != name and name in ABOUT_A_PLAYER]
+    context = {"order": order, "form": form, "seen": seen, "changed": changed}
+    also = giving.possible(target, *others)
+    return show(request, event, "act", order.title, entry=target.entry, also=also, **context)
 
 
 def _key(request: StaffRequest, name: str) -> int | None:
@@ -68,5 +81,7 @@ def _give(request: StaffRequest, event: Event, name: str, **keys: int | None) ->
     except giving.UnconfirmedError:
         return False
     if order:
-        messages.success(request, f"{order.logged_as}.")
+        messages.success(
+            request, f"{order.logged_as}." + f" {order.outcome}." * bool(order.outcome)
+        )
     return True

@@ -1,36 +1,37 @@
 """One live page per event. It shows nothing of a table that a spectator could not see (X5)."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 
-from django.core.paginator import Paginator
-from django.db.models import Case, Q, QuerySet, When
+from django.core.paginator import Page, Paginator
+from django.db.models import Case, Prefetch, Q, QuerySet, When
 from django.http import HttpResponse
 
 from blackjack import views
 from blackjack.table.state import Exit
 from blackjack.wording import counted
 from bracket.in_person import sheets
-from bracket.models import Match, Round
-from bracket.rounds import progress
+from bracket.models import Berth, Entrant, Match, Round, Session
+from bracket.rounds import by_hand, progress, sessions
 from core import clock
-from core.errors import NotAllowedError
 from tables import loading
 from tables.models import Table
+from tournaments.desk import room
 from tournaments.desk.pages import StaffRequest, show
-from tournaments.events import access, terms
-from tournaments.models import Event
-from tournaments.money import owing
+from tournaments.events import access, structure, terms
+from tournaments.models import Event, Item
+from tournaments.money import owing, prize_pool
 from tournaments.running import endings, lifecycle, timetable
 from tournaments.running.orders import giving
 from tournaments.running.orders.order import Target
+from tournaments.running.orders.sessions import next_to_start
 
 Status = Event.Status
 TABLES_PER_PAGE = 24
 PRIZES_PER_PAGE = 200
 LOG_LINES = 12
 OVERDUE_SECONDS = 30
-_BUTTONS = ("start", "resume", "pause", "delay", "announce", "ruling")
+_BUTTONS = ("start", "resume", "end-sales", "pause", "delay", "announce", "ruling")
 
 
 class TableRow(NamedTuple):
@@ -43,23 +44,38 @@ class TableRow(NamedTuple):
     stuck: bool = False
     bye: bool = False
 
+    @property
+    def is_open(self) -> bool:
+        """To moves and substitutes."""
+        return by_hand.is_open(self.match)
+
+    @property
+    def time_is_up_at(self) -> datetime | None:
+        match = self.match
+        minutes, started_at = match.table_rules.minutes, match.session.started_at
+        is_timed = minutes and match.table is None and not match.finished
+        return started_at + timedelta(minutes=minutes) if is_timed and started_at else None
+
+
+class Card(NamedTuple):
+    name: str
+    row: TableRow | None  # None while the table is free
+    then: Match | None = None
+
 
 def control_room(request: StaffRequest, event: Event) -> HttpResponse:
     round_ = progress.current_round(event.bracket)
+    in_play = round_ if event.status == Status.RUNNING else None
+    is_room = room.is_in_use(event, round_) and not event.has_ended
     stuck = Q(table__error__gt="") | Q(table__deadline__lt=clock.after(-OVERDUE_SECONDS))
-    matches = Match.objects.none() if round_ is None or event.has_ended else round_.matches.all()
-    troubled_first: QuerySet[Any] = matches.annotate(
-        stuck=Case(When(stuck, then=True), default=False)
-    )
-    page = Paginator(
-        troubled_first.select_related("table", "round")
-        .prefetch_related("berths")
-        .order_by("-stuck", "finished", "number"),
-        TABLES_PER_PAGE,
-    ).get_page(request.GET.get("page"))
-    stuck_tables = matches.filter(stuck).count()
+    matches = Match.objects.none() if in_play is None else in_play.matches.all()
+    spots = room.spots(event, in_play) if in_play and is_room else range(0)
+    page, cards = _cards(event, matches, stuck, spots, request.GET.get("page"))
     winners = event.entries.filter(prize__gt=0).select_related("user")
     target = Target(event, request.user)
+    shows_players = is_room or "seats" in request.GET
+    rows = [card.row for card in cards if card.row]
+    seated = Berth.objects.filter(match__in=[row.match for row in rows])
     return show(
         request,
         event,
@@ -69,28 +85,69 @@ def control_room(request: StaffRequest, event: Event) -> HttpResponse:
         entered=terms.entered(event).count(),
         checked_in=terms.entrants(event).filter(checked_in=True).count(),
         coming=_coming(event, round_),
-        warnings=_warnings(event, stuck_tables),
-        buttons=_buttons(target, *_BUTTONS),
-        may_cancel=bool(_buttons(target, "cancel")),
+        warnings=_warnings(event, matches.filter(stuck).count()),
+        buttons=giving.possible(target, *_BUTTONS),
+        may_cancel=bool(giving.possible(target, "cancel")),
         may_share=endings.may_share_pool(event),
         winners=Paginator(winners.order_by("place", "position"), PRIZES_PER_PAGE).get_page(
             request.GET.get("prizes")
         ),
+        items=Item.objects.filter(entry__event=event).select_related("entry__user")[
+            :PRIZES_PER_PAGE
+        ],
         page=page,
-        tables=[_row(match, stuck=match.stuck) for match in page],
+        cards=cards,
+        shows_players=shows_players,
+        may_move=any(row.is_open for row in rows),
+        verdicts=event.judge().of_berths(seated) if shows_players else {},
         log=event.acts.select_related("by", "player")[:LOG_LINES],
         invitation=request.build_absolute_uri(access.invitation_path(event)),
+        **(_of_the_room(event, round_) if is_room else {}),
     )
 
 
-def _buttons(target: Target, *names: str) -> list[tuple[str, str]]:
-    buttons = []
-    for name in names:
-        try:
-            buttons.append((name, giving.prepare(name, target).title))
-        except NotAllowedError:
-            continue
-    return buttons
+def _cards(
+    event: Event, matches: QuerySet[Match], stuck: Q, spots: range, number: str | None
+) -> tuple[Page[Any], list[Card]]:
+    """One for each of these tables of the room; or with none, for each match."""
+    berths = Berth.objects.select_related("entrant__user", "entrant__entry")
+    loaded: QuerySet[Any] = (
+        matches.annotate(stuck=Case(When(stuck, then=True), default=False))
+        .select_related("table", "round__bracket", "session")
+        .prefetch_related(Prefetch("berths", berths.order_by("seat", "entrant__number")))
+    )
+    page: Page[Any]
+    if not spots:
+        in_order = loaded.order_by("-stuck", "finished", "number")
+        page = Paginator(in_order, TABLES_PER_PAGE).get_page(number)
+        return page, [Card(one.table_name, _row(one, stuck=one.stuck)) for one in page]
+    troubled = set(matches.filter(stuck).values_list("spot", flat=True))
+    troubled_first = sorted(spots, key=lambda spot: spot not in troubled)
+    page = Paginator(troubled_first, TABLES_PER_PAGE).get_page(number)
+    turns, cards = room.turns(loaded, list(page)), []
+    for spot in page:
+        now, then, *_ = *turns.get(spot, ()), None, None
+        row = _row(now, stuck=spot in troubled) if now else None
+        cards.append(Card(event.bracket.table_name(spot), row, then))
+    return page, cards
+
+
+def _of_the_room(event: Event, round_: Round | None) -> dict[str, Any]:
+    found: dict[str, Any] = {
+        "is_room": True,
+        "attempts": terms.attempts_sold(event) if event.reentry else None,
+        "pool": prize_pool.pool(event),
+    }
+    if round_ is None or round_.awaits_players:
+        return found | {"queue": None if event.has_begun else room.queue(event, None, [])}
+    called = sessions.called(round_)
+    return found | {
+        "called": {one.pk for one in called},
+        "next_session": next_to_start(event, round_),
+        "queue": room.queue(event, round_, called),
+        "missed": room.missed(event) if round_.number == 1 else None,
+        "leaders": room.leaders(round_) if round_.leaders else None,
+    }
 
 
 def _coming(event: Event, round_: Round | None) -> list[tuple[str, datetime | None]]:
@@ -103,7 +160,7 @@ def _coming(event: Event, round_: Round | None) -> list[tuple[str, datetime | No
     if event.paused_at or event.status == Status.DRAFT:
         return []
     if event.status == Status.RUNNING:
-        return _coming_in_play(round_)
+        return _coming_on_sale(event) if event.on_sale else _coming_in_play(round_)
     if event.sit_and_go and event.status == Status.OPEN:
         bots = [("Bots take the empty seats", timetable.bots_at(event))]
         return [
@@ -118,7 +175,17 @@ def _coming(event: Event, round_: Round | None) -> list[tuple[str, datetime | No
             event.starts_at,
         ),
     ]
+    if structure.is_sold(event) and event.closes_at is None:  # Sales run on into play.
+        steps[1] = ("Sales go on into play", None)
     return steps[[Status.ANNOUNCED, Status.OPEN, Status.CLOSED].index(Status(event.status)) :]
+
+
+def _coming_on_sale(event: Event) -> list[tuple[str, datetime | None]]:
+    if event.sales_end_at:
+        return [("Sales end", event.sales_end_at)]
+    if structure.fixed_sessions(event):
+        return [("Sales end as the last session is seated", None)]
+    return [("Sales go on until you end them", None)]
 
 
 def _coming_in_play(round_: Round | None) -> list[tuple[str, datetime | None]]:
@@ -131,6 +198,8 @@ def _coming_in_play(round_: Round | None) -> list[tuple[str, datetime | None]]:
     if round_.status != Round.Status.NEXT:
         left = round_.matches.filter(finished=False).count()
         then = "the prizes are paid" if round_.is_final else "the break begins"
+        if round_.is_sold and Entrant.objects.filter(session__in=_unseated(round_)).exists():
+            return [("Sales have ended. The sessions that wait are still to be played", None)]
         return [(f"{counted(left, 'table')} of the {round_} to finish; then {then}", None)]
     draw = progress.pending_draw(round_)
     if round_.starts_at is None:
@@ -138,6 +207,10 @@ def _coming_in_play(round_: Round | None) -> list[tuple[str, datetime | None]]:
         return [(f"When you end the break, {held}the {round_} is seated", None)]
     steps = [("The Second Chance draw is held", draw.due_at)] if draw else []
     return [*steps, (f"The {round_} is seated", round_.starts_at)]
+
+
+def _unseated(round_: Round) -> QuerySet[Session]:
+    return round_.sessions.filter(status=Session.Status.WAITING)
 
 
 def _warnings(event: Event, stuck_tables: int) -> list[str]:

@@ -42,6 +42,8 @@ ANSWERS = {
 }
 # An order that cannot be given now leads back to the control room.
 ORDER_ANSWERS = {
+    **dict.fromkeys(["move", "substitute", "wishes"], OPENS),
+    **dict.fromkeys(["seats", "refund", "tickets"], TO_CONTROL),
     **dict.fromkeys(["start", "pause", "announce", "ruling", "disqualify", "cancel"], OPENS),
     **dict.fromkeys(
         ["delay", "resume", "pause-table", "resume-table", "refuse", "share", "end-sales"],

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from tournaments.running.orders import rulings, sessions, stopping, timing
+from tournaments.running.orders import entrants, moving, rulings, seats, sessions, stopping, timing
 from tournaments.running.orders.order import Order, Target
 
 ORDERS: dict[str, Callable[[Target], Order]] = {
@@ -16,6 +16,12 @@ ORDERS: dict[str, Callable[[Target], Order]] = {
     "resume-table": partial(timing.switch_table, paused=False),
     "announce": rulings.announce,
     "ruling": rulings.ruling,
+    "move": moving.move,
+    "substitute": seats.substitute,
+    "seats": seats.record_choices,
+    "refund": entrants.refund,
+    "tickets": entrants.tickets,
+    "wishes": entrants.wishes,
     "refuse": rulings.refuse,
     "disqualify": rulings.disqualify,
     "cancel": stopping.cancel,

@@ -49,6 +49,17 @@ def prepare(name: str, aim: Target) -> Order:
     return ORDERS[name](aim)
 
 
+def possible(aim: Target, *names: str) -> list[tuple[str, str]]:
+    """Those of these orders that can be given now, each with its title."""
+    found = []
+    for name in names:
+        try:
+            found.append((name, prepare(name, aim).title))
+        except NotAllowedError:
+            continue
+    return found
+
+
 def give(
     name: str,
     event_id: int,
@@ -71,8 +82,9 @@ def give(
             raise UnconfirmedError("The event has moved on. Look at the order again.")
         cleaned = _clean(order, answers)
         chores.interrupt(event)
-        order.carry_out(cleaned)
-        details = [str(aim.match or ""), *(f"{key}: {cleaned[key]}" for key in order.fields or ())]
+        outcome = order.carry_out(cleaned)
+        answered = [f"{key}: {cleaned[key]}" for key in order.fields or ()]
+        details = [str(aim.match or ""), *([outcome] if outcome else answered)]
         log.record(
             event,
             by,
@@ -82,7 +94,7 @@ def give(
             reason=cleaned.get("reason", ""),
             token=token,
         )
-    return order
+    return order._replace(outcome=outcome or "")
 
 
 def _clean(order: Order, answers: Mapping[str, Any]) -> Answers:
@@ -90,6 +102,8 @@ def _clean(order: Order, answers: Mapping[str, Any]) -> Answers:
         cleaned = {
             key: field.clean(answers.get(key)) for key, field in (order.fields or {}).items()
         }
+        if order.check:
+            order.check(cleaned)
         if order.drastic:
             cleaned["reason"] = log.clean_reason(answers.get("reason", ""))
     except ValidationError as error:

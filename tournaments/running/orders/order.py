@@ -33,13 +33,21 @@ class Order(NamedTuple):
     title: str
     logged_as: str
     effect: list[str]
-    carry_out: Callable[[Answers], object]
+    carry_out: Callable[[Answers], str | None]  # may say what it did, for the log: with no names
     drastic: bool = True  # asks for a reason
     fields: dict[str, forms.Field] | None = None  # what else it asks for
+    check: Callable[[Answers], object] | None = None  # of the answers together. It raises
+    outcome: str = ""  # what `carry_out` said, once it has been given
 
     @property
     def fingerprint(self) -> str:
         return previews.fingerprint([self.title, *self.effect])
+
+
+def entered(target: Target) -> Entry:
+    if target.entry is None or target.entry.status != Entry.Status.ENTERED:
+        raise NotAllowedError("That player is not entered.")
+    return target.entry
 
 
 def require(condition: object, reason: str) -> None:

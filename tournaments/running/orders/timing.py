@@ -1,6 +1,6 @@
 """Orders that start, put off or stop the clock."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django import forms
 
@@ -113,6 +113,8 @@ def delay(target: Target) -> Order:
     event = target.event
     require(not event.paused_at, "Resume the event first.")
     round_ = progress.current_round(event.bracket)
+    if event.status == Status.RUNNING and round_ and round_.is_sold:
+        return _delay_sessions(event)
     if event.status == Status.RUNNING:
         require(round_ and round_.status == Round.Status.NEXT, "Only a break can be made longer.")
         effect = f"The break before the {round_} ends that much later, and the countdown shows it."
@@ -125,8 +127,7 @@ def delay(target: Target) -> Order:
         effect = f"The start moves that much later{closes}."
     # Named, so that of two directors who delay at once the second is asked again.
     if due := progress.next_due(round_) if round_ and event.has_begun else event.starts_at:
-        effect += f" It is now set for {due.astimezone(event.zone):%H:%M %Z on %d %B}."
-    minutes = forms.IntegerField(min_value=1, max_value=7 * 24 * 60, initial=10)
+        effect += f" {_set_for(event, due)}"
 
     def carry_out(answers: Answers) -> None:
         length = timedelta(minutes=answers["minutes"])
@@ -135,7 +136,33 @@ def delay(target: Target) -> Order:
         else:
             _delay_start(event, length)
 
-    return Order("Delay", "Delayed", [effect], carry_out, False, {"minutes": minutes})
+    return Order("Delay", "Delayed", [effect], carry_out, False, _how_long())
+
+
+def _set_for(event: Event, due: datetime) -> str:
+    return f"It is now set for {due.astimezone(event.zone):%H:%M %Z on %d %B}."
+
+
+def _how_long() -> dict[str, forms.Field]:
+    return {"minutes": forms.IntegerField(min_value=1, max_value=7 * 24 * 60, initial=10)}
+
+
+def _delay_sessions(event: Event) -> Order:
+    effect = []
+    coming = placing.waiting_sessions(event).first()
+    if coming and coming.starts_at:
+        later = f"{coming} starts that much later, and so does each after it."
+        effect.append(f"{later} {_set_for(event, coming.starts_at)}")
+    if event.on_sale and event.sales_end_at:
+        effect.append(
+            f"The end of sales moves that much later. {_set_for(event, event.sales_end_at)}"
+        )
+    require(effect, "No session or cut-off has a time to put off.")
+
+    def carry_out(answers: Answers) -> None:
+        sales.put_off(event, timedelta(minutes=answers["minutes"]))
+
+    return Order("Delay", "Delayed", effect, carry_out, False, _how_long())
 
 
 def _delay_start(event: Event, length: timedelta) -> None:
