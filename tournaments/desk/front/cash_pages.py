@@ -7,11 +7,14 @@ from django.db.models import Q
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
+from bracket.planning import plans
+from bracket.rounds.player_standing import Standing
 from core.errors import NotAllowedError
 from tournaments.desk.front.forms import CashForm
 from tournaments.desk.front.sale_pages import to_next_sale
 from tournaments.desk.pages import StaffRequest, show
 from tournaments.entries import registering, roster, selling
+from tournaments.events import terms
 from tournaments.models import Entry, Event, Item
 from tournaments.money import cash, items, owing, report
 from tournaments.staff import roles
@@ -71,10 +74,36 @@ def person(request: StaffRequest, event: Event, entry_id: int) -> HttpResponse:
         seat=row.seat,
         sessions=[one for one in sessions if one.session != row.seat.session],
         may_remove=registering.desk_is_open(event) and row.is_removable,
+        orders=_orders(event, row) if request.user.has_perm(roles.DIRECT) else [],
         history=history,
         undoable=undoable,
         undone_cash=undoable and cash.cash_in(undoable),
+        undone_extra=undoable and entry.add_ons.filter(payment=undoable, extra__gt=0).first(),
     )
+
+
+def _orders(event: Event, row: roster.Row) -> list[tuple[str, str]]:
+    """The director's that may suit this player. Each says why if it cannot be given after all."""
+    seat, standing = row.seat, row.verdict.standing
+    if (
+        event.has_ended
+        or row.entry.status != Entry.Status.ENTERED
+        or (row.verdict.forfeit and not seat.missed)
+    ):
+        return []
+    has_not_played = seat.missed or seat.waits or standing is Standing.NOT_CHECKED_IN
+    is_undealt = seat.session is not None and seat.session.is_undealt
+    stages = [one.stage for one in terms.current_plan(event)]
+    suits = {
+        ("move", "Give a seat"): seat.missed,
+        ("move", "Move"): is_undealt,
+        ("refund", "Refund"): event.has_begun and has_not_played,
+        ("tickets", "Extra tickets"): any(
+            (one.drawn or one.seats) and one.fill == plans.DRAW for one in stages
+        ),
+        ("wishes", "Seating wishes"): True,
+    }
+    return [order for order, does in suits.items() if does]
 
 
 def _act(request: StaffRequest, event: Event, entry: Entry) -> str:

@@ -193,6 +193,8 @@ def test_e3_somebody_who_missed_their_session_is_checked_in_and_sent_to_the_dire
     desk.client.force_login(evening.director)
     for order in ("move", "refund"):
         assert f"/act/{order}/?entry={late.pk}" in desk.get("sell", q="Guest 3").text
+    orders = [label for _, label in desk.cash_page(late).context["orders"]]
+    assert orders == ["Give a seat", "Refund", "Seating wishes"]
 
 
 def test_somebody_who_left_enters_again_as_themselves(desk):
