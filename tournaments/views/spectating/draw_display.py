@@ -11,7 +11,7 @@ from django.db.models import QuerySet
 
 from accounts.models import User
 from bracket.models import Draw, Entrant, Round
-from bracket.rounds import chances, draws, proofs
+from bracket.rounds import advancing, chances, draws, feeders, proofs
 from bracket.rounds.player_standing import Judge
 from tournaments.views.spectating import following
 
@@ -28,6 +28,7 @@ class TicketHolder(NamedTuple):
     drawn: bool
     user: User | None = None
     forfeit: str = ""  # since the draw was held
+    granted: int = 0  # of those tickets, by staff
 
 
 class Slot(NamedTuple):
@@ -42,6 +43,8 @@ class Slot(NamedTuple):
 class _Player(NamedTuple):
     user: User | None = None
     forfeit: str = ""
+    attempts: int = 1
+    extra_tickets: int = 0
 
 
 _NOBODY = _Player()
@@ -74,7 +77,7 @@ class DrawDisplay:
         drawn = {index: self.winners[index] for index in page if index < len(self.winners)}
         players = self._players(ticket.id for ticket in drawn.values())
         return page, [
-            Slot(index + 1, drawn[index].ticket, *players.get(drawn[index].id, _NOBODY))
+            Slot(index + 1, drawn[index].ticket, *players.get(drawn[index].id, _NOBODY)[:2])
             if index in drawn
             else Slot(index + 1)
             for index in page
@@ -105,13 +108,24 @@ class DrawDisplay:
             holdings = [one for one in holdings if one.entrant in found]
         page = Paginator(holdings, HOLDERS_A_PAGE).get_page(number)
         players = self._players(one.entrant for one in page)
-        return page, [one._replace(**players.get(one.entrant, _NOBODY)._asdict()) for one in page]
+        return page, [self._named(one, players.get(one.entrant, _NOBODY)) for one in page]
+
+    def _named(self, holder: TicketHolder, player: _Player) -> TicketHolder:
+        """Tickets that were granted after the draw was held are not among theirs in it."""
+        least_earned = advancing.tickets(self.draw.round.tickets, 1, player.attempts, 0)
+        granted = max(0, min(player.extra_tickets, holder.tickets - least_earned))
+        return holder._replace(user=player.user, forfeit=player.forfeit, granted=granted)
+
+    @property
+    def follows_an_open_leaderboard(self) -> bool:
+        before = feeders.feeders(self.draw.round, self._judge.layout.rounds)
+        return any(one.leaders and one.status != Round.Status.FINISHED for one in before)
 
     def _players(self, numbers: Iterable[int]) -> dict[int, _Player]:
         entrants = self._entrants.filter(number__in=list(numbers))
         verdicts = self._judge.of_entrants(entrants)
         return {
-            one.number: _Player(one.user, verdicts[one.pk].forfeit)
+            one.number: _Player(one.user, verdicts[one.pk].forfeit, one.attempts, one.extra_tickets)
             for one in entrants.select_related("user")
         }
 

@@ -6,7 +6,9 @@ from django.db.models import QuerySet
 from django.db.models.functions import Length
 from django.http import QueryDict
 
-from bracket.models import Berth, Entrant
+from blackjack.chips import as_text
+from blackjack.table.state import FORFEITS
+from bracket.models import Berth, Entrant, Session
 from bracket.rounds.player_standing import Verdict
 from core.searching import fold
 from tournaments.views.spectating import cards
@@ -17,10 +19,14 @@ MOST_FOUND = 12
 
 class Stop(NamedTuple):
     round: int
-    table: int
+    table: int | None  # None for an attempt that waits for its session
     name: str
-    place: int | None
-    in_a_wildcard_seat: bool
+    place: int | None = None
+    in_a_wildcard_seat: bool = False
+    attempt: int | None = None  # if they have bought more than one
+    score: str = ""  # on a leaderboard, where a place at the table means nothing
+    is_bettered: bool = False
+    left: str = ""  # how, if they forfeited an attempt or a score
 
 
 class Search(NamedTuple):
@@ -47,7 +53,8 @@ def named(entrants: QuerySet[Entrant], text: str) -> QuerySet[Entrant]:
 
 def search(overview: Overview, query: QueryDict) -> Search:
     """`player` names an entrant by number; `q` is all or part of a name."""
-    entrants = overview.event.bracket.entrants.select_related("user", "entry").order_by("number")
+    entrants = overview.event.bracket.entrants.select_related("user", "entry", "session")
+    entrants = entrants.order_by("number")
     text, number = text_in(query), number_in(query, "player")
     if number is not None:
         found = list(entrants.filter(number=number))
@@ -60,17 +67,35 @@ def search(overview: Overview, query: QueryDict) -> Search:
         return Search()
     if len(found) == 1:
         verdict = overview.judge.of_entrant(found[0].pk)
-        return Search(text, followed=found[0], path=_path(overview, found[0]), verdict=verdict)
+        path = _path(overview, found[0], verdict)
+        return Search(text, followed=found[0], path=path, verdict=verdict)
     return Search(text, tuple(found[:MOST_FOUND]), more=len(found) > MOST_FOUND)
 
 
-def _path(overview: Overview, entrant: Entrant) -> tuple[Stop, ...]:
-    berths = entrant.berths.filter(round__in=list(overview.by_id))
-    stops = []
-    for round_id, table, place, route in berths.values_list(
-        "round", "match__number", "place", "route"
-    ):
-        round_ = overview.by_id[round_id]
-        name = cards.table_name(round_, table)
-        stops.append(Stop(round_.number, table, name, place, route == Berth.Route.WILDCARD_SEAT))
-    return tuple(sorted(stops))
+def _path(overview: Overview, entrant: Entrant, verdict: Verdict) -> tuple[Stop, ...]:
+    berths = entrant.berths.filter(round__in=list(overview.by_id)).select_related("match__session")
+    stops = [_stop(overview, entrant, berth) for berth in berths.order_by("round__number", "pk")]
+    session = entrant.session
+    if session and verdict.session_id and session.status == Session.Status.WAITING:
+        name = f"{overview.rounds[0].title}, {str(session).lower()}"
+        attempt = entrant.attempts if entrant.attempts > 1 else None
+        stops.append(Stop(1, None, name, attempt=attempt))
+    return tuple(stops)
+
+
+def _stop(overview: Overview, entrant: Entrant, berth: Berth) -> Stop:
+    round_, match = overview.by_id[berth.round_id], berth.match
+    is_scored = bool(round_.leaders and not match.session.playoff)
+    has_score = is_scored and match.finished and berth.out not in FORFEITS
+    is_forfeit = (is_scored or round_.is_sold) and berth.out in FORFEITS
+    return Stop(
+        round_.number,
+        match.number,
+        cards.full_name(overview, round_, match.session, match.spot),
+        place=None if is_scored or is_forfeit else berth.place,
+        in_a_wildcard_seat=berth.route == Berth.Route.WILDCARD_SEAT,
+        attempt=berth.attempt if round_.number == 1 and entrant.attempts > 1 else None,
+        score=as_text(berth.half_chips or 0) if has_score else "",
+        is_bettered=has_score and not berth.counts,
+        left=overview.judge.way_out(berth.out).label if is_forfeit else "",
+    )

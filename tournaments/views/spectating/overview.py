@@ -10,7 +10,7 @@ from blackjack.wording import counted
 from bracket.models import Bracket, Draw, Match, Round
 from bracket.rounds import proofs
 from core import clock
-from tournaments.events import structure, terms
+from tournaments.events import terms
 from tournaments.models import Entry, Event, Item
 from tournaments.money import prize_pool
 from tournaments.views.spectating import headlines
@@ -50,11 +50,6 @@ class Overview:
     @cached_property
     def programme(self) -> Programme:
         return Programme(self.event, self.current)
-
-    @property
-    def has_sessions(self) -> bool:
-        """Or may have, since its room has only so many tables."""
-        return structure.is_sold(self.event) or bool(self.event.tables_at_once)
 
     def table_name(self, spot: int) -> str:
         """The bracket gets the room's names only at the start."""

@@ -1,20 +1,26 @@
 """Overall standings, with prizes."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
-from django.db.models import Case, F, OuterRef, QuerySet, Subquery, When
+from django.db.models import BigIntegerField, Case, F, OuterRef, Q, QuerySet, Subquery, When
 from django.db.models.functions import Coalesce
 
 from accounts.models import User
-from bracket.models import Berth, Entrant
+from blackjack.chips import as_number, as_text
+from blackjack.table.state import FORFEITS
+from bracket.models import Berth, Entrant, Round
 from bracket.rounds import player_facts
-from tournaments.models import Event
+from tournaments.events import structure
+from tournaments.models import Event, Item
 from tournaments.money import prize_pool
 from wallet import money
 
 _FIELDS = ("pk", "number", "entry__place", "user", "user__name", "user__kind")
+_WHOLE: Any = BigIntegerField()
+_SCORED = Q(round__leaders__gt=0, place__isnull=False) & ~Q(out__in=FORFEITS)
 
 
 class StandingRow(NamedTuple):
@@ -27,6 +33,13 @@ class StandingRow(NamedTuple):
     table_place: int | None
     note: str
     prize: int
+    half_chips: int | None  # their score, if that round is a leaderboard
+    attempts: int
+    items: tuple[str, ...]
+
+    @property
+    def score(self) -> str:
+        return "" if self.half_chips is None else as_text(self.half_chips)
 
 
 def in_order(event: Event) -> QuerySet[Entrant]:
@@ -34,12 +47,29 @@ def in_order(event: Event) -> QuerySet[Entrant]:
     entrants = event.bracket.entrants.all()
     if event.status == Event.Status.FINISHED:
         return entrants.order_by("entry__place", "number")
-    beaten = Case(When(place__isnull=False, goes="", then=10_000), default=0)
-    latest = Berth.objects.filter(entrant=OuterRef("pk")).order_by("-round__number")
-    merit = latest.annotate(merit=beaten - 10 * F("round__number") + Coalesce("place", 0))
-    progress = Case(When(entry__place=None, then=Subquery(merit.values("merit")[:1])), default=0)
+    latest = Berth.objects.filter(entrant=OuterRef("pk"), counts=True)
+    # Of two attempts, one is still being played. On a leaderboard, the other is their score.
+    within_round = Case(When(round__leaders=0, then=-F("pk")), default=F("pk"))
+    latest = latest.order_by("-round__number", *[within_round] * structure.is_sold(event))
+    beaten = Case(
+        When(_SCORED & ~Q(round__status=Round.Status.FINISHED), then=0),
+        When(place__isnull=False, goes="", then=10_000),
+        default=0,
+    )
+    at_table = Case(
+        When(round__leaders=0, then=Coalesce("place", 0)), When(_SCORED, then=0), default=9
+    )
+    merits = [beaten - 10 * F("round__number") + at_table]
+    if any(stage.get("leaders") for stage in event.stages):
+        merits.append(Case(When(_SCORED, then=-F("half_chips")), default=0, output_field=_WHOLE))
+    progress = [
+        Case(When(entry__place=None, then=Subquery(latest.values(merit=merit)[:1])), default=0)
+        for merit in merits
+    ]
     return entrants.order_by(
-        F("entry__place").asc(nulls_first=True), progress.asc(nulls_last=True), "number"
+        F("entry__place").asc(nulls_first=True),
+        *(one.asc(nulls_last=True) for one in progress),
+        "number",
     )
 
 
@@ -56,15 +86,41 @@ def lines(
         entrants = Entrant.objects.filter(pk__in=[row[0] for row in listed])
     judge, latest = event.judge(), player_facts.of_entrants(entrants)
     prizes = _prizes(event) if any(row[2] for row in listed) else {}
+    scores, items = _scores(judge.layout.rounds, entrants), _items(event)
     found = []
     for pk, number, place, user, name, kind in listed:
         facts = latest[pk]
-        title = judge.layout.by_id[facts.round].title if facts.round else ""
-        prize = prizes.get(user, 0) if place else 0
-        is_bot, note = kind == User.Kind.BOT, judge.verdict(facts).note
+        round_ = judge.layout.by_id[facts.round] if facts.round else None
         found.append(
-            StandingRow(place, number, user, name, is_bot, title, facts.place, note, prize)
+            StandingRow(
+                *(place, number, user, name, kind == User.Kind.BOT),
+                round=round_.title if round_ else "",
+                table_place=None if round_ and round_.leaders else facts.place,
+                note=judge.verdict(facts).note,
+                prize=prizes.get(user, 0) if place else 0,
+                half_chips=scores.get((pk, facts.round or 0)),
+                attempts=facts.attempts,
+                items=tuple(items.get(user, ())),
+            )
         )
+    return found
+
+
+def _scores(rounds: Sequence[Round], entrants: QuerySet[Entrant]) -> dict[tuple[int, int], int]:
+    """By entrant id and round id."""
+    boards = [one for one in rounds if one.leaders]
+    best = Berth.objects.filter(_SCORED, round__in=boards, entrant__in=entrants, counts=True)
+    found = best.values_list("entrant", "round", "half_chips")
+    return {(entrant, round_id): score or 0 for entrant, round_id, score in found}
+
+
+def _items(event: Event) -> dict[int, list[str]]:
+    """By user id."""
+    found = defaultdict(list)
+    if event.status == Event.Status.FINISHED and (event.prizes or event.top_score_item):
+        won = Item.objects.filter(entry__event=event, owed_back=False)
+        for user, description in won.values_list("entry__user", "description"):
+            found[user].append(description)
     return found
 
 
@@ -75,11 +131,16 @@ def _prizes(event: Event) -> dict[int, int]:
 
 
 def spreadsheet(event: Event) -> Iterator[Sequence[object]]:
-    yield ["Place", "Player", "Bot", "Last round", "Place at table", "Note", "Prize", "Currency"]
+    yield [
+        *("Place", "Player", "Bot", "Last round", "Place at table", "Note", "Prize", "Currency"),
+        *("Score", "Attempts", "Items"),
+    ]
     currency, as_decimal = money.currency_code(), cache(money.as_decimal)
     for line in lines(event, rows(in_order(event)), everybody=True):
         bot, prize = "yes" if line.is_bot else "no", as_decimal(line.prize)
         yield [
             *(line.place, line.name, bot, line.round, line.table_place, line.note),
             *((prize, currency) if line.place else ("", "")),
+            None if line.half_chips is None else as_number(line.half_chips),
+            *(line.attempts, "; ".join(line.items)),
         ]

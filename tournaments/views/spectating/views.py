@@ -15,7 +15,7 @@ from django.views.decorators.http import require_safe
 from bracket.models import Draw, Round
 from core.serving.sharing import rendering_of, shared_page
 from core.spreadsheets import csv_response
-from tournaments.events import terms
+from tournaments.events import structure, terms
 from tournaments.events.access import INVITATION_PARAMETER, visible_event
 from tournaments.models import Event
 from tournaments.views import live
@@ -26,6 +26,7 @@ from tournaments.views.spectating import (
     following,
     ranking,
     seat_finder,
+    signpost,
 )
 from tournaments.views.spectating.draw_display import DrawDisplay
 from tournaments.views.spectating.leaderboard import Leaderboard, terms_of
@@ -39,7 +40,10 @@ STANDINGS_A_PAGE = 100
 def bracket(request: HttpRequest, slug: str) -> HttpResponse:
     event = visible_event(request, slug)
     live.show_with_own_part(request, event)
-    context = _bracket(request, event, {}) | {"embed_url": _embed_url(request, event)}
+    context = _bracket(request, event, {}) | {
+        "embed_url": _url_to_pass_on(request, event, reverse("spectating:embed", args=[slug])),
+        "has_sessions": _has_sessions(event),
+    }
     return render(request, "spectating/bracket.html", context)
 
 
@@ -74,9 +78,14 @@ def _bracket(request: HttpRequest, event: Event, kept: dict[str, str]) -> dict[s
     }
 
 
-def _embed_url(request: HttpRequest, event: Event) -> str:
+def _has_sessions(event: Event) -> bool:
+    """Or may have, since its room has only so many tables."""
+    return structure.is_sold(event) or bool(event.tables_at_once)
+
+
+def _url_to_pass_on(request: HttpRequest, event: Event, path: str) -> str:
     """Empty for somebody who may see a private event, but was not given its invitation."""
-    url: str = settings.CUTCARD_SITE_URL + reverse("spectating:embed", args=[event.slug])
+    url: str = settings.CUTCARD_SITE_URL + path
     if not event.private:
         return url
     invited = event.invitation in request.session.get("invitations", [])
@@ -91,6 +100,9 @@ def screen(request: HttpRequest, slug: str) -> HttpResponse:
     event = visible_event(request, slug)
     live.show(request, event)
     context = {"event": event} | big_screen.contents(Overview(event))
+    if _has_sessions(event):
+        url = _url_to_pass_on(request, event, reverse("spectating:seat_shortcut", args=[event.pk]))
+        context["signpost"] = signpost.to(url) if url else None
     return render(request, "spectating/screen.html", context)
 
 
@@ -157,6 +169,7 @@ def standings(request: HttpRequest, slug: str) -> HttpResponse:
         return {"page": page, "lines": ranking.lines(event, page)}
 
     context = {"event": event, "listing": cache(listing), "text": text}
+    context["is_sold"] = structure.is_sold(event)
     return render(request, "spectating/standings.html", context)
 
 
