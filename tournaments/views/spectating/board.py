@@ -225,7 +225,7 @@ def _commitments(
 
 
 def _lots(overview: Overview) -> dict[int, list[tuple[int, str]]]:
-    """By round number. A lot at one table is on that table's card, and most events have no other."""
+    """By round number. A lot at one table is on its card, and most events have no other."""
     event, found = overview.event, defaultdict(list)
     may_have = [
         one

@@ -45,7 +45,7 @@ class Room:
 
     @cached_property
     def _seated(self) -> QuerySet[Match]:
-        """A finished table stays while its session plays on, unless another has been called to it."""
+        """A finished table stays while its session plays on, unless another is called to it."""
         programme, round_ = self._programme, self._programme.in_play
         if round_ is None:
             return Match.objects.none()
