@@ -152,7 +152,11 @@ def plan(event: Event, field: int) -> list[RoundPlan]:
 
 def current_plan(event: Event) -> list[RoundPlan]:
     """The stored plan, or until there is one, that for the advertised field (B1, E4)."""
-    stored = rounds_of(event.bracket_id)
+    return plan_given(event, rounds_of(event.bracket_id))
+
+
+def plan_given(event: Event, stored: list[Round]) -> list[RoundPlan]:
+    """As `current_plan`, for a caller that has loaded the rounds."""
     if stored:
         return list(map(_as_planned, stored))
     return plan(event, planning_field(event, attempts_sold(event)))

@@ -1,9 +1,10 @@
-// Makes the big screen's tables as large as the screen allows, with every name in full.
+// Makes the big screen's tables and scores as large as the screen allows, with names in full.
 const GAP_EM = 0.8; // as in big-screen.css
 const MOST_COLUMNS = 4;
 const SCALES = { least: 0.5, most: 2.2 };
+const SCORE_SCALES = { least: 0.6, step: 0.05, perEmOfWidth: 1 / 21 };
 
-function fit() {
+function fitTables() {
   const list = document.querySelector(".matches");
   if (!list) return;
   // On the body, because a live update resets the attributes of whatever it patches.
@@ -28,6 +29,23 @@ function fit() {
   }
   style.setProperty("--columns", best.columns);
   style.setProperty("--scale", Math.min(SCALES.most, Math.max(SCALES.least, best.scale)));
+}
+
+/** Long names wrap, so the height is not in proportion to the size, and each size is tried. */
+function fitScores() {
+  const room = document.getElementById("screen-scores");
+  if (!room) return;
+  const { least, step, perEmOfWidth } = SCORE_SCALES;
+  const widthInEm = room.clientWidth / Number.parseFloat(getComputedStyle(room).fontSize);
+  for (let scale = widthInEm * perEmOfWidth; scale >= least; scale -= step) {
+    document.body.style.setProperty("--score-scale", scale);
+    if (room.scrollHeight <= room.clientHeight) return;
+  }
+}
+
+function fit() {
+  fitTables();
+  fitScores();
 }
 
 fit();

@@ -29,8 +29,8 @@ def test_e5_each_person_has_their_best_score_and_the_cut_gives_the_score_to_beat
     room.play_tables({7: 0, 1: 750})
     shown = read(client, room, "leaderboard")
     assert "Score to beat 750" in shown
-    assert "1 Guest 7 , inside the cut 2 900" in shown
-    assert "3 Guest 1 , inside the cut 2 750 Best 3 go on 4 Guest 9 1 700.5" in shown
+    assert "1 Guest 7 , inside the cut 2 attempts 900" in shown
+    assert "3 Guest 1 , inside the cut 2 attempts 750 Best 3 go on 4 Guest 9 700.5" in shown
     ranks = {one.entrant: one.rank for one in scores(client, room.event)}
     assert ranks == dict(fates.board(room.round).candidates)
 

@@ -9,8 +9,9 @@ import pytest
 from bracket.models import Berth, Entrant, Lot
 from tests.support.counting import statements
 from tests.support.evenings import Evening
-from tests.support.events import enter_bots, go_to, make_event
+from tests.support.events import enter_bots, funded_users, go_to, make_event
 from tests.tournaments.spectating.support import read, text_of
+from tournaments.entries import entering
 from tournaments.views.spectating import signpost
 
 pytestmark = pytest.mark.django_db
@@ -65,11 +66,11 @@ def test_e1_heats_are_shown_with_their_seats_and_lack_before_the_start(client, c
     assert f"Seat {room.entry(8).entrant.card.seat} Guest 8" in shown
     assert "Session 2 needs 4 more players" in shown
     bracket = read(client, room, "bracket")
-    assert re.search(r"Session 1 (Check seating )?Full Session 2 .*Needs 4 more players", bracket)
+    assert "Session 1 Check seating Full Session 2 Check seating Needs 4 more players" in bracket
     assert "For the expected field of 40, until sales end" in bracket
     for _ in range(4):
         room.sell()
-    assert "Session 3" not in read(client, room, "bracket").partition("Bracket")[2].split("Big")[1]
+    assert "Session 3" not in read(client, room, "bracket").partition("Big screen")[2]
     hashes = {one.commitment for one in room.event.bracket.sessions.all()}
     assert set(re.findall(r'data-seen="(\w+)"', html(client, room))) == hashes
     room.order("start")
@@ -129,9 +130,10 @@ def test_fixed_sessions_show_their_time_and_how_full_they_are(client, clock):
 
 def test_the_screen_gives_a_private_events_invitation_only_to_those_who_have_it(client, clock):
     room = Evening(clock, 1, **NAMED, private=True)
-    client.force_login(room.entry(1).user)
-    if client.get(f"/events/{room.event.slug}/screen/").status_code == 200:
-        assert room.event.invitation not in html(client, room, "screen")
+    [player] = funded_users(1)
+    entering.enter(room.event.pk, player)
+    client.force_login(player)
+    assert room.event.invitation not in html(client, room, "screen")
     client.logout()
     shown = html(client, room, "screen", invite=room.event.invitation)
     url = re.search(r'Find your seat: <a href="([^"]*)"', shown)[1]

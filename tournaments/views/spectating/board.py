@@ -100,7 +100,7 @@ def build(
 ) -> Board:
     """`r2=13` in the query shows round 2 from table 13. Every link carries `kept` along."""
     event, rounds = overview.event, overview.rounds
-    plan = terms.current_plan(event)
+    plan = terms.plan_given(event, rounds)
     followed = search.followed.number if search.followed else None
     turned = {
         f"r{number}": page

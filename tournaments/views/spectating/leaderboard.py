@@ -28,7 +28,7 @@ class Score(NamedTuple):
     name: str
     is_bot: bool
     chips: str
-    attempts: int  # bought
+    attempts: int  # bought, for this round
     state: str  # "inside" the cut, "tied" across it, or ""
     note: str
     ends_the_cut: bool
@@ -131,7 +131,13 @@ class Leaderboard:
             state = self._state(score, rank, goes)
             note = "disqualified" if disqualified else "withdrew" if withdrawn else ""
             who = (number, user, name, kind == User.Kind.BOT)
-            shown = (as_text(score), attempts, state, note, count == line_after)
+            shown = (
+                as_text(score),
+                attempts if self.round.number == 1 else 1,
+                state,
+                note,
+                count == line_after,
+            )
             found.append(Score(rank, equals > 1, *who, *shown))
         return found
 

@@ -4,7 +4,7 @@ from datetime import datetime
 from functools import cached_property
 from typing import NamedTuple
 
-from django.db.models import Count, Prefetch, Q, prefetch_related_objects
+from django.db.models import Count, Prefetch, Q, Subquery, prefetch_related_objects
 
 from blackjack.wording import counted
 from bracket.models import Bracket, Draw, Match, Round
@@ -12,7 +12,7 @@ from bracket.rounds import proofs
 from core import clock
 from tournaments.events import terms
 from tournaments.models import Entry, Event, Item
-from tournaments.money import prize_pool
+from tournaments.money import prize_pool, prizes
 from tournaments.views.spectating import headlines
 from tournaments.views.spectating.headlines import Headline
 from tournaments.views.spectating.leaderboard import Leaderboard
@@ -89,14 +89,25 @@ class Overview:
         return terms.attempts_sold(self.event) if self.event.reentry else 0
 
     @cached_property
-    def players(self) -> int:
-        return terms.entered(self.event).count()
+    def _players_and_takings(self) -> tuple[int, int]:
+        entered = terms.entered(self.event).order_by().values("event").annotate(all=Count("pk"))
+        with_takings = prize_pool.with_takings(Event.objects.filter(pk=self.event.pk))
+        players, takings = with_takings.values_list(
+            Subquery(entered.values("all")), "takings"
+        ).get()
+        return players or 0, int(takings)
 
-    @cached_property
+    @property
+    def players(self) -> int:
+        return self._players_and_takings[0]
+
+    @property
     def pool(self) -> int:
         """A cancelled event keeps its entries, but has given their money back."""
-        cancelled = self.event.status == Event.Status.CANCELLED
-        return 0 if cancelled else prize_pool.pool(self.event)
+        event = self.event
+        if event.status == Event.Status.CANCELLED:
+            return 0
+        return prizes.pool(self._players_and_takings[1], event.added, event.guarantee)
 
     @cached_property
     def tallies(self) -> dict[int, Tally]:

@@ -40,7 +40,7 @@ class Coming(NamedTuple):
     @property
     def kept_for(self) -> str:
         is_open = self.session.kept_for == Session.For.ANYONE
-        return "" if is_open else f"{self.session.get_kept_for_display()} only"
+        return "" if is_open else f"{self.session.get_kept_for_display().capitalize()} only"
 
 
 def timer_ends_at(started_at: datetime | None, minutes: int) -> datetime | None:

@@ -49,7 +49,7 @@ def in_order(event: Event) -> QuerySet[Entrant]:
         return entrants.order_by("entry__place", "number")
     latest = Berth.objects.filter(entrant=OuterRef("pk"), counts=True)
     # Of two attempts, one is still being played. On a leaderboard, the other is their score.
-    within_round = Case(When(round__leaders=0, then=-F("pk")), default=F("pk"))
+    within_round = Case(When(round__leaders=0, then=-F("pk")), default=F("pk"), output_field=_WHOLE)
     latest = latest.order_by("-round__number", *[within_round] * structure.is_sold(event))
     beaten = Case(
         When(_SCORED & ~Q(round__status=Round.Status.FINISHED), then=0),

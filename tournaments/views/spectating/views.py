@@ -133,7 +133,7 @@ def leaderboard(request: HttpRequest, slug: str) -> HttpResponse:
     overview, text = cache(partial(Overview, event)), following.text_in(query)
 
     def listing() -> dict[str, Any]:
-        plan = dict(enumerate(terms.current_plan(event), start=1))
+        plan = dict(enumerate(terms.plan_given(event, overview().rounds), start=1))
         titles = {number: one.title for number, one in plan.items() if one.stage.leaders}
         if not titles:
             return {}
