@@ -43,7 +43,9 @@ def test_a_change_is_rendered_once_for_all_who_watch_and_sent_as_a_difference(wa
     assert all("changed" not in watcher.kinds for watcher in watchers)
 
 
-@pytest.mark.parametrize("page", ["", "bracket/", "standings/", "screen/", "embed/", "rules/"])
+@pytest.mark.parametrize(
+    "page", ["", "bracket/", "standings/", "screen/", "embed/", "rules/", "seat/", "leaderboard/"]
+)
 def test_signed_out_visitors_share_one_rendering_until_something_changes(get, rendered, page):
     path = make_event().get_absolute_url() + page
     answers = [get(path) for _ in range(4)]

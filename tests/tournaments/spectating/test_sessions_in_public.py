@@ -12,7 +12,7 @@ from tests.support.evenings import Evening
 from tests.support.events import enter_bots, funded_users, go_to, make_event
 from tests.tournaments.spectating.support import read, text_of
 from tournaments.entries import entering
-from tournaments.views.spectating import signpost
+from tournaments.views.spectating import board, signpost
 
 pytestmark = pytest.mark.django_db
 
@@ -116,6 +116,18 @@ def test_a_room_with_more_tables_than_fit_turns_its_pages_in_the_same_queries(cl
     assert many == few
 
 
+def test_the_bracket_opens_where_play_is_and_every_page_has_the_hashes(client, clock, monkeypatch):
+    monkeypatch.setattr(board, "TABLES_A_PAGE", 2)
+    room = Evening(clock, 19, **REBUYS)
+    room.order("start")
+    for match in room.open_matches():
+        room.post(match)
+    heads = r"<h3>Session (\d)"
+    assert re.findall(heads, html(client, room)) == ["3", "4"]
+    assert re.findall(heads, html(client, room, r1=1)) == ["1", "2"]
+    assert f'data-seen="{room.session(4).commitment}"' in html(client, room, r1=1)
+
+
 def test_fixed_sessions_show_their_time_and_how_full_they_are(client, clock):
     later = {"minutes": 60, "for": "first_attempts"}
     room = Evening(clock, 13, **NAMED, sessions=[{"minutes": 0}, later], expected_entries=24)
@@ -198,8 +210,8 @@ def test_a_lot_at_one_table_is_linked_from_that_table(client, clock):
     room = Evening(clock, 12)
     room.order("start")
     lot = Lot.objects.create(round=room.round, label="lot-2", rows=[], seats=1)
-    board = client.get(f"/events/{room.event.slug}/bracket/").context["board"]()
-    assert [card.lot for card in board.columns[0].cards] == [None, lot.pk]
+    shown = client.get(f"/events/{room.event.slug}/bracket/").context["board"]()
+    assert [card.lot for card in shown.columns[0].cards] == [None, lot.pk]
     assert "Check the lot among equals" in html(client, room)
 
 

@@ -58,7 +58,8 @@ class Column(NamedTuple):
     proviso: str
     has_sessions: bool
     has_leaderboard: bool
-    commitment: str  # as a group's: of a round with one session, or of the heat that is kept open
+    commitment: str  # as a group's, in a round with one session
+    unlisted_commitments: tuple[str, ...]  # of the heat that is kept open, or on a later page
     current: bool
     is_final: bool
     wildcard_games: bool
@@ -108,7 +109,8 @@ def build(
         if (page := following.number_in(query, f"r{number}"))
     }
     state = {**kept, **turned} | ({"player": followed} if followed else {})
-    pages = {f"r{stop.round}": stop.table for stop in search.path if stop.table}
+    pages = _pages_in_play(overview)
+    pages |= {f"r{stop.round}": stop.table for stop in search.path if stop.table}
     tallies = {round_.number: overview.tallies.get(round_.pk) for round_ in rounds}
     sold = {1} if structure.is_sold(event) else set()
     windows, pagers = {}, {}
@@ -126,14 +128,15 @@ def build(
 
     def column(number: int, one: RoundPlan) -> Column:
         has_sessions, pager = number in sold or len(one.sessions) > 1, pagers[number]
-        groups, commitment = list(_seated_groups(seated[number])), ""
+        groups, commitment, unlisted = list(_seated_groups(seated[number])), "", []
         if number in unseated:
             groups = list(_planned_groups(overview, plan, number, windows[number], commitments))
             commitment = "" if has_sessions else commitments.get((number, 1), "")
         elif number in sold:
             if pager is None or pager.last == pager.total:
                 groups += _sold_groups(overview)
-            commitment = _of_the_open_heat(overview)
+            unlisted = [coming.session.commitment for coming in overview.programme.unseated]
+        listed = {group.commitment for group in groups}
         return Column(
             number=number,
             title=one.title,
@@ -142,6 +145,7 @@ def build(
             has_sessions=has_sessions,
             has_leaderboard=bool(one.stage.leaders),
             commitment=commitment,
+            unlisted_commitments=tuple(each for each in unlisted if each not in listed),
             current=number == on_now and not event.has_ended,
             is_final=number == len(plan),
             wildcard_games=one.stage.wildcard_games,
@@ -160,6 +164,16 @@ def build(
     follow_link = f"?{urlencode({**kept, 'player': ''})}"
     outward = f"?{urlencode(kept)}" if kept else ""
     return Board(event.slug, columns, followed, follow_link, bool(rounds), outward)
+
+
+def _pages_in_play(overview: Overview) -> dict[str, int]:
+    """A round whose sessions take turns opens on the page that play has reached."""
+    round_ = overview.programme.in_play
+    tally = overview.tallies.get(round_.pk) if round_ and overview.programme.takes_turns else None
+    if round_ is None or tally is None:
+        return {}
+    reached = tally.first_open or tally.tables
+    return {f"r{round_.number}": reached - (reached - 1) % TABLES_A_PAGE}
 
 
 def _seated_groups(shown: Sequence[Card]) -> Iterator[Group]:
@@ -199,12 +213,6 @@ def _sold_groups(overview: Overview) -> list[Group]:
         )
         for one in overview.programme.coming
     ]
-
-
-def _of_the_open_heat(overview: Overview) -> str:
-    """It is not shown while it is empty, but its hash must be known before anybody joins it."""
-    hidden = (one for one in overview.programme.unseated if one not in overview.programme.coming)
-    return next((one.session.commitment for one in hidden), "")
 
 
 def _commitments(

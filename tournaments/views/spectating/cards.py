@@ -51,10 +51,31 @@ class Row(NamedTuple):
     origin: str = ""
     is_listed: bool = False  # on a leaderboard that is still open
     is_bettered: bool = False  # on a leaderboard, by another of their attempts
+    is_over: bool = False
+    in_final: bool = False
 
     @property
     def chips(self) -> str:
         return as_text(self.half_chips)
+
+    # A template's look-ups are most of a full bracket's time, so these two spare each row several.
+    @property
+    def look(self) -> str:
+        if self.goes:
+            return f" goes-{self.goes}"
+        if self.is_bettered:
+            return " beaten bettered"
+        return " beaten" if (self.out or self.is_over) and not self.is_listed else ""
+
+    @property
+    def spoken(self) -> str:
+        """What the lines and colours say, for a screen reader."""
+        origin = f"From {self.origin}. " if self.origin else ""
+        if self.is_bettered:
+            return f"{origin}Does not count: they have a better attempt."
+        if self.goes == Berth.Goes.WILDCARD_GAME:
+            return f"{origin}Goes to a wildcard game."
+        return origin + (("Wins." if self.in_final else "Goes on.") if self.goes else "")
 
 
 class Card(NamedTuple):
@@ -88,9 +109,9 @@ def title_of(overview: Overview, spot: int, *, is_final_table: bool) -> str:
     return f"Final table ({name})" if overview.event.table_names else "Final table"
 
 
-def full_name(overview: Overview, round_: Round, session: Session, spot: int) -> str:
+def full_name(overview: Overview, round_: Round, session: Session | None, spot: int) -> str:
     """Such as "Final", "Preliminary, table 3" or "Qualifier, session 2, table Red"."""
-    is_named = round_.has_sessions or session.playoff
+    is_named = round_.has_sessions or (session and session.playoff)
     if not is_named and round_.table_count == 1:
         return round_.title
     within = f"{str(session).lower()}, " if is_named else ""
@@ -151,7 +172,7 @@ def _card(overview: Overview, match: Mapping[str, Any], session: Session, rows: 
         state,
         progress,
         match["table__code"] or "",
-        tuple(rows),
+        tuple(one._replace(is_over=True) for one in rows) if state == "finished" else tuple(rows),
         title=title_of(overview, match["spot"], is_final_table=is_final_table),
         name=full_name(overview, round_, session, match["spot"]),
         is_final_table=is_final_table,
@@ -194,6 +215,7 @@ def _row(overview: Overview, berth: Mapping[str, Any], verdict: Verdict, round_:
         origin=_origin(overview, berth),
         is_listed=verdict.standing is Standing.ON_THE_BOARD,
         is_bettered=bool(has_score and not berth["counts"]),
+        in_final=round_.is_final,
     )
 
 
@@ -201,7 +223,8 @@ def _origin(overview: Overview, berth: Mapping[str, Any]) -> str:
     earlier = overview.by_id.get(berth["came_from__round"])
     if earlier is None:
         return ""
-    session = Session(seed="", number=berth["came_from__match__session__number"])
+    number = berth["came_from__match__session__number"]
+    session = Session(seed="", number=number) if earlier.has_sessions else None
     return full_name(overview, earlier, session, berth["came_from__match__spot"])
 
 

@@ -4,7 +4,7 @@ from datetime import datetime
 from functools import cached_property
 from typing import NamedTuple
 
-from django.db.models import Count, Prefetch, Q, Subquery, prefetch_related_objects
+from django.db.models import Count, Min, Prefetch, Q, Subquery, prefetch_related_objects
 
 from blackjack.wording import counted
 from bracket.models import Bracket, Draw, Match, Round
@@ -25,6 +25,7 @@ _SEATED = (Round.Status.SEATED, Round.Status.PLAYING, Round.Status.FINISHED)
 class Tally(NamedTuple):
     tables: int = 0
     finished: int = 0
+    first_open: int | None = None  # by its number
 
 
 class Sales(NamedTuple):
@@ -113,8 +114,12 @@ class Overview:
     def tallies(self) -> dict[int, Tally]:
         """By round id, for the rounds that are seated."""
         matches = Match.objects.filter(round__in=list(self.by_id)).order_by().values_list("round")
-        counts = matches.annotate(all=Count("pk"), over=Count("pk", filter=Q(finished=True)))
-        return {round_id: Tally(tables, finished) for round_id, tables, finished in counts}
+        counts = matches.annotate(
+            all=Count("pk"),
+            over=Count("pk", filter=Q(finished=True)),
+            first_open=Min("number", filter=Q(finished=False)),
+        )
+        return {round_id: Tally(*tally) for round_id, *tally in counts}
 
     @cached_property
     def podium(self) -> list[Entry]:
@@ -170,7 +175,7 @@ class Overview:
         if self.programme.in_play and (round_.has_sessions or self.programme.playoff):
             return headlines.of_sessions(self.programme, round_, self.table_name)
         if round_.status == Round.Status.PLAYING:
-            tables, finished = self.tallies.get(round_.pk, Tally())
+            tables, finished, _ = self.tallies.get(round_.pk, Tally())
             detail = f"{finished:,} of {tables:,} tables finished" if tables > 1 else "Playing now"
             return Headline(round_.title, detail)
         if round_.status == Round.Status.SEATING:
