@@ -20,10 +20,14 @@ from tournaments.views.spectating.marks import Mark
 from tournaments.views.spectating.overview import Overview
 
 TABLE_LOT = "lot-"  # and the match's number: the label of a lot among equals at that table
-_OF_SESSION = ("id", "number", "status", "starts_at", "started_at", "playoff")
-_OF_SESSION += ("own_cuts", "own_rules")
-_MATCH_FIELDS = ("pk", "round", "number", "spot", "finished", "counted_after")
-_MATCH_FIELDS += tuple(f"session__{name}" for name in _OF_SESSION)
+_OF_SESSION = (
+    *("id", "number", "status", "starts_at", "started_at"),
+    *("playoff", "own_cuts", "own_rules"),
+)
+_MATCH_FIELDS = (
+    *("pk", "round", "number", "spot", "finished", "counted_after"),
+    *(f"session__{name}" for name in _OF_SESSION),
+)
 _TABLE_FIELDS = ("table__code", "table__status", "table__summary", "table__deadline")
 _BERTH_FIELDS = (
     *("pk", "match", "route", "seat", "chips", "place", "half_chips", "attempt", "counts"),

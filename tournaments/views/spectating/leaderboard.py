@@ -15,7 +15,7 @@ from bracket.models import Berth, Round
 
 ROWS_A_PAGE = 100
 _FIELDS = (
-    *("half_chips", "goes", "entrant__number", "entrant__user", "entrant__user__name"),
+    *("half_chips", "goes", "entrant__number", "entrant__user__name"),
     *("entrant__user__kind", "entrant__attempts", "entrant__disqualified", "entrant__withdrawn"),
 )
 
@@ -24,7 +24,6 @@ class Score(NamedTuple):
     rank: int
     is_shared: bool
     entrant: int
-    user_id: int
     name: str
     is_bot: bool
     chips: str
@@ -126,19 +125,22 @@ class Leaderboard:
         ranks = self._ranks(rows[-1][0], rows[0][0]) if rows else {}
         found = []
         for count, row in enumerate(rows, start=1):
-            score, goes, number, user, name, kind, attempts, disqualified, withdrawn = row
+            score, goes, number, name, kind, attempts, disqualified, withdrawn = row
             rank, equals = ranks.get(score, (0, 0))  # A result may come in between two queries.
-            state = self._state(score, rank, goes)
-            note = "disqualified" if disqualified else "withdrew" if withdrawn else ""
-            who = (number, user, name, kind == User.Kind.BOT)
-            shown = (
-                as_text(score),
-                attempts if self.round.number == 1 else 1,
-                state,
-                note,
-                count == line_after,
+            found.append(
+                Score(
+                    rank=rank,
+                    is_shared=equals > 1,
+                    entrant=number,
+                    name=name,
+                    is_bot=kind == User.Kind.BOT,
+                    chips=as_text(score),
+                    attempts=attempts if self.round.number == 1 else 1,
+                    state=self._state(score, rank, goes),
+                    note="disqualified" if disqualified else "withdrew" if withdrawn else "",
+                    ends_the_cut=count == line_after,
+                )
             )
-            found.append(Score(rank, equals > 1, *who, *shown))
         return found
 
     def _ranks(self, lowest: int, highest: int) -> dict[int, tuple[int, int]]:

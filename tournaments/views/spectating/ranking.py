@@ -59,7 +59,7 @@ def in_order(event: Event) -> QuerySet[Entrant]:
     at_table = Case(
         When(round__leaders=0, then=Coalesce("place", 0)), When(_SCORED, then=0), default=9
     )
-    merits = [beaten - 10 * F("round__number") + at_table]
+    merits: list[Any] = [beaten - 10 * F("round__number") + at_table]
     if any(stage.get("leaders") for stage in event.stages):
         merits.append(Case(When(_SCORED, then=-F("half_chips")), default=0, output_field=_WHOLE))
     progress = [

@@ -120,7 +120,7 @@ def seat(request: HttpRequest, slug: str) -> HttpResponse:
 @require_safe
 def seat_shortcut(request: HttpRequest, event_id: int) -> HttpResponse:
     """Short enough to type from the big screen. The session keeps an invitation that it holds."""
-    slug = get_object_or_404(Event.objects.values_list("slug", flat=True), pk=event_id)
+    slug = get_object_or_404(Event, pk=event_id).slug
     return redirect("spectating:seat", visible_event(request, slug).slug)
 
 
