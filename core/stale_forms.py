@@ -81,6 +81,8 @@ class MergingForm(forms.ModelForm[M]):
 
 def _inputs(widget: Any, name: str, value: Any) -> Inputs:
     widget = getattr(widget, "widget", widget)  # Admin wraps the widgets of related rows.
+    if hasattr(widget, "as_inputs"):  # A list of rows, whose order counts.
+        return dict(widget.as_inputs(name, value))
     if suffixes := getattr(widget, "widgets_names", None):  # A date and a time, say.
         parts = value if isinstance(value, list) else widget.decompress(value)
         return {
@@ -101,8 +103,10 @@ def _digest(inputs: Inputs) -> str:
 
 def _in_words(field: forms.BoundField, inputs: Inputs) -> str:
     texts = [text for values in inputs.values() for text in values if text]
+    if hasattr(field.field.widget, "in_words"):
+        texts = [field.field.widget.in_words(inputs)]
     if isinstance(field.field, forms.BooleanField):
         return "ticked" if texts else "unticked"
     if choices := getattr(field.field, "choices", None):
-        texts = [", ".join(str(label) for key, label in choices if str(key) in texts)]
+        texts = [", ".join(str(label) for key, label in choices if str(key) in (texts or [""]))]
     return f"“{' '.join(texts)}”" if any(texts) else "empty"

@@ -15,7 +15,7 @@ from django.utils import timezone
 from accounts.models import User
 from core.templatetags.ui import when
 from core.times import MomentField
-from tournaments.desk import event_form, records, rule_fields
+from tournaments.desk import event_files, event_form, records, rule_fields, structure_fields
 from tournaments.desk.urls import PAGES
 from tournaments.events import changes, editing, listing
 from tournaments.models import Act, Entry, Event
@@ -37,8 +37,18 @@ _SECTIONS = {
         "break_seconds",
         "repeats_weekly",
     ),
-    "Money": ("buy_in", "fee", "guarantee", "shares"),
+    "Money": ("buy_in", "fee", "fee_to", "guarantee", "prize_kind", "shares", "prizes"),
     "Players": ("capacity", "min_entrants", "min_age", "offer_minutes", "bots", "chat"),
+}
+# Folded away until the event uses something in them.
+_FURTHER_SECTIONS = {
+    "Tables, sessions and re-entry": (
+        *("expected_entries", "tables_at_once", "table_names", "session_kind", "sessions"),
+        *structure_fields.PARTS["reentry"],
+        *("sales_minutes", "seat_choice"),
+    ),
+    "Added money, rounding and extras": ("added", "round_prizes_to", "top_score_item", "extras"),
+    "House rules": ("house_rules",),
 }
 _RULE_SECTIONS = {"Rules": event_form.RULES, "Rules of the final": event_form.FINAL_RULES}
 _RULES_HELP = "A setting left empty keeps its usual value. Other rounds can differ in the plan."
@@ -73,7 +83,9 @@ class EventAdmin(records.PlainListAdmin):
 
     def get_urls(self) -> list[URLPattern]:
         desk = path("<int:event_id>/desk/", self.admin_site.admin_view(self.desk), name="desk")
-        return [desk, *(page.url() for page in PAGES), *super().get_urls()]
+        view: Any = event_files.upload
+        upload = path("upload/", self.admin_site.admin_view(view), name="tournaments_event_upload")
+        return [desk, upload, *(page.url() for page in PAGES), *super().get_urls()]
 
     def desk(self, request: HttpRequest, event_id: int) -> HttpResponse:
         """Each role's first page for an event."""
@@ -139,6 +151,10 @@ class EventAdmin(records.PlainListAdmin):
         if obj is None:
             return _NEW
         sections = [(title, {"fields": names}) for title, names in _SECTIONS.items()]
+        for title, names in _FURTHER_SECTIONS.items():
+            settings = (structure_fields.SETTING_OF.get(name, name) for name in names)
+            is_used = any(getattr(obj, name) for name in settings)
+            sections.append((title, {"fields": names, "classes": () if is_used else ("collapse",)}))
         return sections + [
             (
                 title,
@@ -154,8 +170,10 @@ class EventAdmin(records.PlainListAdmin):
     def get_form(
         self, request: HttpRequest, obj: Event | None = None, change: bool = False, **kwargs: Any
     ) -> Any:
-        sections = _SECTIONS.values() if obj else [options["fields"] for _, options in _NEW]
-        kwargs["fields"] = [name for names in sections for name in names]
+        every = [*_SECTIONS.values(), *_FURTHER_SECTIONS.values()]
+        sections = every if obj else [options["fields"] for _, options in _NEW]
+        shown = (name for names in sections for name in names)
+        kwargs["fields"] = [name for name in shown if name not in structure_fields.SETTING_OF]
         kwargs["form"] = event_form.EventForm if obj else event_form.NewEventForm
         form = super().get_form(request, obj, change, **kwargs)
         if director := form.base_fields.get("director"):
@@ -193,7 +211,8 @@ class EventAdmin(records.PlainListAdmin):
 
     def save_model(self, request: Any, obj: Event, form: Any, change: bool) -> None:
         if change:
-            changes.save_changes(obj, request.user)
+            if changes.save_changes(obj, request.user):
+                messages.warning(request, changes.REDRAWN)
         else:
             obj.director = request.user
             editing.save_new(obj)

@@ -56,3 +56,6 @@ if _site.scheme == "https":
 # In each web process. A hall of players shares one address.
 CUTCARD_SOCKETS_PER_ADDRESS = whole_number("CUTCARD_SOCKETS_PER_ADDRESS", 2_500, least=1)
 CUTCARD_SOCKETS_PER_USER = whole_number("CUTCARD_SOCKETS_PER_USER", 30, least=1)
+
+# An event's settings page sends each cell of its longest prize list.
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 4_000

@@ -7,10 +7,14 @@ class _Inputs(HTMLParser):
     def __init__(self):
         super().__init__()
         self.values, self.select, self.textarea = {}, None, None
+        self.earlier_rows = {}  # by name, where each row of a list has an input of that name
 
     def handle_starttag(self, tag, attributes):
         given = dict(attributes)
         name = None if "disabled" in given else given.get("name")
+        is_cell = tag == "select" or given.get("type") in ("text", "number")
+        if is_cell and name in self.values:
+            self.earlier_rows.setdefault(name, []).append(self.values.pop(name))
         if tag == "select":
             self.select = name and (name, "multiple" in given)
         elif tag == "option" and self.select:
@@ -39,7 +43,8 @@ def inputs_of(page):
     """What a browser would send from this response if nobody touched it."""
     parser = _Inputs()
     parser.feed(page.text)
-    return parser.values
+    rows = {name: [*earlier, parser.values[name]] for name, earlier in parser.earlier_rows.items()}
+    return parser.values | rows
 
 
 def resend(client, page, **typed):

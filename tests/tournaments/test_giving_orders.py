@@ -106,8 +106,9 @@ def test_the_director_is_reminded_to_disqualify_somebody_who_left_the_table(clie
 
 def test_a_change_of_plan_is_logged_in_words(director):
     event = room_event(director, 3, start=False)
-    stages = [Stage(2, rules={"hands": 9})._asdict()]
+    stages = [Stage(2, rules={"hands": 9})._asdict(), Stage(seats=6, fill="best").as_json()]
     changes.save_plan(event.pk, stages, director, replaces=changes.plan_version([]))
     assert event.acts.get().detail == (
-        "stages: usual → (advance 2, drawn 0, fill draw, wildcard_games no, hands 9)"
+        "stages: usual → (2 on from each table, hands 9) "
+        "then (final, filled to 6 by the best stacks)"
     )

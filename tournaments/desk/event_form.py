@@ -11,13 +11,15 @@ from blackjack.formats import default_rules
 from blackjack.rules import RulesError
 from core.stale_forms import Inputs, MergingForm
 from core.times import MomentField
-from tournaments.desk import rule_fields
-from tournaments.events import editing, locks, terms
+from tournaments.desk import rule_fields, structure_fields
+from tournaments.events import editing, locks, structure, terms
 from tournaments.models import Event
 from tournaments.money import prizes
 from tournaments.running import timetable
 
 RULES, FINAL_RULES = "rule_", "final_"
+_REDRAWING = ("tables_at_once", "session_kind", "sessions", RULES + "table_size")
+_REDRAWS = "People have entered: a change to the tables or the sessions draws their seats again."
 
 
 class SharesField(forms.CharField):
@@ -55,7 +57,10 @@ class NewEventForm(forms.ModelForm[Event]):
         if self.errors:
             return
         for name, problem in self.problems().items():
-            self.add_error(name if name in self.fields else None, problem)
+            self.add_error(self.field_for(name), problem)
+
+    def field_for(self, setting: str) -> str | None:
+        return setting if setting in self.fields else None
 
     def problems(self) -> dict[str, str]:
         event = self.instance
@@ -88,9 +93,16 @@ class EventForm(MergingForm[Event], NewEventForm):
         usual_final = default_rules(event.format, final=True)._replace(**event.rules)
         self.fields |= rule_fields.rule_fields(RULES, default_rules(event.format), event.rules)
         self.fields |= rule_fields.rule_fields(FINAL_RULES, usual_final, event.final_rules)
+        self.fields |= structure_fields.fields_for(event)
         self.locked = locks.reasons(event)
+        for name, condition in structure_fields.SHOWN_IF.items():
+            self.fields[name].widget.attrs["data-shown-if"] = condition
+        if structure.is_sold(event) and terms.entered(event).exists():
+            for name in _REDRAWING:
+                self.fields[name].help_text = f"{self.fields[name].help_text} {_REDRAWS}"
         for name, field in self.fields.items():
             setting = "rules" if name.startswith((RULES, FINAL_RULES)) else name
+            setting = structure_fields.SETTING_OF.get(name, setting)
             if setting in self.locked:
                 field.disabled, field.help_text = True, self.locked[setting]
             if isinstance(field, MomentField):
@@ -105,6 +117,8 @@ class EventForm(MergingForm[Event], NewEventForm):
         event, data = self.instance, self.cleaned_data
         if self.errors or "rules" in self.locked:
             return data
+        for setting, value in structure_fields.read_changes(self).items():
+            setattr(event, setting, value)
         event.rules = rule_fields.read_changes(RULES, data)
         event.final_rules = rule_fields.read_changes(FINAL_RULES, data)
         prefix = RULES
@@ -116,7 +130,15 @@ class EventForm(MergingForm[Event], NewEventForm):
             self.add_error(prefix + error.setting, f"This {error.reason}.")
         return data
 
+    def field_for(self, setting: str) -> str | None:
+        if setting == "sessions" and not structure.fixed_sessions(self.instance):
+            return "session_kind"
+        return "has_reentry" if setting == "reentry" else super().field_for(setting)
+
     def problems(self) -> dict[str, str]:
         if self.instance.has_begun:
             return locks.broken_promises(self.stored, self.instance)
-        return super().problems() | locks.broken_promises(self.stored, self.instance)
+        problems = super().problems()
+        if "stages" in problems:
+            problems["stages"] += " The rounds are under Plan and prizes."
+        return problems | locks.broken_promises(self.stored, self.instance)

@@ -1,6 +1,8 @@
 """Previewing an event's plan and prizes for any field, editing the plan, and publishing."""
 
 from contextlib import suppress
+from copy import copy
+from itertools import takewhile
 from typing import Any
 
 from django import forms
@@ -9,89 +11,78 @@ from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
-from blackjack.rules import MAX_SEATS, Rules
-from bracket.models import Round
-from bracket.planning.plans import MAX_ENTRANTS, PlanError, RoundPlan, Stage, stage_from
+from bracket.models import Session
+from bracket.planning import fitting
+from bracket.planning.plans import MAX_ENTRANTS, MAX_STAGES, PlanError, RoundPlan, Stage, stage_from
 from core.errors import NotAllowedError
-from tournaments.desk import rule_fields
 from tournaments.desk.pages import StaffRequest, show
+from tournaments.desk.stage_form import FINAL, StageForm
 from tournaments.events import changes, editing, locks, structure, terms
 from tournaments.models import Event
 from tournaments.money import prize_pool
-
-MAX_ROUNDS = 20
-SPARE_ROUNDS = 1
 
 
 class FieldForm(forms.Form):
     players = forms.IntegerField(min_value=2, max_value=MAX_ENTRANTS)
 
 
-class StageForm(forms.Form):
-    advance = forms.IntegerField(
-        label="Go on from each table", min_value=1, max_value=MAX_SEATS - 1, required=False
-    )
-    drawn = forms.IntegerField(
-        label="Wildcard seats", min_value=0, max_value=MAX_ENTRANTS, required=False
-    )
-    fill = forms.ChoiceField(label="Filled by", choices=Round.Fill.choices)
-    wildcard_games = forms.BooleanField(
-        label="Wildcard games", help_text="For the runners-up of the round before.", required=False
-    )
-
-    def __init__(self, data: Any, prefix: str, stage: Stage | None, usual: Rules) -> None:
-        super().__init__(data, prefix=prefix, initial=stage._asdict() if stage else {})
-        self.has_own_rules = bool(stage and stage.rules)
-        self.fields |= rule_fields.rule_fields("rule_", usual, stage.rules if stage else {})
-        if prefix == "final":
-            del self.fields["advance"], self.fields["wildcard_games"]
-
-    def choices(self) -> list[forms.BoundField]:
-        return [field for field in self if not field.name.startswith("rule_")]
-
-    def settings(self) -> list[forms.BoundField]:
-        return [field for field in self if field.name.startswith("rule_")]
-
-    def stage(self) -> dict[str, Any]:
-        data = self.cleaned_data
-        return Stage(
-            data.get("advance", 1),
-            data["drawn"] or 0,
-            data["fill"],
-            data.get("wildcard_games", False),
-            rule_fields.read_changes("rule_", data),
-        )._asdict()
+def _stages_to_edit(event: Event, field: int) -> list[Stage]:
+    """Its own, or else the default ones, in a form that can be saved as they are."""
+    if event.stages:
+        return list(map(stage_from, event.stages))
+    with suppress(PlanError):
+        if structure.is_sold(event):
+            return fitting.opening(structure.shape(event), field)
+        return [planned.stage for planned in terms.plan(event, field)]
+    return [Stage()]
 
 
-def _stage_forms(event: Event, field: int, data: Any) -> list[StageForm]:
-    stages = list(map(stage_from, event.stages))
-    if not stages:
-        stages = [planned.stage for planned in _plan_or_none(event, field) or ()]
-    *earlier, final = stages or [Stage()]
-    rows: list[Stage | None] = [*earlier, *[None] * SPARE_ROUNDS]
+def _stage_forms(
+    event: Event, field: int, data: Any, spare_at: int = MAX_STAGES
+) -> list[StageForm]:
+    *earlier, final = _stages_to_edit(event, field)
+    rows: list[Stage | None] = [*earlier]
+    if len(rows) < MAX_STAGES - 1:
+        rows.insert(spare_at, None)
     if data is not None:
-        rows = [None for index in range(MAX_ROUNDS) if f"{index}-fill" in data]
+        rows = [None for index in range(MAX_STAGES) if f"{index}-fill" in data]
     usual = structure.rules(event)
-    rounds = [StageForm(data, str(index), stage, usual) for index, stage in enumerate(rows)]
-    return [*rounds, StageForm(data, "final", final, structure.final_rules(event))]
+    rounds = [
+        StageForm(data, str(index), stage, usual, is_first=not index)
+        for index, stage in enumerate(rows)
+    ]
+    return [*rounds, StageForm(data, FINAL, final, structure.final_rules(event), is_first=False)]
 
 
 def _field(request: StaffRequest, event: Event) -> int:
     fixed = terms.fixed_field(event)
     asked = FieldForm(request.POST or request.GET)
+    if fixed and structure.is_sold(event):
+        return terms.advertised_field(event)
     if fixed or event.sit_and_go:
         return fixed or terms.capacity(event)
     if asked.is_valid():
         return int(asked.cleaned_data["players"])
-    entered = terms.entered(event).count()
-    return terms.planning_field(
-        event, entered or event.capacity or 4 * structure.rules(event).table_size
-    )
+    guess = terms.entered(event).count() or event.expected_entries or event.capacity
+    return terms.planning_field(event, guess or 4 * structure.rules(event).table_size)
+
+
+def _sessions(event: Event) -> dict[str, Any]:
+    """How a first round that is sold session by session is laid out."""
+    if not structure.is_sold(event) or event.starts_at is None:
+        return {}
+    fixed = [
+        (event.starts_at + one.after_start, Session.For(one.kept_for).label)
+        for one in structure.fixed_sessions(event)
+    ]
+    seats = structure.session_seats(event) if structure.session_tables(event) else None
+    return {"fixed": fixed, "seats": seats, "sales_end_at": terms.sales_end_at(event)}
 
 
 def _save(request: StaffRequest, event: Event, field: int, version: str) -> HttpResponse:
     try:
-        changes.save_plan(event.pk, event.stages, request.user, replaces=version)
+        if changes.save_plan(event.pk, event.stages, request.user, replaces=version):
+            messages.warning(request, changes.REDRAWN)
     except changes.PlanOvertakenError:
         raise
     except NotAllowedError as error:
@@ -116,15 +107,19 @@ def plan_page(request: StaffRequest, event: Event) -> HttpResponse:
     )
     version = request.POST.get("version", changes.plan_version(event.stages))
     overtaken: dict[str, Any] = {}
-    editing = step in ("preview", "save") and not locked
+    spare_at = request.POST.get("add_before", "")
+    editing = (step in ("preview", "save") or bool(spare_at)) and not locked
     stage_forms = _stage_forms(event, field, request.POST if editing else None)
     valid = editing and all([form.is_valid() for form in stage_forms])  # noqa: C419
+    stored, refusal = copy(event), ""
     if valid:
-        event.stages = [stage for form in stage_forms if (stage := form.stage())["advance"]]
-        stage_forms = _stage_forms(event, field, None)
+        event.stages = [stage._asdict() for form in stage_forms if (stage := form.stage())]
+        refusal = changes.plan_problem(stored, event.stages)
+        kept = takewhile(lambda form: form.prefix != spare_at, stage_forms)
+        stage_forms = _stage_forms(event, field, None, sum(bool(form.stage()) for form in kept))
     elif step == "reset":
         event.stages = []
-    problem = terms.plan_misfit(event, field)
+    problem = refusal or terms.plan_misfit(event, field)
     if step == "reset" or (step == "save" and (locked or (valid and not problem))):
         try:
             return _save(request, event, field, version)
@@ -135,12 +130,18 @@ def plan_page(request: StaffRequest, event: Event) -> HttpResponse:
             overtaken = {"error": error, "plan": _plan_or_none(stored, field)}
             if step == "reset":
                 event = stored
+    plan: list[RoundPlan] = []
+    departures: list[str] = []
     try:
-        plan = terms.current_plan(event) if locked else terms.plan(event, field)
+        if locked:
+            plan = terms.current_plan(event)
+        elif not refusal:
+            plan, departures = terms.fitted(event, field)
     except PlanError as error:
-        plan, problem = [], problem or str(error)
+        problem = problem or str(error)
     # Those who paid and never checked in have no seat, but their buy-ins are in the pool.
-    paying = terms.entered(event).count() if terms.field_is_fixed(event) else field
+    is_counted = terms.field_is_fixed(event) and not structure.is_sold(event)
+    paying = terms.entered(event).count() if is_counted else field
     timed = event.dealing.runs_by_the_clock
     return show(
         request,
@@ -154,6 +155,10 @@ def plan_page(request: StaffRequest, event: Event) -> HttpResponse:
         field_is_fixed=event.sit_and_go or terms.field_is_fixed(event),
         plan=plan,
         problem=problem,
+        departures=departures,
+        sessions=_sessions(event),
+        stretches=structure.stretches(event),
+        seats=terms.capacity(event),
         unsaved=editing,
         version=version,
         overtaken=overtaken,

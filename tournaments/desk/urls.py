@@ -1,4 +1,4 @@
-from tournaments.desk import acting, control_room, money_pages, plan_editor, scores
+from tournaments.desk import acting, control_room, event_files, money_pages, plan_editor, scores
 from tournaments.desk.front import urls as front
 from tournaments.desk.pages import Page
 from tournaments.staff import roles
@@ -7,6 +7,7 @@ PAGES = [
     Page("control", "control/", roles.DIRECT, control_room.control_room),
     Page("act", "act/<slug:name>/", roles.DIRECT, acting.act),
     Page("plan", "plan/", roles.EDIT, plan_editor.plan_page),
+    Page("file", "event.json", roles.EDIT, event_files.download),
     Page("publish", "publish/", roles.EDIT, plan_editor.publish),
     Page("scores", "scores/", roles.KEEP_SCORE, scores.scores),
     Page("score", "scores/<int:match_id>/", roles.KEEP_SCORE, scores.score),

@@ -3,22 +3,23 @@
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
+from copy import copy
 from typing import Any
 
 from django.db import transaction
 
 from accounts.models import User
+from bracket.planning.plans import PlanError, stage_from
 from core.errors import NotAllowedError
 from tournaments.entries import placing, waitlist
-from tournaments.events import editing, locks, rule_text, structure, terms
+from tournaments.events import change_text, editing, files, fit_checks, locks, structure, terms
 from tournaments.models import Event
-from tournaments.money import prizes
 from tournaments.running import chores, planning, previews
 from tournaments.running.locking import changing, lock
 from tournaments.staff import log
-from wallet.money import format_money
 
-_PLANNED_FROM = {"rules", "final_rules", "stages", "tables_at_once", "prizes"}
+_PLANNED_FROM = {"rules", "final_rules", "stages", "tables_at_once", "prizes", "expected_entries"}
+REDRAWN = "Those who have entered were placed in sessions again, and any seats were drawn afresh."
 
 
 class PlanOvertakenError(NotAllowedError):
@@ -32,14 +33,16 @@ def held(event_id: int) -> Iterator[Event]:
         yield lock(event_id)
 
 
-def save_changes(edited: Event, by: User) -> None:
-    """Store the settings that differ, and bring whatever follows from them into line."""
+def save_changes(edited: Event, by: User) -> bool:
+    """Store the settings that differ, and bring whatever follows from them into line.
+
+    Says whether anybody was placed again.
+    """
     with changing(edited.pk) as event:
         editable = {*editing.SETTINGS, *editing.TIMES, "slug"} - locks.reasons(event).keys()
         changed = sorted(name for name in editable if getattr(event, name) != getattr(edited, name))
-        detail = "; ".join(
-            f"{name}: {_as_logged(event, name)} → {_as_logged(edited, name)}" for name in changed
-        )
+        detail = "; ".join(change_text.describe(name, event, edited) for name in changed)
+        was_planned_for = structure.planned_tables(event)
         was_laid_out_for = _layout_of(event)
         for name in changed:
             setattr(event, name, getattr(edited, name))
@@ -47,7 +50,11 @@ def save_changes(edited: Event, by: User) -> None:
             event.minutes_skipped = 0
         if "chat" in changed:
             _switch_chat(event)
-        if not event.has_begun and _layout_of(event) != was_laid_out_for:
+        has_entries = terms.entered(event).exists()
+        is_new_layout = not event.has_begun and _layout_of(event) != was_laid_out_for
+        # A new guess at the field is no reason to take back a seat that has been drawn.
+        is_new_guess = structure.planned_tables(event) != was_planned_for
+        if is_new_layout or (is_new_guess and not (has_entries or event.has_begun)):
             placing.lay_out(event)
         elif not event.has_begun:
             placing.set_times(event)
@@ -56,6 +63,9 @@ def save_changes(edited: Event, by: User) -> None:
         waitlist.make_offers(event)
         if changed and event.status != Event.Status.DRAFT:
             log.record(event, by, "Changed settings", detail=detail)
+        if redrawn := is_new_layout and has_entries:
+            log.record(event, by, "Placed the players again", detail=REDRAWN)
+    return redrawn
 
 
 def _layout_of(event: Event) -> object:
@@ -71,44 +81,37 @@ def _layout_of(event: Event) -> object:
     )
 
 
-def _listed(settings: dict[str, Any]) -> str:
-    return ", ".join(f"{name} {rule_text.in_words(value)}" for name, value in settings.items())
-
-
-def _as_logged(event: Event, name: str) -> str:
-    if name == "director":  # By key, since the log must hold no names.
-        return f"user {event.director_id}"
-    value = getattr(event, name)
-    if name in ("buy_in", "fee", "guarantee", "added", "round_prizes_to"):
-        return format_money(value)
-    if name in editing.TIMES and value:
-        return f"{value.astimezone(event.zone):%Y-%m-%d %H:%M %Z}"
-    if name == "shares":
-        return ", ".join(f"{prizes.percent(share)}%" for share in value) or "usual"
-    if name in ("rules", "final_rules"):
-        return _listed(value) or "usual"
-    if name == "stages":
-        rounds = (
-            {key: one for key, one in stage.items() if key != "rules"} | stage.get("rules", {})
-            for stage in value
-        )
-        return " then ".join(f"({_listed(one)})" for one in rounds) or "usual"
-    return "none" if value in (None, "", []) else str(value)
-
-
 def plan_version(stages: list[dict[str, Any]]) -> str:
     return previews.fingerprint([json.dumps(stages, sort_keys=True)])
 
 
-def save_plan(event_id: int, stages: list[dict[str, Any]], by: User, *, replaces: str) -> None:
-    """No stages bring the format's own plan back. `replaces` is the version that was edited."""
+def plan_problem(stored: Event, stages: list[dict[str, Any]]) -> str:
+    """Why the event cannot have these stages, whatever its field."""
+    edited = copy(stored)
+    try:
+        edited.stages = files.read_field("stages", stages)
+        problems = fit_checks.play_problems(edited) or locks.broken_promises(stored, edited)
+        if not problems:
+            terms.plan(edited, terms.least_field(edited))
+    except (files.BadFileError, PlanError) as error:
+        return str(error)
+    return " ".join(problems.values())
+
+
+def save_plan(event_id: int, stages: list[dict[str, Any]], by: User, *, replaces: str) -> bool:
+    """No stages bring the format's own plan back. `replaces` is the version that was edited.
+
+    Says whether anybody was placed again.
+    """
     with held(event_id) as event:
-        if locked := locks.reasons(event).get("stages"):
-            raise NotAllowedError(f"The plan was not saved. {locked}")
-        if plan_version(event.stages) not in (replaces, plan_version(stages)):
+        if problem := locks.reasons(event).get("stages") or plan_problem(event, stages):
+            raise NotAllowedError(f"The plan was not saved. {problem}")
+        if list(map(stage_from, stages)) == list(map(stage_from, event.stages)):
+            return False
+        if plan_version(event.stages) != replaces:
             raise PlanOvertakenError("Somebody else has saved the plan since you opened it.")
         event.stages = stages
-        save_changes(event, by)
+        return save_changes(event, by)
 
 
 def _switch_chat(event: Event) -> None:

@@ -1,17 +1,21 @@
 """The event file (docs/event-files.md). The API's body and admin's forms are read by it too."""
 
 import json
+from collections import Counter
 from collections.abc import Iterator, Mapping
+from datetime import datetime
 from typing import Any
 
 from django.core.exceptions import ValidationError
+from django.utils import timezone
 from rest_framework import serializers
 
-from blackjack.rules import MAX_CHIPS, MAX_HANDS, MAX_SEATS
+from accounts.zones import known_zones
+from blackjack.rules import MAX_CHIPS, MAX_HANDS, MAX_SEATS, RulesError
 from bracket.models import Round, Session
 from bracket.planning import plans
 from core import json_input
-from tournaments.events import editing, structure
+from tournaments.events import editing, structure, terms
 from tournaments.models import MAX_ITEM_LENGTH, MAX_MINUTES, MAX_TABLES_AT_ONCE, Event
 from tournaments.money import prizes
 from wallet.money import MAX_AMOUNT
@@ -102,8 +106,13 @@ class PrizePlaceSerializer(_Strict):
 
 class PrizeListSerializer(_Strict):
     places = serializers.ListField(
-        child=PrizePlaceSerializer(), min_length=1, max_length=prizes.MAX_PAID_PLACES
+        child=PrizePlaceSerializer(), max_length=prizes.MAX_PAID_PLACES, default=list
     )
+
+    def validate_places(self, places: list[Any]) -> list[Any]:
+        if not places:
+            raise serializers.ValidationError("A list needs at least one place.")
+        return places
 
     def get_fields(self) -> dict[str, Any]:
         start = _whole(0, plans.MAX_ENTRANTS, help_text="It holds from so many attempts on.")
@@ -151,7 +160,7 @@ class EventFileSerializer(_Strict, serializers.ModelSerializer[Event]):
             *("tables_at_once", "table_names", "sessions", "sales_minutes", "reentry", "stages"),
             *("seat_choice", "rules", "final_rules", "house_rules", "buy_in", "fee", "fee_to"),
             *("guarantee", "added", "shares", "prizes", "round_prizes_to", "top_score_item"),
-            *("extras", "publish"),
+            *("extras", "bots", "publish"),
         )
 
     def validate(self, settings: dict[str, Any]) -> dict[str, Any]:
@@ -165,8 +174,10 @@ def read(data: object) -> dict[str, Any]:
     if not isinstance(data, dict):
         raise BadFileError([("", "An event file is one JSON object.")])
     given = EventFileSerializer(data=data)
-    if not given.is_valid():
-        raise BadFileError(list(_problems(given.errors, "")))
+    zone = str(data.get("time_zone"))
+    with timezone.override(zone if zone in known_zones() else timezone.get_current_timezone()):
+        if not given.is_valid():
+            raise BadFileError(list(_problems(given.errors, "")))
     return {name: value for name, value in given.validated_data.items() if name != "publish"}
 
 
@@ -182,7 +193,11 @@ def parse(content: bytes) -> dict[str, Any]:
     if len(content) > MAX_BYTES:
         raise BadFileError([("", f"An event file has {MAX_BYTES // 1024} KB at most.")])
     try:
-        data = json.loads(content)
+        data = json.loads(content, object_pairs_hook=_each_once)
+    except BadFileError:
+        raise
+    except UnicodeDecodeError:
+        raise BadFileError([("", "This is not UTF-8 text. Save it again as UTF-8.")]) from None
     except json.JSONDecodeError as error:
         place = f"line {error.lineno}, column {error.colno}"
         raise BadFileError([(place, f"This is not JSON ({error.msg}).")]) from None
@@ -193,7 +208,19 @@ def parse(content: bytes) -> dict[str, Any]:
     return read(data)
 
 
+def _each_once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    for name, times in Counter(name for name, _ in pairs).items():
+        if times > 1:
+            raise BadFileError([(json.dumps(name[:60]), "This field is given twice.")])
+    return dict(pairs)
+
+
 def checked(event: Event) -> Event:
+    for place, rules_of in (("rules", structure.rules), ("final_rules", structure.final_rules)):
+        try:
+            rules_of(event)
+        except RulesError as error:
+            raise BadFileError([(place, f"{error}.")]) from None
     try:
         editing.check_settings(event)
     except ValidationError as error:
@@ -213,11 +240,25 @@ def _problems(errors: Any, place: str) -> Iterator[tuple[str, str]]:
 
 
 def write(event: Event) -> dict[str, Any]:
-    """Only what differs from a new event, and no times: so it serves as a template."""
-    usual, always = Event(), ("name", "format")
-    names = [
-        name for name in EventFileSerializer.Meta.fields if name not in (*editing.TIMES, "publish")
-    ]
+    """Only what differs from a new event."""
+    usual, always = Event(), ("name", "format", "time_zone")
+    names = [name for name in EventFileSerializer.Meta.fields if name != "publish"]
     own = {name: getattr(event, name) for name in names}
     own["stages"] = [plans.stage_from(stage).as_json() for stage in event.stages]
+    own |= dict.fromkeys(editing.TIMES)
+    own |= {name: moment.astimezone(event.zone).isoformat() for name, moment in _times(event)}
     return {name: one for name, one in own.items() if name in always or one != getattr(usual, name)}
+
+
+def _times(event: Event) -> list[tuple[str, datetime]]:
+    """Those that a new event could have. Starting early, or on filling, leaves some behind."""
+    if event.sit_and_go:
+        return [("opens_at", event.opens_at)] if event.opens_at else []
+    start, closes_at, opens_at = event.starts_at, terms.closes_at(event), event.opens_at
+    if start is None or closes_at is None:
+        return []
+    found = [("starts_at", start)]
+    if closes_at <= start:
+        found += [("closes_at", closes_at)] * bool(event.closes_at)
+        found += [("opens_at", opens_at)] if opens_at and opens_at < closes_at else []
+    return found

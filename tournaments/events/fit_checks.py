@@ -8,6 +8,8 @@ from tournaments.events import structure, terms
 from tournaments.models import Event
 from tournaments.money import prizes
 
+MAX_PRIZE_ROWS = 400  # over all lists, so that admin's form can send them back
+
 
 def play_problems(event: Event) -> dict[str, str]:
     """For an event whose own rules can work."""
@@ -73,6 +75,10 @@ def _extra_problem(event: Event) -> str:
 def money_problems(event: Event) -> dict[str, str]:
     if event.prizes and event.shares:
         return {"prizes": "Give either prizes or shares, not both."}
+    if sum(len(one["places"]) for one in event.prizes) > MAX_PRIZE_ROWS:
+        return {
+            "prizes": f"The lists may have {MAX_PRIZE_ROWS} rows in all. A row can pay many places."
+        }
     starts = [one.get("from", 0) for one in event.prizes]
     if len(set(starts)) < len(starts):
         return {"prizes": "Two lists are for the same number of entries."}

@@ -11,6 +11,7 @@ from accounts.models import User
 from tournaments.models import Entry, Event
 
 VIEW = "tournaments.view_event"
+CREATE = "tournaments.add_event"
 EDIT = "tournaments.change_event"
 DIRECT = "tournaments.direct_event"
 KEEP_SCORE = "tournaments.keep_score"
@@ -19,7 +20,7 @@ WORK_DESK = "tournaments.work_desk"
 GROUPS = {
     "Director": (
         *(VIEW, DIRECT, KEEP_SCORE, WORK_DESK),
-        *("tournaments.add_event", EDIT, "tournaments.delete_event"),
+        *(CREATE, EDIT, "tournaments.delete_event"),
         *("tournaments.view_entry", "tournaments.view_act"),
     ),
     "Cashier": (VIEW, WORK_DESK, "tournaments.view_entry", "wallet.act_as_cashier"),

@@ -20,7 +20,7 @@ from tournaments.running.orders import ORDERS
 D, C, S = "Director", "Cashier", "Scorekeeper"
 # Written out, not derived, so that a page with the wrong guard fails here.
 MAY_OPEN = {
-    **dict.fromkeys(["control", "plan", "publish"], (D,)),
+    **dict.fromkeys(["control", "plan", "file", "publish"], (D,)),
     **dict.fromkeys(["scores", "score"], (D, S)),
     **dict.fromkeys(["owed", "cash", "sell", "sale", "take_back"], (D, C)),
     **dict.fromkeys(
@@ -122,6 +122,7 @@ def test_a_missing_page_does_not_count_as_getting_in(event, clients):
 def test_settings_are_for_directors_who_do_not_play(event, clients):
     check_access(clients, reverse("admin:tournaments_event_change", args=[event.pk]), [D])
     check_access(clients, reverse("admin:tournaments_event_add"), [D, "playing"])
+    check_access(clients, reverse("admin:tournaments_event_upload"), [D, "playing"])
     check_access(clients, reverse("admin:tournaments_event_delete", args=[event.pk]), [])
 
 
