@@ -8,8 +8,10 @@ from rest_framework import serializers
 from blackjack.formats import FORMATS
 from blackjack.rules import MAX_HANDS, MAX_SEATS
 from bracket.in_person.scoring import DISQUALIFIED, EXITS_ON_A_SHEET, RANKED_BY_HAND, SeatScore
+from bracket.planning.plans import MAX_ENTRANTS
 from core.values import MAX_VALUE_LENGTH
-from tournaments.events.files import EventFileSerializer
+from tournaments.events.files import MAX_EXTRAS, EventFileSerializer
+from tournaments.events.structure import MAX_ATTEMPTS
 from tournaments.models import MAX_REASON_LENGTH
 
 Serializer = serializers.Serializer[Any]
@@ -17,6 +19,14 @@ Serializer = serializers.Serializer[Any]
 
 class NewTournamentSerializer(EventFileSerializer):
     """An event file."""
+
+
+def _session(**options: Any) -> serializers.IntegerField:
+    return serializers.IntegerField(min_value=1, max_value=MAX_ENTRANTS, **options)
+
+
+def _attempt(**options: Any) -> serializers.IntegerField:
+    return serializers.IntegerField(min_value=1, max_value=MAX_ATTEMPTS, **options)
 
 
 class EnteringSerializer(Serializer):
@@ -29,10 +39,41 @@ class EnteringSerializer(Serializer):
     despite_clashes = serializers.BooleanField(
         default=False, help_text="Even if it overlaps another of your events."
     )
+    session = _session(required=False, help_text="Otherwise the next that has room.")
+
+
+class SessionChoiceSerializer(Serializer):
+    session = _session()
+
+
+class ReenteringSerializer(Serializer):
+    attempt = _attempt(help_text="The one that your entry offers, so that a repeat buys no more.")
+    session = _session(required=False, help_text="Otherwise the next that has room.")
+    value = serializers.CharField(
+        max_length=MAX_VALUE_LENGTH, allow_blank=True, default="", help_text="Empty: as before."
+    )
+
+
+class WithdrawingSerializer(Serializer):
+    attempt = _attempt(required=False, help_text="The one to give up, so that a repeat is safe.")
+
+
+class WhichSessionSerializer(Serializer):
+    session = _session(default=1)
+
+
+class WhichRoundSerializer(Serializer):
+    round = serializers.IntegerField(
+        min_value=1, max_value=100, required=False, help_text="Otherwise the latest with a score."
+    )
 
 
 class AddOnSerializer(Serializer):
     round = serializers.IntegerField(min_value=1, max_value=100)
+    extra = serializers.IntegerField(
+        min_value=0, max_value=MAX_EXTRAS, default=0, help_text="From 1. The add-on is 0."
+    )
+    attempt = _attempt(required=False, help_text="Otherwise your latest.")
 
 
 class PracticeSerializer(Serializer):

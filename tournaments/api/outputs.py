@@ -12,8 +12,8 @@ from bracket.models import Berth, Draw, Entrant, Match
 from bracket.rounds import draws, proofs
 from bracket.rounds.player_standing import Standing
 from tables.models import Seat, Table
-from tournaments.events import terms
-from tournaments.models import Entry, Event
+from tournaments.events import structure, terms
+from tournaments.models import Event
 from tournaments.money import prizes
 from wallet import statements
 from wallet.models import Line
@@ -45,6 +45,22 @@ class PlayerSerializer(serializers.ModelSerializer[User]):
         fields = ("id", "name", "bot")
 
 
+class ReentryTermsSerializer(Serializer):
+    attempts = serializers.IntegerField(
+        allow_null=True, help_text="With the first. Null: no limit."
+    )
+    buy_in = serializers.IntegerField()
+    fee = serializers.IntegerField()
+
+
+class ExtraOnSaleSerializer(Serializer):
+    name = serializers.CharField()
+    price = serializers.IntegerField()
+    to = serializers.CharField(help_text="pool, dealers or house")
+    chips = serializers.IntegerField()
+    power_chips = serializers.IntegerField()
+
+
 class TournamentSerializer(serializers.ModelSerializer[Event]):
     """Money is in minor units of `currency`."""
 
@@ -55,6 +71,9 @@ class TournamentSerializer(serializers.ModelSerializer[Event]):
     currency = serializers.SerializerMethodField()
     pool = serializers.SerializerMethodField()
     seed_hash = serializers.CharField(source="bracket.commitment")
+    on_sale = serializers.BooleanField(help_text="Play has begun, and attempts are still sold.")
+    reentry = serializers.SerializerMethodField()
+    extras = serializers.SerializerMethodField()
 
     class Meta:
         model = Event
@@ -62,8 +81,19 @@ class TournamentSerializer(serializers.ModelSerializer[Event]):
             *("slug", "name", "url", "description", "format", "status", "sit_and_go", "in_person"),
             *("venue", "director", "time_zone", "opens_at", "closes_at", "starts_at", "ended_at"),
             *("entrants", "capacity", "min_age", "currency", "buy_in", "fee", "guarantee", "pool"),
-            "seed_hash",
+            *("seed_hash", "expected_entries", "tables_at_once", "sales_minutes", "on_sale"),
+            *("reentry", "extras", "added", "fee_to", "top_score_item", "house_rules"),
         )
+
+    @extend_schema_field(ReentryTermsSerializer(allow_null=True))
+    def get_reentry(self, event: Event) -> dict[str, Any] | None:
+        if not event.reentry:
+            return None
+        return {"attempts": event.reentry.get("attempts"), **structure.price(event, 2)._asdict()}
+
+    @extend_schema_field(ExtraOnSaleSerializer(many=True))
+    def get_extras(self, event: Event) -> list[dict[str, Any]]:
+        return [extra._asdict() for extra in structure.extras(event)]
 
     def get_closes_at(self, event: Event) -> datetime | None:
         return terms.closes_at(event)
@@ -83,18 +113,29 @@ class RoundPlanSerializer(Serializer):
     drawn = serializers.IntegerField(source="stage.drawn")
     fill = serializers.CharField(source="stage.fill")
     rules = serializers.DictField(source="rules.as_json")
+    leaders = serializers.IntegerField(source="stage.leaders", help_text="0: no leaderboard.")
+    seats = serializers.IntegerField(source="stage.seats", help_text="It is filled up to this.")
+    tickets = serializers.CharField(source="stage.tickets", help_text="place, person or attempt")
+    sessions = serializers.ListField(
+        child=serializers.ListField(child=serializers.IntegerField()),
+        help_text="The tables again, session by session.",
+    )
 
 
 class PaidPlaceSerializer(Serializer):
     place = serializers.IntegerField()
     percent = serializers.CharField()
     amount = serializers.IntegerField()
+    item = serializers.CharField(allow_blank=True)
+    value = serializers.IntegerField(help_text="Of the item, as stated.")
+    seat_in = serializers.CharField(allow_blank=True, help_text="An event's slug.")
 
 
 class PlanSerializer(Serializer):
     entrants = serializers.IntegerField()
     rounds = RoundPlanSerializer(many=True)
     prizes = PaidPlaceSerializer(many=True)
+    provisional = serializers.BooleanField(help_text="It still depends on how many come.")
 
 
 class BerthSerializer(serializers.ModelSerializer[Berth]):
@@ -108,10 +149,17 @@ class BerthSerializer(serializers.ModelSerializer[Berth]):
     )
     standing = StandingField(help_text="What has come of this seat by now.")
     tickets = serializers.SerializerMethodField(help_text="Held now, for a draw to come.")
+    moved = serializers.CharField(
+        allow_blank=True,
+        help_text=f"Why it is not the lot's seat: {', '.join(Berth.Moved.values)}.",
+    )
 
     class Meta:
         model = Berth
-        fields = ("player", "seat", "route", "chips", "place", "out", "goes", "standing", "tickets")
+        fields = (
+            *("player", "seat", "route", "chips", "place", "out", "goes", "standing", "tickets"),
+            *("attempt", "moved"),
+        )
 
     def get_tickets(self, berth: Berth) -> int:
         return int(self.context["verdicts"][berth.pk].tickets)
@@ -125,6 +173,9 @@ class BracketTableSerializer(serializers.ModelSerializer[Match]):
     round_title = serializers.CharField(source="round.title")
     table = serializers.IntegerField(source="number")
     code = serializers.CharField(source="table.code", allow_null=True, help_text="Null in person.")
+    session = serializers.IntegerField(source="session.number")
+    table_name = serializers.CharField(help_text="What the room calls it.")
+    playoff = serializers.BooleanField(source="is_playoff", help_text="Of a leaderboard's tie.")
     seats = BerthSerializer(source="berths", many=True)
 
     class Meta:
@@ -137,6 +188,9 @@ class BracketTableSerializer(serializers.ModelSerializer[Match]):
             "finished",
             "counted_after",
             "version",
+            "session",
+            "table_name",
+            "playoff",
             "seats",
         )
 
@@ -152,10 +206,14 @@ class StandingSerializer(serializers.ModelSerializer[Entrant]):
     )
     prize = serializers.SerializerMethodField()
     standing = StandingField()
+    items = serializers.SerializerMethodField(help_text="Prizes that are no money, once awarded.")
 
     class Meta:
         model = Entrant
-        fields = ("player", "place", "prize", "standing")
+        fields = ("player", "place", "prize", "standing", "items", "attempts")
+
+    def get_items(self, entrant: Entrant) -> list[str]:
+        return [item.description for item in entrant.entry.items.all() if not item.owed_back]
 
     def get_prize(self, entrant: Entrant) -> int | None:
         return self.context["prizes"].get(entrant.user_id, 0) if entrant.entry.place else None
@@ -220,23 +278,6 @@ class TableSerializer(serializers.ModelSerializer[Table]):
 class OpenTableSerializer(Serializer):
     code = serializers.CharField()
     seed_hash = serializers.CharField(source="commitment")
-
-
-class OwnEntrySerializer(Serializer):
-    status = serializers.CharField(source="entry.status", help_text=", ".join(Entry.Status.values))
-    offer_expires_at = serializers.DateTimeField(source="entry.offer_expires_at", allow_null=True)
-    table = OpenTableSerializer(allow_null=True, help_text="Where you are wanted now.")
-    next_at = serializers.DateTimeField(allow_null=True)
-    place = serializers.IntegerField(source="entry.place", allow_null=True)
-    prize = serializers.IntegerField(source="entry.prize")
-    standing = serializers.ChoiceField(
-        Standing.choices, source="verdict.standing", allow_null=True, help_text="Once entered."
-    )
-    disqualified_for = serializers.CharField(
-        source="entry.entrant.disqualified_for",
-        allow_blank=True,
-        help_text="The director's reason.",
-    )
 
 
 class WalletSerializer(Serializer):
