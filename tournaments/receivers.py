@@ -72,6 +72,7 @@ def _check_no_open_entries(user: User) -> None:
 
 
 def _entries_as_data(user: User) -> object:
+    entries = user.entries.select_related("event", "entrant").order_by("pk")
     return [
         {
             "event": entry.event.name,
@@ -81,6 +82,28 @@ def _entries_as_data(user: User) -> object:
             "disqualified_for": entry.entrant.disqualified_for or None,
             "place": entry.final_place,
             "prize": str(as_decimal(entry.prize)),
+            "attempts": [
+                {
+                    "number": one.number,
+                    "price": str(as_decimal(one.price)),
+                    "tender": one.tender,
+                    "sold_at": one.sold_at.isoformat(),
+                }
+                for one in sorted(entry.attempts.all(), key=lambda one: one.number)
+            ],
+            "extras": [
+                {"name": one.name, "round": one.round_number, "attempt": one.attempt}
+                for one in entry.add_ons.all()
+            ],
+            "items": [
+                {
+                    "description": one.description,
+                    "value": str(as_decimal(one.value)),
+                    "handed_over_at": one.handed_over_at and one.handed_over_at.isoformat(),
+                    "owed_back": one.owed_back,
+                }
+                for one in entry.items.all()
+            ],
         }
-        for entry in user.entries.select_related("event", "entrant").order_by("pk")
+        for entry in entries.prefetch_related("attempts", "add_ons", "items")
     ]

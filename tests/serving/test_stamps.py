@@ -1,32 +1,12 @@
 """A player's page is fetched only when its stamp changes, so the stamp must miss nothing."""
 
-import re
-
 import pytest
-from django.test import Client
 
 from bracket.models import Draw
 from tests.support.events import enter_all, enter_bots, funded_users, make_event, play
-from tests.support.live_pages import socket_of
+from tests.support.readers import Reader
 from tournaments.entries import entering
 from tournaments.money import add_ons
-
-_TICKING = re.compile(r'data-countdown>[^<]*|name="csrfmiddlewaretoken" value="\w+"')
-
-
-class Reader:
-    def __init__(self, user, path):
-        self.client, self.path = Client(headers={"X-Live-Refresh": "1"}), path
-        self.client.force_login(user)
-        self.parts_by_stamp = {}
-
-    def look(self):
-        response = self.client.get(self.path)
-        page = response.text
-        for shared in response.wsgi_request.rendering.parts:
-            page = page.replace(shared, "")
-        own = _TICKING.sub("", page[page.index("<main") : page.index("</main>")])
-        assert self.parts_by_stamp.setdefault(socket_of(response.text)[1]["stamp"], own) == own
 
 
 def test_on_the_waitlist_and_off_it(transactional_db, clock):

@@ -126,7 +126,7 @@ def _enter_all(event_id: int, requests: Sequence[_Request]) -> list[Entry]:
             if entry is None or entry.status != Status.ENTERED:
                 _check_open(event, takes_entries)
                 if applicant.user.pk in busy:
-                    clashes.check(event, applicant.user)
+                    clashes.check(event, applicant.user, request.session)
                 admissions.append(
                     Admission(applicant, entry, request.value, request.add_on, request.session)
                 )
@@ -259,6 +259,8 @@ def withdraw(event_id: int, user: User, *, attempt: int | None = None) -> owing.
             return owing.Paid(0, 0)
         if attempt and attempt > entry.entrant.attempts:  # A repeat.
             return owing.Paid(0, 0)
+        if attempt and attempt < entry.entrant.attempts:  # From a page that is out of date.
+            raise NotAllowedError("That attempt has been played, so it cannot be refunded.")
         if entry.status == Status.ENTERED and not may_withdraw(event, entry):
             raise NotAllowedError("Registration has closed, so your entry cannot be refunded.")
         return release_last(event, entry, Status.WITHDRAWN, f"Withdrew from {event.name}")

@@ -19,9 +19,9 @@ from core.prepared import prepared
 from core.realtime.pages import LOBBY
 from core.serving.news import News
 from tables.models import Seat, Table
-from tournaments.entries import entering, waitlist
-from tournaments.events import access
-from tournaments.models import AddOn, Entry, Event
+from tournaments.entries import entering, outlook, situation, waitlist
+from tournaments.events import access, structure
+from tournaments.models import AddOn, Entry, Event, Item
 from tournaments.money import owing
 from tournaments.running import timetable
 
@@ -101,15 +101,17 @@ def _of_event(event: Event) -> list[Any]:
     times = [event.opens_at, event.starts_at, timetable.has_come(event.starts_at)]
     terms = [event.name, event.cost, event.min_age, event.rules, event.final_rules, event.stages]
     refunding = event.has_ended and event.due_at is not None
-    stage = [event.status, entering.registration_is_open(event), event.end_reason, refunding]
-    stage.append(event.is_paying_out)
+    stage = [event.status, entering.takes_entries(event), event.end_reason, refunding]
+    stage += [event.is_paying_out, event.extras, event.on_sale, timetable.is_on_sale(event)]
+    if structure.is_sold(event):
+        stage += [entering.registration_is_open(event), event.paused_at]
     return [times, terms, stage, timetable.bots_at(event) if not event.has_begun else None]
 
 
-def _for_outsiders(event: Event) -> bool:
+def _for_outsiders(event: Event) -> object:
     """What they are offered: a seat or the waitlist, or else the next event."""
-    if event.status == Event.Status.OPEN:
-        return bool(waitlist.free_seats(event, up_to=1))
+    if event.status == Event.Status.OPEN or entering.takes_entries(event):
+        return bool(waitlist.free_seats(event, up_to=1)), outlook.choices(event, first=True)
     return bool(access.successors(event.pk))
 
 
@@ -122,22 +124,27 @@ def _more_facts(event: Event, entries: dict[int, list[Any]]) -> list[tuple[int, 
         found += [(user, place) for place, user in places if user in entries]
     if entries and (event.dealing.has_desk or event.has_ended):
         found += owing.booked(event, entries).items()
+    if entries and situation.gives_items(event):
+        won = Item.objects.filter(entry__event=event, entry__user__in=list(entries))
+        rows = won.values_list("entry__user", "pk", "place", "handed_over_at", "owed_back")
+        found += [(user, item) for user, *item in rows]
     unplaced = {row[1]: user for user, row in entries.items() if row[2] is None}
     if unplaced and not event.has_ended:
         found += _add_ons(list(unplaced))
-        if event.status in (Event.Status.CLOSED, Event.Status.RUNNING):
+        if event.status in (Event.Status.CLOSED, Event.Status.RUNNING) or outlook.concerns(event):
             found += [(unplaced[pk], how) for pk, how in _standings(event, list(unplaced)).items()]
     return found
 
 
 def _standings(event: Event, entrants: list[int]) -> dict[int, Any]:
     judge = event.judge()
-    rounds = {one.pk: _stamp([one.status, one.starts_at]) for one in judge.layout.rounds}
+    rounds = {one.pk: _stamp([one.status, one.starts_at, one.title]) for one in judge.layout.rounds}
     held = {one.pk: _drawn_so_far(one) for one in judge.layout.draws}
-    found = {}
-    for pk, facts in player_facts.by_id(entrants).items():
+    found, all_facts = {}, player_facts.by_id(entrants)
+    outlooks = outlook.of_entrants(event, judge, all_facts)
+    for pk, facts in all_facts.items():
         verdict = judge.verdict(facts)
-        found[pk] = [tuple(facts), verdict.standing.value, verdict.tickets]
+        found[pk] = [tuple(facts), verdict.standing.value, verdict.tickets, outlooks.get(pk)]
         if verdict.standing in STILL_IN:
             found[pk] += [event.paused_at, verdict.round and rounds[verdict.round.pk]]
         if draw := verdict.draw:

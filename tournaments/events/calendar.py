@@ -1,19 +1,27 @@
 """An event as an iCalendar file (RFC 5545)."""
 
 import re
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from urllib.parse import urlsplit
 
+from bracket.models import Session
 from core import clock
 from tournaments.events import access, terms
 from tournaments.models import Event
 
 _LINE_OCTETS = 75
+_LEAST_LENGTH = timedelta(minutes=5)
 _SEQUENCE_START = datetime(2026, 1, 1, tzinfo=UTC)  # Seconds from here fit 31 bits until 2094.
 
 
-def ics(event: Event) -> str:
+def ics(event: Event, session: Session | None = None) -> str:
+    """With a player's own fixed session, it runs from that to the end of the event."""
     assert event.starts_at is not None
+    own_start = session.starts_at if session else None
+    start, name = (
+        (own_start, f"{event.name}: {session}") if own_start else (event.starts_at, event.name)
+    )
+    end = max(event.starts_at + terms.running_time(event), start + _LEAST_LENGTH)
     url = access.entrant_url(event)
     lines = [
         "BEGIN:VCALENDAR",
@@ -23,9 +31,9 @@ def ics(event: Event) -> str:
         f"UID:event-{event.pk}@{urlsplit(url).hostname}",
         f"DTSTAMP:{_moment(clock.now())}",
         f"SEQUENCE:{_sequence()}",
-        f"DTSTART:{_moment(event.starts_at)}",
-        f"DTEND:{_moment(event.starts_at + terms.running_time(event))}",
-        f"SUMMARY:{_text(event.name)}",
+        f"DTSTART:{_moment(start)}",
+        f"DTEND:{_moment(end)}",
+        f"SUMMARY:{_text(name)}",
         f"DESCRIPTION:{_text(event.description or url)}",
         f"LOCATION:{_text(event.venue or url)}",
         f"URL:{url}",

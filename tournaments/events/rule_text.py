@@ -6,21 +6,22 @@ from django.utils.text import get_text_list
 
 from blackjack.rules import LimitsFrom, Rules
 from blackjack.wording import counted
-from bracket.planning import plans
-from tournaments.events import terms
+from bracket.planning.plans import RoundPlan
+from tournaments.events import event_text, terms
+from tournaments.events.event_text import Said
 from tournaments.models import Event
+from tournaments.money import prize_pool
 from wallet.money import format_money, to_minor
-
-Said = dict[str, str]  # text by heading
 
 
 def sheet(event: Event) -> dict[str, Any]:
     """The first round's rules in full, then what is different in each later round."""
     plan = terms.current_plan(event)
-    first = describe(plan[0].rules, online=not event.dealing.uses_score_sheets)
+    first, field = _of_round(event, plan[0]), terms.advertised_field(event)
+    has_own_prizes = event.prizes or event.top_score_item or event.expected_entries
     later = []
     for planned in plan[1:]:
-        own = describe(planned.rules, online=not event.dealing.uses_score_sheets)
+        own = _of_round(event, planned)
         changes = {name: text for name, text in own.items() if first.get(name) != text}
         changes |= {name: "Not used in this round." for name in first if name not in own}
         if changes:
@@ -30,8 +31,35 @@ def sheet(event: Event) -> dict[str, Any]:
         "plan": plan,
         "rules": first,
         "later": later,
-        "has_draw": plans.has_a_draw(plan),
+        "provisional": event_text.provisional(event, field),
+        "sessions": event_text.sessions(event, plan),
+        "money": event_text.money(event, plan),
+        "prizes": prize_pool.prize_table(event, field) if has_own_prizes else [],
     }
+
+
+def _of_round(event: Event, planned: RoundPlan) -> Said:
+    rules, leaders = planned.rules, planned.stage.leaders
+    said = describe(rules, online=not event.dealing.uses_score_sheets)
+    if leaders:
+        said["Table"] = (
+            f"{_start(rules)} Every hand is played while anybody can bet, nobody is removed for "
+            "being lowest, and your final stack is your score."
+        )
+        said["Ties"] = (
+            "Equal scores share the better place."
+            if planned.is_final
+            else "None is played off at the table. A tie across the leaderboard’s cut is, at a "
+            "table of its own, for as many hands as there are players. If that does not settle "
+            "it, a lot does."
+        )
+        said.pop("Elimination hands", None)
+        said.pop("Knockout Card", None)
+    elif planned.is_final and terms.has_things_to_win(event):
+        said["Ties"] = _ties(rules, "wins, or who gets which item or seat,")
+    if event.reentry and "Add-on" in said:
+        said["Add-on"] += " A re-entry may buy it again."
+    return said
 
 
 def describe(rules: Rules, *, online: bool) -> Said:
@@ -40,6 +68,11 @@ def describe(rules: Rules, *, online: bool) -> Said:
         part(rules, said)
     if online:
         _online(rules, said)
+    elif rules.minutes:
+        said["Timer"] = (
+            f"The big screen counts down {counted(rules.minutes, 'minute')}. "
+            "It ends no table by itself: the director says when play stops."
+        )
     return said
 
 
@@ -53,15 +86,27 @@ def _times(count: int) -> str:
     return {1: "Once", 2: "Twice"}.get(count, f"{count} times")
 
 
-def _table(rules: Rules, said: Said) -> None:
-    said["Table"] = (
+def _start(rules: Rules) -> str:
+    return (
         f"Up to {rules.table_size} players start with {counted(rules.chips, 'chip')} each and play "
-        f"{counted(rules.hands, 'hand')}. "
-        "The largest stacks at the end take the top places."
+        f"{counted(rules.hands, 'hand')}."
+    )
+
+
+def _later_limits(rules: Rules) -> list[LimitsFrom]:
+    return [one for one in rules.limits_from if 1 < one.hand <= rules.hands]
+
+
+def _table(rules: Rules, said: Said) -> None:
+    said["Table"] = f"{_start(rules)} The largest stacks at the end take the top places."
+    opening = rules.on_hand(1)
+    later = "".join(
+        f" From hand {one.hand}, {one.min_bet:,} to {one.max_bet:,}."
+        for one in _later_limits(rules)
     )
     said["Bets"] = (
-        f"From {rules.min_bet:,} to {rules.max_bet:,}, in steps of {rules.bet_step:,}. Players bet "
-        "in turn from the button, and may not skip a hand or change a bet."
+        f"From {opening.min_bet:,} to {opening.max_bet:,}, in steps of {rules.bet_step:,}.{later} "
+        "Players bet in turn from the button, and may not skip a hand or change a bet."
     )
     start = "a seat drawn by lot" if rules.first_button == "drawn" else "seat 1"
     play = "the button" if rules.play_from == "button" else "seat 1"
@@ -85,10 +130,11 @@ def _hand(rules: Rules, said: Said) -> None:
     soft = "hits" if rules.hit_soft_17 else "stands on"
     said["Dealer"] = (
         f"Checks for blackjack under an ace or a ten, draws to 17, and {soft} soft 17. "
-        "Blackjack pays 3:2."
+        f"Blackjack pays {rules.blackjack_pays}."
     )
+    least = "the minimum bet" if rules.limits_from else f"{rules.min_bet:,}"
     amount = (
-        f"any amount from {rules.min_bet:,} up to your bet, in steps of {rules.double_step:,}"
+        f"any amount from {least} up to your bet, in steps of {rules.double_step:,}"
         if rules.double_for_less
         else "your whole bet"
     )
@@ -131,7 +177,8 @@ def _hidden(rules: Rules, said: Said) -> None:
 
 
 def _leaving(rules: Rules, said: Said) -> None:
-    said["Going broke"] = f"With under {counted(rules.min_bet, 'chip')} after a hand, you are out."
+    least = "the next minimum bet" if rules.limits_from else counted(rules.min_bet, "chip")
+    said["Going broke"] = f"With under {least} after a hand, you are out."
     if hands := _hands(rules.elimination_hands, rules.hands):
         said["Elimination hands"] = (
             f"After {hands} the lowest stack is out, unless somebody went broke on that hand."
@@ -148,13 +195,18 @@ def _leaving(rules: Rules, said: Said) -> None:
             f"Until you come, each missed hand costs {counted(rules.late_penalty, 'chip')}. "
             "After the fifth you are out."
         )
+    said["Ties"] = _ties(rules, "goes on, goes out or wins")
+
+
+def _ties(rules: Rules, decides: str) -> str:
+    fresh = "20 minimum bets" if rules.limits_from else f"{20 * rules.min_bet:,} chips"
     how = (
-        f"with {20 * rules.min_bet:,} chips each. If still tied, they start again"
+        f"with {fresh} each. If still tied, they start again"
         if rules.tiebreak == "playoff"
         else "from their tied stack. If still tied, they go on one hand at a time"
     )
-    said["Ties"] = (
-        "A tie that decides who goes on, goes out or wins is played off. The tied players play "
+    return (
+        f"A tie that decides who {decides} is played off. The tied players play "
         f"as many hands as there are of them, {how}. Other ties share the better place."
     )
 

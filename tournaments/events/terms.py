@@ -145,6 +145,12 @@ def paid_places(event: Event, field: int) -> list[prizes.Place]:
     return [prizes.Place(share=share) for share in event.shares or prizes.default_shares(field)]
 
 
+def has_things_to_win(event: Event) -> bool:
+    """Whether any of its prize lists has an item or a seat."""
+    places = (place for one in event.prizes for place in one["places"])
+    return any(place.get("item") or place.get("seat_in") for place in places)
+
+
 def plan(event: Event, field: int) -> list[RoundPlan]:
     """The director's plan if it fits this field, and else the format's."""
     return fitted(event, field).rounds

@@ -14,6 +14,7 @@ from core.errors import NotAllowedError
 from tournaments.events import terms
 from tournaments.models import Event, Item
 from tournaments.money import prize_pool
+from tournaments.outbox import mail
 from tournaments.running.locking import changing
 from tournaments.staff import log
 from wallet.rules import already_done
@@ -85,7 +86,7 @@ def _top_score(first: Round, numbers: Sequence[int]) -> tie_lots.Drawn | None:
 
 def award(event: Event, found: Due) -> None:
     """Bring the stored ones into line. One that is handed over but not due is owed back."""
-    wanted = list(found.items)
+    wanted, lost = list(found.items), {}
     for item in Item.objects.filter(entry__event=event).order_by("owed_back", "pk"):
         alike = (
             one
@@ -95,13 +96,24 @@ def award(event: Event, found: Due) -> None:
         if still := next(alike, None):
             wanted.remove(still)
             Item.objects.filter(pk=item.pk).update(place=still.place, owed_back=False)
-        elif item.handed_over_at:
+            continue
+        if not item.owed_back:
+            lost[item.entry_id] = item.pk
+        if item.handed_over_at:
             Item.objects.filter(pk=item.pk).update(owed_back=True)
         else:
             item.delete()
-    Item.objects.bulk_create(Item(**one._asdict()) for one in wanted)
+    won = Item.objects.bulk_create(Item(**one._asdict()) for one in wanted)
+    _tell(event, mail.ITEM_LOST, lost)
+    _tell(event, mail.ITEM, {one.entry_id: one.pk for one in won})
     first = event.bracket.rounds.get(number=1)
     tie_lots.keep(first, found.lots, instead_of=[_ITEMS_LOT, _TOP_SCORE_LOT])
+
+
+def _tell(event: Event, kind: str, items: dict[int, int]) -> None:
+    """One letter for each of these entry ids, whose occasion is an item."""
+    told = mail.addressed(event.entries.filter(pk__in=list(items))) if items else ()
+    mail.queue_for(kind, [(pk, position, items[pk]) for pk, position, _ in told])
 
 
 def _find(event: Event, item_id: int) -> Item:

@@ -133,3 +133,15 @@ def paid(entry: Entry, attempt: int | None = None) -> Paid:
         cash=-ledger.total(lines.filter(account__kind=Account.Kind.OUTSIDE)),
         wallet=-ledger.total(lines.filter(account__kind=Account.Kind.PLAYER)),
     )
+
+
+def refunded_on_cancelling(entry: Entry) -> Paid:
+    """A cancelled event keeps its attempts, but only the ledger remembers its add-ons."""
+    attempts = Q(transaction__reverses__in=entry.attempts.values("payment"))
+    add_ons = Q(cause=Kind.ADD_ON, transaction__created_at__gte=entry.event.ended_at)
+    own = lines(entry.event).filter(account__user=entry.user_id)
+    refunds = own.filter(attempts | add_ons, transaction__reverses__isnull=False)
+    return Paid(
+        cash=ledger.total(refunds.filter(account__kind=Holder.OWED)),
+        wallet=ledger.total(refunds.filter(account__kind=Holder.PLAYER)),
+    )

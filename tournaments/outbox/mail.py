@@ -12,8 +12,9 @@ from django.db.models import QuerySet
 from django.template.loader import render_to_string
 from django.utils import timezone
 
+from bracket.models import Session
 from core import bulk, clock, vital
-from tournaments.events import access
+from tournaments.events import access, structure
 from tournaments.models import Entry, Letter
 from tournaments.money import owing
 
@@ -21,13 +22,16 @@ logger = logging.getLogger(__name__)
 
 ENTERED, OFFERED, REMINDER = "entered", "offered", "reminder"
 CANCELLED, PRIZE, CORRECTED = "cancelled", "prize", "corrected"
-ATTEMPT_REFUNDED = "attempt_refunded"
+ATTEMPT_REFUNDED, ITEM, ITEM_LOST = "attempt_refunded", "item", "item_lost"
+_SUBJECT_OF_SESSION_REMINDER = "Your session in {} starts soon"
 _SUBJECTS = {
     ENTERED: "You are entered in {}",
     OFFERED: "A seat is free in {}",
     REMINDER: "{} starts soon",
     CANCELLED: "{} is cancelled",
     PRIZE: "Your prize in {}",
+    ITEM: "You have won something in {}",
+    ITEM_LOST: "A prize in {} is no longer yours",
     ATTEMPT_REFUNDED: "Your re-entry in {} is refunded",
     CORRECTED: "Your result in {} has changed",
 }
@@ -95,20 +99,54 @@ def _still_holds(letter: Letter) -> bool:
         return bool(entry.prize)
     if letter.kind == OFFERED:
         return entry.status == Entry.Status.OFFERED
+    if letter.kind == ITEM:
+        return entry.items.filter(owed_back=False).exists()
+    if letter.kind == REMINDER and (occasion := _occasion(letter)):
+        session = _fixed_session(entry)
+        return not entry.event.has_ended and session is not None and session.pk == occasion
     if letter.kind == REMINDER:
         return not entry.event.has_ended
     return letter.kind != ENTERED or entry.status == Entry.Status.ENTERED
+
+
+def _occasion(letter: Letter) -> int:
+    return int(letter.key.rpartition(".")[2])
+
+
+def _fixed_session(entry: Entry) -> Session | None:
+    """The one that they wait for."""
+    session = entry.entrant.session if structure.fixed_sessions(entry.event) else None
+    return session if session and session.status == Session.Status.WAITING else None
+
+
+def _details(entry: Entry) -> dict[str, object]:
+    """A template calls only those that it needs."""
+    event = entry.event
+    return {
+        "paid": partial(owing.paid, entry, 1),
+        "refunded": partial(owing.refunded_on_cancelling, entry),
+        "owed": partial(owing.of, entry),
+        "session": partial(_fixed_session, entry),
+        "is_sold": structure.is_sold(event),
+        "has_heats": structure.has_heats(event),
+        "reentry_price": structure.price(event, 2).total,
+        "has_gone_on": lambda: entry.entrant.berths.exclude(goes="").exists(),
+        "items": entry.items.filter(owed_back=False),
+        "items_owed_back": entry.items.filter(owed_back=True),
+    }
 
 
 def _message(letter: Letter) -> EmailMessage:
     entry, site = letter.entry, settings.CUTCARD_SITE_URL
     event, user = entry.event, entry.user
     context: dict[str, object] = {"entry": entry, "event": event, "url": access.entrant_url(event)}
-    context |= {"paid": partial(owing.paid, entry), "owed": partial(owing.of, entry)}
+    context |= _details(entry)
+    is_for_a_session = letter.kind == REMINDER and _occasion(letter)
+    subject = _SUBJECT_OF_SESSION_REMINDER if is_for_a_session else _SUBJECTS[letter.kind]
     with timezone.override(user.time_zone or event.time_zone):
         body = render_to_string(f"tournaments/mail/{letter.kind}.txt", context)
     return EmailMessage(
-        subject=_SUBJECTS[letter.kind].format(" ".join(event.name.split())),
+        subject=subject.format(" ".join(event.name.split())),
         body=body,
         to=[user.email] if user.email else [],  # The account may have been closed since.
         # The same on a retry, so that mail programs can drop a double.

@@ -107,10 +107,13 @@ def _remind(event: Event) -> bool:
 
 @chores.plans(Chore.REMINDERS)
 def _reminding(event: Event, by: User | None) -> Iterator[chores.Batch]:
-    """A letter is queued once for its occasion: the event, or their session."""
+    """A letter is queued once for its occasion: the event, or their session.
+
+    Only the session that has just come due: whoever has since picked an earlier one knows its time.
+    """
     occasions = {0: terms.entered(event)}
     if structure.fixed_sessions(event):
-        coming = bulk.keys(placing.waiting_sessions(event).filter(reminded=True))
+        coming = bulk.keys(placing.waiting_sessions(event).filter(reminded=True))[-1:]
         occasions = {pk: terms.entered(event).filter(entrant__session=pk) for pk in coming}
     for occasion, entries in occasions.items():
         for some in bulk.batches(mail.addressed(entries, occasion)):

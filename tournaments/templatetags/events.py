@@ -1,6 +1,6 @@
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import timedelta
-from typing import Any
+from typing import Any, TypeVar
 
 from django import template
 from django.db.models import Model
@@ -8,15 +8,18 @@ from django.utils.safestring import mark_safe
 
 from bracket.planning import plans
 from bracket.rounds import draws
-from bracket.rounds.player_standing import Verdict
-from tournaments.entries import situation
-from tournaments.events import prize_text
+from tournaments.entries import entering, situation
+from tournaments.entries.outlook import Choice
+from tournaments.events import event_text, prize_text
 from tournaments.models import Event
 from wallet.money import is_play_money
+
+T = TypeVar("T")
 
 register = template.Library()
 register.filter("tables", plans.describe_tables)
 register.simple_tag(prize_text.prize_list)
+register.simple_tag(event_text.gives)
 
 
 @register.filter
@@ -32,9 +35,24 @@ def money_unit() -> str:
 
 
 @register.filter
-def of(verdicts: Mapping[int, Verdict], row: Model) -> Verdict:
+def of(by_id: Mapping[int, T], row: Model) -> T:
     """`verdicts|of:berth`, since a template cannot look a key up."""
-    return verdicts[row.pk]
+    return by_id[row.pk]
+
+
+@register.filter
+def takes_late_entries(event: Event) -> bool:
+    return event.status != Event.Status.OPEN and entering.takes_entries(event)
+
+
+@register.filter
+def first_with_room(choices: Sequence[Choice]) -> Choice | None:
+    return next((one for one in choices if not one.is_full), None)
+
+
+@register.filter
+def recipient(to: str) -> str:
+    return event_text.RECIPIENTS[to]
 
 
 @register.inclusion_tag("spectating/_voided.html")

@@ -13,7 +13,7 @@ from django.views.decorators.http import require_POST
 from accounts.models import User
 from core import throttle
 from core.errors import NotAllowedError
-from tournaments.entries import entering
+from tournaments.entries import entering, reentering
 from tournaments.events import access
 from tournaments.models import Entry, Event
 from tournaments.money import add_ons
@@ -48,6 +48,13 @@ def player_action(action: Action) -> Callable[[HttpRequest, str], HttpResponse]:
     return view
 
 
+def _number(request: HttpRequest, name: str) -> int | None:
+    text = request.POST.get(name, "")
+    if text and not (text.isascii() and text.isdecimal() and len(text) < 6):
+        raise NotAllowedError(f"That {name} is not on offer now.")
+    return int(text) if text else None
+
+
 @player_action
 def enter(request: HttpRequest, event: Event, user: User) -> str:
     entering.enter(
@@ -56,8 +63,24 @@ def enter(request: HttpRequest, event: Event, user: User) -> str:
         value=request.POST.get("value", ""),
         despite_clashes="despite_clashes" in request.POST,
         add_on="add_on" in request.POST,
+        session=_number(request, "session"),
     )
     return ""  # The page itself now says so.
+
+
+@player_action
+def reenter(request: HttpRequest, event: Event, user: User) -> str:
+    attempt, session = _number(request, "attempt") or 0, _number(request, "session")
+    reentering.buy(event.pk, user, attempt, session=session, value=request.POST.get("value", ""))
+    return ""
+
+
+@player_action
+def choose_session(request: HttpRequest, event: Event, user: User) -> str:
+    if not (number := _number(request, "session")):
+        raise NotAllowedError("Choose a session.")
+    reentering.choose_session(event.pk, user, number)
+    return f"You now play in session {number}."
 
 
 @player_action
@@ -69,14 +92,16 @@ def join_waitlist(request: HttpRequest, event: Event, user: User) -> str:
 @player_action
 def withdraw(request: HttpRequest, event: Event, user: User) -> str:
     entry = entering.find(event, user)
-    paid = entering.withdraw(event.pk, user)
-    if entry is None or entry.status not in Entry.ACTIVE:
+    attempt, held = _number(request, "attempt"), entry.entrant.attempts if entry else 0
+    paid = entering.withdraw(event.pk, user, attempt=attempt)
+    if entry is None or entry.status not in Entry.ACTIVE or (attempt or 0) > held:
         return ""  # A second click.
     if entry.status == Entry.Status.ENTERED:
+        done = "You have withdrawn" + " your re-entry" * (held > 1)
         if paid.cash:  # The page itself says what is owed.
             wallet = f" {format_money(paid.wallet)} is back in your wallet." if paid.wallet else ""
-            return f"You have withdrawn.{wallet}"
-        return "You have withdrawn" + (", and been refunded in full." if paid.wallet else ".")
+            return f"{done}.{wallet}"
+        return done + (", and been refunded in full." if paid.wallet else ".")
     offered = entry.status == Entry.Status.OFFERED
     return "You have declined the seat." if offered else "You have left the waitlist."
 
@@ -90,8 +115,10 @@ def retire(request: HttpRequest, event: Event, user: User) -> str:
 @player_action
 def buy_add_on(request: HttpRequest, event: Event, user: User) -> str:
     number = request.POST.get("round", "")
-    add_ons.buy(event.pk, user, int(number) if number.isdecimal() and len(number) < 4 else 0)
-    return "The extra chips will be in your stack."
+    round_number = int(number) if number.isdecimal() and len(number) < 4 else 0
+    extra, attempt = _number(request, "extra") or 0, _number(request, "attempt")
+    add_ons.buy(event.pk, user, round_number, extra=extra, attempt=attempt)
+    return "You have bought that extra." if extra else "The extra chips will be in your stack."
 
 
 @player_action

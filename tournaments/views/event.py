@@ -1,5 +1,5 @@
 from functools import cache, partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
@@ -7,11 +7,13 @@ from django.shortcuts import redirect, render
 from django.utils.http import content_disposition_header
 
 from accounts.models import User
+from bracket.models import Session
 from bracket.planning import plans
+from bracket.rounds import sessions
 from core.errors import NotAllowedError
 from core.serving.sharing import shared_page
-from tournaments.entries import applicants, clashes, entering, situation, waitlist
-from tournaments.events import access, calendar, rule_text, terms
+from tournaments.entries import applicants, clashes, entering, outlook, placing, situation, waitlist
+from tournaments.events import access, calendar, event_text, rule_text, structure, terms
 from tournaments.models import Entry, Event
 from tournaments.money import add_ons, prize_pool
 from tournaments.running import timetable
@@ -19,6 +21,11 @@ from tournaments.views import live
 from wallet import ledger
 
 ENTRANTS_PER_PAGE = 100
+
+
+class SessionRow(NamedTuple):
+    session: Session
+    free: int | None  # None if nothing but the site's own limit applies
 
 
 @shared_page
@@ -31,7 +38,8 @@ def event_page(request: HttpRequest, slug: str) -> HttpResponse:
     context = {
         "event": event,
         "you": you,
-        "is_open": entering.registration_is_open(event),
+        "is_open": entering.takes_entries(event),
+        "is_sold": structure.is_sold(event),
         # A template calls these only where it needs them.
         "about": cache(partial(_about, event, request.GET.get("page"))),
         "has_draw": lambda: plans.has_a_draw(terms.current_plan(event)),
@@ -50,6 +58,7 @@ def _about(event: Event, page: str | None) -> dict[str, Any]:
     entrants = Paginator(entered, ENTRANTS_PER_PAGE).get_page(page)
     count = entrants.paginator.count
     field = terms.advertised_field(event)
+    is_sold = structure.is_sold(event)
     plan = terms.current_plan(event)
     return {
         "entrants": entrants,
@@ -58,11 +67,31 @@ def _about(event: Event, page: str | None) -> dict[str, Any]:
         "waiting": event.entries.filter(status=Entry.Status.WAITING).count(),
         "plan": plan,
         "running_time": terms.running_time(event, plan),
-        "closes_at": terms.closes_at(event),
+        "provisional": event_text.provisional(event, field),
+        "closes_at": event.closes_at if is_sold else terms.closes_at(event),
+        "sales_end_at": terms.sales_end_at(event) if terms.is_provisional(event) else None,
+        "sessions": _session_rows(event),
+        "attempts": terms.attempts_sold(event) if event.reentry else count,
+        "reentry_price": structure.price(event, 2).total,
+        "has_seat_finder": event.dealing.has_desk and outlook.concerns(event),
+        "has_leaderboard": event.has_begun and any(one.stage.leaders for one in plan),
         "least_field": terms.least_field(event),
         "pool": prize_pool.pool_for(event, field),
         "prizes": prize_pool.prize_table(event, field),
     }
+
+
+def _session_rows(event: Event) -> list[SessionRow]:
+    """The seats left move with every sale, so they are shown in a part that everybody shares."""
+    if not (structure.fixed_sessions(event) and terms.is_provisional(event)):
+        return []
+    free = {one.session.pk: one.free for one in placing.openings(event)}
+    unsold = terms.capacity(event) - terms.attempts_sold(event)
+    is_limited = event.capacity or structure.session_tables(event)
+    return [
+        SessionRow(one, max(0, min(unsold, free.get(one.pk, 0))) if is_limited else None)
+        for one in sessions.of_first_round(event.bracket_id)
+    ]
 
 
 def _entry_form(event: Event, user: User, entry: Entry | None) -> dict[str, Any]:
@@ -72,10 +101,18 @@ def _entry_form(event: Event, user: User, entry: Entry | None) -> dict[str, Any]
         entering.check_eligible(event, applicants.of([user])[0], entry)
     except NotAllowedError as error:
         return {"not_eligible": str(error)}
+    full, choices = not waitlist.free_seats(event, up_to=1), outlook.choices(event, first=True)
+    clashing = clashes.find(event, user)
+    later = (one for one in choices if clashing and not one.is_full)
     return {
-        "full": not waitlist.free_seats(event, up_to=1),
-        "clashes": clashes.find(event, user),
-        "first_add_on": next(iter(add_ons.offers_for_round(event, 1)), None),
+        "full": full,
+        "has_waitlist": full and entering.registration_is_open(event),
+        "choices": choices,
+        "clashes": clashing,
+        "clear_session": next(
+            (one for one in later if not clashes.find(event, user, one.number)), None
+        ),
+        "add_on": next((one for one in add_ons.offers_for_round(event, 1) if not one.extra), None),
         "balance": ledger.wallet_balance(user),
     }
 
@@ -91,6 +128,9 @@ def calendar_file(request: HttpRequest, slug: str) -> HttpResponse:
     event = access.visible_event(request, slug)
     if event.starts_at is None:
         raise Http404("A Sit & Go has no time until it is full.")
-    response = HttpResponse(calendar.ics(event), content_type="text/calendar; charset=utf-8")
+    own = None
+    if structure.fixed_sessions(event) and isinstance(request.user, User):
+        own = sessions.of_first_round(event.bracket_id).filter(entrants__user=request.user).first()
+    response = HttpResponse(calendar.ics(event, own), content_type="text/calendar; charset=utf-8")
     response["Content-Disposition"] = content_disposition_header(True, f"{event.slug}.ics") or ""
     return response

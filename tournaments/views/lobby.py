@@ -78,7 +78,7 @@ def _lists(filters: LobbyFilter, query: QueryDict) -> dict[str, Any]:
         "scheduled": listing.paged(
             coming.filter(sit_and_go=False).order_by("starts_at", "pk")
         ).page(PAGE_SIZE, query.get("page")),
-        "running": listing.with_counts(running).order_by("-starts_at")[:PAGE_SIZE],
+        "running": listing.with_counts(running).order_by("-on_sale", "-starts_at")[:PAGE_SIZE],
         "tables": KeysFirst(
             tables.order_by("-match__round__number", "match__number"),
             Table.objects.only("code", "title", "summary"),

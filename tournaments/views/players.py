@@ -11,7 +11,7 @@ from bracket.models import Entrant
 from bracket.rounds import player_facts
 from core.paging import KeysFirst
 from tournaments.entries import situation
-from tournaments.models import Entry, Event
+from tournaments.models import Entry, Event, Item
 from tournaments.views import live
 
 PAGE_SIZE = 25
@@ -31,7 +31,11 @@ def _listing(request: HttpRequest, results: QuerySet[Entry]) -> dict[str, Any]:
     page = rows.page(PAGE_SIZE, request.GET.get("page"))
     facts = player_facts.of_entrants(Entrant.objects.filter(entry__in=[one.pk for one in page]))
     verdicts = {one.pk: one.event.judge().verdict(facts[one.entrant_id]) for one in page}
-    return {"results": page, "verdicts": verdicts}
+    items: dict[int, list[Item]] = {one.pk: [] for one in page}
+    possible = [one.pk for one in page if situation.gives_items(one.event)]
+    for item in Item.objects.filter(entry__in=possible, owed_back=False):
+        items[item.entry_id].append(item)
+    return {"results": page, "verdicts": verdicts, "items_won": items}
 
 
 @login_required
@@ -46,10 +50,11 @@ def my_tournaments(request: HttpRequest) -> HttpResponse:
 def profile(request: HttpRequest, user_id: int) -> HttpResponse:
     player = get_object_or_404(User, pk=user_id)
     results = _results(player).filter(event__private=False)
+    an_item = Exists(Item.objects.filter(entry=OuterRef("pk"), owed_back=False))
     totals = results.aggregate(
         played=Count("pk"),
         wins=Count("pk", filter=Q(place=1)),
-        paid=Count("pk", filter=Q(prize__gt=0)),
+        paid=Count("pk", filter=Q(prize__gt=0) | Q(an_item)),
         won=Sum("prize", default=0),
     )
     context = {"subject": player, "totals": totals} | _listing(request, results)
