@@ -34,6 +34,15 @@ class ChipsField(forms.CharField):
         return read_chips(text) if text else None
 
 
+class BrokeForm(forms.Form):
+    broke = forms.IntegerField(min_value=1, max_value=2**62)  # a berth's id
+    hand = forms.IntegerField(
+        min_value=1,
+        max_value=999,
+        error_messages={"required": "Say on which hand: it decides the place."},
+    )
+
+
 class SeatFields(NamedTuple):
     berth: Berth
     chips: forms.BoundField

@@ -6,18 +6,19 @@ from typing import Any
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
-from django.db.models import QuerySet
+from django.db.models import Case, QuerySet, When
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect
 
 from blackjack.chips import as_number
 from blackjack.rules import MAX_SEATS
 from bracket.in_person import scoring, sheets
-from bracket.models import Berth, Match
+from bracket.models import Berth, Match, Session
 from bracket.rounds import results
 from core.errors import NotAllowedError
 from tournaments.desk.pages import StaffRequest, show
-from tournaments.desk.score_form import ScoreForm
+from tournaments.desk.score_form import BrokeForm, ScoreForm
+from tournaments.entries import reentering
 from tournaments.models import Event
 from tournaments.running import scorekeeping
 from tournaments.running.previews import fingerprint
@@ -27,15 +28,20 @@ TABLES_PER_PAGE = 60
 
 
 def _matches(event: Event) -> QuerySet[Match]:
-    matches = Match.objects.filter(round__bracket=event.bracket).select_related("round")
+    matches = Match.objects.filter(round__bracket=event.bracket).select_related(
+        "round__bracket", "session"
+    )
     return matches if event.dealing.uses_score_sheets else matches.none()
 
 
 def scores(request: StaffRequest, event: Event) -> HttpResponse:
+    turn = Case(
+        When(finished=True, then=2), When(session__status=Session.Status.STARTED, then=0), default=1
+    )
     matches = (
         _matches(event)
         .prefetch_related("berths__entrant__user")
-        .order_by("-round__number", "number")
+        .order_by("-round__number", turn, "number")
     )
     page = Paginator(matches, TABLES_PER_PAGE).get_page(request.GET.get("page"))
     verdicts = event.judge().of_berths(Berth.objects.filter(match__in=[one.pk for one in page]))
@@ -47,8 +53,13 @@ def score(request: StaffRequest, event: Event, match_id: int) -> HttpResponse:
     match = _matches(event).filter(pk=match_id).first()
     if match is None:
         return _table_is_gone(request, event)
-    form = ScoreForm(match, request.POST or None)
+    is_on_sale = event.reentry and event.on_sale and not match.finished
+    broke = BrokeForm(request.POST if "broke" in request.POST else None)
+    if broke.is_bound and _mark_broke(request, event, match, broke):
+        return redirect("admin:desk_score", event.pk, match.pk)
+    form = ScoreForm(match, None if broke.is_bound else request.POST or None)
     context: dict[str, Any] = {"match": match, "form": form}
+    context["broke"] = broke if is_on_sale or broke.is_bound else None
     try:
         if form.is_bound and _submit(request, event, match, form, context):
             return redirect("admin:desk_scores", event.pk)
@@ -70,6 +81,20 @@ def score(request: StaffRequest, event: Event, match_id: int) -> HttpResponse:
     context["stored"] = sorted(results.berths_of(match), key=lambda berth: berth.place or 0)
     context["verdicts"] = event.judge().of_berths(match.berths.all())
     return show(request, event, "score", str(match), **context)
+
+
+def _mark_broke(request: StaffRequest, event: Event, match: Match, form: BrokeForm) -> bool:
+    if not form.is_valid():
+        return False
+    berth_id, hand = form.cleaned_data["broke"], form.cleaned_data["hand"]
+    try:
+        berth = scorekeeping.mark_broke(event.pk, match.pk, berth_id, hand, request.user)
+    except NotAllowedError as error:
+        form.add_error(None, str(error))
+        return False
+    objection = reentering.objection(event, berth.entrant.entry)
+    messages.success(request, f"{berth.entrant.user} is out. {objection or 'They can buy again.'}")
+    return True
 
 
 def _table_is_gone(request: StaffRequest, event: Event) -> HttpResponse:

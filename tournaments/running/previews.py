@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from django.db import transaction
 
 from accounts.models import User
-from tournaments.models import Event
+from tournaments.models import Event, Item
 from tournaments.money import owing
 from tournaments.running.locking import lock
 from wallet.money import format_money
@@ -28,13 +28,13 @@ def trial(event: Event) -> Iterator[Event]:
 
 @contextmanager
 def prize_changes(event: Event, lines: list[str]) -> Iterator[None]:
-    """Adds a line for each prize that the enclosed work changes."""
+    """Adds a line for each prize or item that the enclosed work changes."""
 
     def prizes() -> dict[User, int]:
         winners = event.entries.filter(prize__gt=0).select_related("user")
         return {entry.user: entry.prize for entry in winners.order_by("place", "position")}
 
-    before = prizes()
+    before, old_items = prizes(), _items(event)
     yield
     after = prizes()
     owed = owing.by_user(event)
@@ -42,6 +42,23 @@ def prize_changes(event: Event, lines: list[str]) -> Iterator[None]:
         old, new = before.get(user, 0), after.get(user, 0)
         if old != new:
             lines.append(_prize_change(user, old, new, owed.get(user.pk, owing.Owing())))
+    lines += _item_changes(old_items, _items(event))
+
+
+def _items(event: Event) -> dict[int, Item]:
+    items = Item.objects.filter(entry__event=event).select_related("entry__user")
+    return {item.pk: item for item in items}
+
+
+def _item_changes(old: dict[int, Item], new: dict[int, Item]) -> Iterator[str]:
+    for pk, item in (old | new).items():
+        user, was_due = item.entry.user, pk in old and not old[pk].owed_back
+        is_due = pk in new and not item.owed_back
+        if is_due and not was_due:
+            yield f"{user} {'keeps' if item.handed_over_at else 'wins'} “{item}”."
+        elif was_due and not is_due:
+            back = " It was handed over, and is owed back." if item.handed_over_at else ""
+            yield f"{user} no longer wins “{item}”.{back}"
 
 
 def _prize_change(user: User, old: int, new: int, owed: owing.Owing) -> str:

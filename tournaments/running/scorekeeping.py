@@ -9,15 +9,15 @@ from django.contrib.humanize.templatetags.humanize import ordinal
 from accounts.models import User
 from blackjack.chips import as_text
 from blackjack.table.state import Exit
-from bracket.in_person import corrections, sheets
+from bracket.in_person import corrections, going_broke, sheets
 from bracket.in_person.scoring import SeatScore
 from bracket.models import Berth, Match
 from bracket.rounds import results
 from core.errors import NotAllowedError
 from tournaments.entries import attempts
-from tournaments.models import Event
-from tournaments.money import add_ons
-from tournaments.running import chores, dropping, endings, previews
+from tournaments.models import Entry, Event
+from tournaments.money import add_ons, owing
+from tournaments.running import board_changes, chores, dropping, endings, planning, previews
 from tournaments.running.locking import changing
 from tournaments.running.orders import giving
 from tournaments.staff import log, roles
@@ -80,6 +80,8 @@ def enter(
         doubts = sheets.impossible_stacks(match, lines, after_hand)
         if doubts and not despite_impossible_stacks:
             raise sheets.ImpossibleStackError(" ".join(doubts))
+        if after_hand:
+            _check_nobody_plays_twice(match, lines)
         for berth in sheets.newly_disqualified(match, lines):
             if not (by.has_perm(roles.DIRECT) and reason):
                 raise NotAllowedError(sheets.ONLY_BY_ORDER)
@@ -97,6 +99,30 @@ def enter(
         )
         confirmed = f". Confirmed: {' '.join(doubts)}" if doubts else ""
         log.record(event, by, action, detail=_describe(match) + confirmed)
+
+
+def _check_nobody_plays_twice(match: Match, lines: Sequence[SeatScore]) -> None:
+    """A count can put a player back in, but not one who has since taken up another attempt."""
+    if not match.round.is_sold or match.is_playoff:
+        return
+    still_in = {line.seat for line in lines if not line.out and line.half_chips}
+    for berth in results.berths_of(match):
+        if berth.out and berth.seat in still_in and berth.attempt != berth.entrant.attempts:
+            raise NotAllowedError(
+                f"{berth.entrant.user} was out here, and has since had another seat or a refund. "
+                "Leave them out, or ask the director to refund the new attempt."
+            )
+
+
+def mark_broke(event_id: int, match_id: int, berth_id: int, hand: int, by: User) -> Berth:
+    with changing(event_id) as event:
+        match = find_match(event, match_id)
+        if not (event.reentry and event.on_sale):
+            raise NotAllowedError("Sales have ended. Mark them out with the table’s stacks.")
+        berth = going_broke.mark(match, berth_id, hand)
+        detail = f"{match}. seat {berth.seat}, after hand {hand}"
+        log.record(event, by, "Marked as broke", player=berth.entrant.user, detail=detail)
+    return berth
 
 
 def preview_correction(
@@ -137,18 +163,30 @@ def _correct(
         dropping.withdraw_the_barred(event)
     old_results, old_seats = results.berths_of(match), _later_seats(match)
     doubts = sheets.impossible_stacks(match, lines)
+    old_board = board_changes.picture(match)
     done = corrections.correct(match, version, lines, reason, partial(add_ons.purchases, event))
     voided, reopened = done.voided_draws, done.reopened
-    attempts.refund_needless(event, by)
+    refunded = attempts.refund_needless(event, by)
     effect = _result_changes(old_results, results.berths_of(match))
     if not effect:
         raise NotAllowedError("That is the result as it stands.")
+    new_board = board_changes.picture(match)
+    effect += board_changes.in_words(match.round, old_board, new_board)
+    effect += map(_refund_in_words, refunded)
+    if refunded:
+        planning.follow_sales(event)
     effect += _seat_changes(old_seats, _later_seats(match))
     effect += [
         f"The draw for the {one} is voided. It stays public with your reason, and is held anew."
         for one in voided
     ]
-    if reopened:
+    if done.needs_playoff:
+        later = match.round.bracket.rounds.filter(number__gt=match.round.number)
+        effect += [
+            f"The {one} is wiped, and is seated again after the playoff."
+            for one in later.filter(pk__in={seat[0] for seat in old_seats.values()})
+        ]
+    elif reopened:
         effect.append(
             f"The {reopened[0]} is reopened: each table whose players change is played again."
         )
@@ -159,7 +197,14 @@ def _correct(
         if event.has_ended and (reopened or voided or done.needs_playoff):
             endings.reopen(event, f"Corrected result of {event.name}", by)
         endings.settle_again(event, by)
-    return Correction([f"Count again. {doubt}" for doubt in doubts] + effect, bool(reopened))
+    dropped = board_changes.dropped_playoffs(old_board, new_board)
+    reopens = bool(reopened) or any(one.was_dealt for one in dropped)
+    return Correction([f"Count again. {doubt}" for doubt in doubts] + effect, reopens)
+
+
+def _refund_in_words(entry: Entry) -> str:
+    cash = " Cash is owed until the desk hands it back." * (owing.booked_for(entry).cash > 0)
+    return f"{entry.user} now goes on, so the re-entry that waits is refunded.{cash}"
 
 
 def _standing(berth: Berth) -> str:

@@ -2,8 +2,9 @@
 
 import pytest
 
-from bracket.models import Berth
-from bracket.rounds import draws
+from blackjack.proofs.verifying import verify
+from bracket.models import Berth, Session
+from bracket.rounds import draws, proofs
 from bracket.rounds.player_standing import Standing
 from core.errors import NotAllowedError
 from tests.support.desk import desk_url, give_order, hidden_fields
@@ -51,6 +52,13 @@ def standing(room, guest):
 def control_room(client, room):
     client.force_login(room.director)
     return client.get(desk_url("control", room.event))
+
+
+@pytest.fixture(autouse=True)
+def _every_seating_is_proved(_the_audit_agrees):
+    yield
+    for session in filter(proofs.has_proof, Session.objects.all()):
+        assert all(finding.holds for finding in verify(proofs.seating_proof(session)))
 
 
 def test_e8_a_move_is_marked_logged_and_outdates_both_sheets(clock):
@@ -206,7 +214,10 @@ def test_e8_wishes_part_two_who_wait_for_one_heat_and_fix_a_seat(clock):
         room.order("wishes", {"apart_from": "Guest 1"}, entry_id=room.entry(9).pk)
     with pytest.raises(NotAllowedError, match="No player in this event"):
         room.order("wishes", {"apart_from": "Nobody"}, entry_id=room.entry(9).pk)
-    assert room.entry(1).entrant.card.seat == 1
+    room.order("start")
+    room.order("end-sales")
+    room.play_tables()
+    assert Berth.objects.get(entrant=one).seat == 1
 
 
 def test_e8_staff_record_the_seats_chosen_in_order_of_score(clock, client):

@@ -3,13 +3,14 @@
 from django import forms
 
 from accounts.models import User
-from bracket.models import Entrant
+from bracket.models import Entrant, Round
 from bracket.rounds import leaving, whereabouts
 from core.errors import NotAllowedError
 from tournaments.events import terms
 from tournaments.models import Entry, Event
 from tournaments.money import owing
 from tournaments.running import chores, dropping, endings, previews
+from tournaments.running.orders import moving
 from tournaments.running.orders.order import Answers, Order, Target, require
 
 Status = Event.Status
@@ -90,13 +91,30 @@ def disqualify(target: Target) -> Order:
         effect.append("They leave their table when this hand is settled.")
         if where.round and where.round.is_final and where.round.berths.count() == 1:
             effect.append("They are the only finalist: the event may end cancelled and refunded.")
-    elif where.state is whereabouts.State.WAITING and where.berth:
+    elif where.state is whereabouts.State.WAITING and where.berth and not _is_buying_in(where):
         effect.append("The next-placed player moves up, unless a later round is already seated.")
+    if not event.has_ended:
+        effect += _what_their_attempts_lose(entry)
 
     def carry_out(answers: Answers) -> None:
         _disqualify(event, entry, target.by, answers["reason"])
 
     return Order(f"Disqualify {entry.user}", "Disqualified", effect, carry_out)
+
+
+def _is_buying_in(where: whereabouts.Whereabouts) -> bool:
+    """Then they wait with another attempt, and have earned no seat."""
+    return where.round is not None and where.round.number == 1
+
+
+def _what_their_attempts_lose(entry: Entry) -> list[str]:
+    entrant, lines = entry.entrant, []
+    scored = entrant.berths.filter(round__leaders__gt=0, match__finished=True)
+    if scored.exclude(round__status=Round.Status.FINISHED).exists():
+        lines.append("They leave the leaderboard, and those below them move up.")
+    if moving.is_waiting(entrant):
+        lines.append("Their attempt that waits is not played. To pay it back, refund it first.")
+    return lines
 
 
 def _disqualify(event: Event, entry: Entry, by: User, reason: str = "") -> None:
