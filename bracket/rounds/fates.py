@@ -130,9 +130,15 @@ def work_out(round_: Round, berths: Sequence[Played]) -> Outcome:
     for number, _, seed in tables:
         if number in by_lot:
             seats = sum(bool(fate.goes) for fate in fates[number].values())
-            title = f"Who moves up at table {number} of the {round_}"
+            title = f"Who moves up at {_table_name(round_, number)} of the {round_}"
             drawn.append(tie_lots.Drawn(f"lot-{number}", title, seed.hex(), by_lot[number], seats))
     return Outcome({one.pk: fates[one.table][one.entrant] for one in berths}, drawn)
+
+
+def _table_name(round_: Round, number: int) -> str:
+    if round_.has_sessions or round_.bracket.table_names:
+        return round_.matches.get(number=number).name
+    return f"table {number}"
 
 
 def refresh(round_: Round, changed: Collection[int] | None = None) -> None:

@@ -114,7 +114,10 @@ def _seats(session: Session) -> list[_Seat]:
     rows = berths.order_by(*dealing.of(session.of_round.bracket).proof_order).values_list(
         "entrant__number", "match__spot", "seat", "moved", "replaces__number"
     )
-    return [_Seat(id_, spot - session.first_spot + 1, *rest) for id_, spot, *rest in rows]
+    return [
+        _Seat(id_, spot - session.first_spot + 1, seat, moved, replaces)
+        for id_, spot, seat, moved, replaces in rows
+    ]
 
 
 def _by_one_lot(
@@ -154,7 +157,7 @@ def _by_cards(
     return header("cards", title, session.seed_bytes, key) | {
         "table_size": size,
         "players": [{"id": id_, "name": names.get(id_, "")} for id_ in sorted(here)]
-        + [{"id": id_, "name": f"Buyer {id_ - _GONE} (not seated here)"} for id_ in gone.values()],
+        + [{"id": id_, "name": f"Unnamed {id_ - _GONE} (left)"} for id_ in gone.values()],
         "steps": written,
         "tables": [[{"seat": one.seat, "id": one.id} for one in table] for table in tables],
     }

@@ -78,7 +78,7 @@ function keyStep(proof, key, nameOf) {
   const keys = digests({ "Key, worked out here": toHex(key), "Key in the proof": proof.key });
   if (proof.kind === "lot") {
     const text =
-      "The key ties the players and their ranks to this proof. A lot among equals comes from the seed alone, with no player’s value.";
+      "The key ties the players and their ranks to this proof. A lot among equals comes from the seed alone, with no player’s value. That seed may have been public since the round was seated.";
     return { title: "The players and their ranks", state: verdict, text, shown: [keys] };
   }
   const byCards = proof.kind === "cards";

@@ -16,6 +16,7 @@ from core.errors import NotAllowedError
 from tests.support.evenings import Evening
 from tests.support.events import enter_all, funded_users, make_event, pool_balance
 from tests.support.people import make_user
+from tests.support.proofs import check_proofs
 from tournaments.entries import entering, reentering, registering
 from tournaments.events import files, structure, terms
 from tournaments.models import Event
@@ -221,6 +222,7 @@ def test_any_evening_in_a_room_ends_within_its_limits_and_keeps_its_money(clock,
         room.attempt(room.play_on)
     check_limits(room.event)
     check_money(room.event)
+    check_proofs(room.event)
 
 
 @pytest.mark.slow
@@ -236,5 +238,6 @@ def test_any_online_event_ends_within_its_limits_and_keeps_its_money(clock, sett
     simulation.play_until(event, clock, people=cast)
     check_limits(event)
     check_money(event)
+    check_proofs(event)
     most = event.bracket.entrants.order_by("-attempts")[0].attempts
     assert most <= structure.most_attempts(event)

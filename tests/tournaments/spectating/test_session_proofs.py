@@ -6,6 +6,7 @@ from blackjack.proofs.verifying import verify
 from bracket.models import Berth, Entrant, Lot, SeatCard, Session
 from bracket.rounds import proofs
 from tests.support.evenings import Evening
+from tests.support.proofs import check_proofs
 from tests.tournaments.spectating.support import text_of
 from tournaments.entries import entering
 
@@ -29,15 +30,6 @@ def holds(proof):
 def notes(proof):
     assert holds(proof)
     return [one.detail for one in verify(proof) if one.step == "note"]
-
-
-def everything_holds(room):
-    bracket = room.event.bracket
-    found = [proofs.seating_proof(one) for one in bracket.sessions.all() if proofs.has_proof(one)]
-    found += map(proofs.lot_proof, Lot.objects.filter(round__bracket=bracket))
-    found += map(proofs.draw_proof, bracket.draws.exclude(held_at=None))
-    assert all(map(holds, found))
-    return {proof.get("label", proof["kind"]) for proof in found}
 
 
 def test_x5_a_session_on_sale_shows_its_hash_and_not_its_seed(client, clock):
@@ -80,7 +72,7 @@ def test_a_first_session_that_nobody_played_has_no_proof(client, clock):
     room.play_to_the_end()
     assert "Session 1" not in text_of(client, f"{address(room, 'rounds/1')}check/")
     assert fetched(client, room, "rounds/1")["session"] == 2
-    assert "cards" in everything_holds(room)
+    assert "cards" in check_proofs(room.event)
 
 
 def test_e8_groups_fixed_seats_and_hand_moves_in_the_ordinary_lot(client, clock):
@@ -119,7 +111,7 @@ def test_e5_playoffs_and_their_lots_have_proofs(client, clock):
     for match in room.open_matches():
         room.post(match, {2: 400, 5: 300, 6: 300})
     room.post(room.open_matches()[0], out=dict.fromkeys((5, 6), "no_show"))
-    assert everything_holds(room) == {"seating", "sessions", "sessions-1", "leaders"}
+    assert check_proofs(room.event) == {"seating", "sessions", "sessions-1", "leaders"}
     assert "Playoff" in text_of(client, f"{address(room, 'rounds/1')}check/")
 
 
@@ -144,9 +136,21 @@ def test_x5_no_lot_keeps_a_secret_seed_through_a_correction(clock):
     room.order("start")
     room.play_tables()
     room.end_break()
-    assert "best" in everything_holds(room)
+    assert "best" in check_proofs(room.event)
     match = room.session(1).matches.first()
     room.correct(match, {max(room.guests_at(match)): 5_000})
-    assert "best" in everything_holds(room)
+    assert "best" in check_proofs(room.event)
     secret = Session.objects.filter(status=Session.Status.WAITING).values("seed")
     assert not Lot.objects.filter(seed__in=secret).exists()
+
+
+def test_a_lot_for_moving_up_names_the_table_as_the_room_does(clock):
+    room = Evening(clock, 12, tables_at_once=1, table_names=["Red"], stages=[{}, {}])
+    room.order("start")
+    room.post(room.open_matches()[0])
+    match = room.open_matches()[0]
+    first, second, third, *_ = room.guests_at(match)
+    room.post(match, {first: 5_000, second: 900, third: 900})
+    room.order("disqualify", entry_id=room.entry(first).pk)
+    assert "lot-2" in check_proofs(room.event)
+    assert Lot.objects.get(label="lot-2").title.startswith("Who moves up at session 2, table Red")
