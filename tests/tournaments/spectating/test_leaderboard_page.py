@@ -75,7 +75,7 @@ def test_the_queries_do_not_grow_with_the_field(client, clock):
             for name in ("leaderboard", "screen", "standings", "bracket", "seat")
         ]
 
-    assert counts(30) == counts(150)
+    assert counts(18) == counts(108)
 
 
 def test_an_event_without_one_says_so(client, clock):

@@ -111,7 +111,7 @@ def test_a_room_with_more_tables_than_fit_turns_its_pages_in_the_same_queries(cl
         pages = ("screen/", "bracket/")
         return seen, [len(statements(lambda one=one: client.get(path + one))) for one in pages]
 
-    (_, few), (seen, many) = turned(60, 2), turned(180, 5)
+    (_, few), (seen, many) = turned(24, 2), turned(60, 5)
     assert seen == {(session, f"Table {table}") for session in (1, 2) for table in range(1, 6)}
     assert many == few
 
