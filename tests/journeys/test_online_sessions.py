@@ -8,7 +8,7 @@ from core import clock
 from tables.models import Table
 from tests.support.browser import PHONE, assert_accessible, assert_fits
 from tests.support.events import audit_problems, funded_users, make_event
-from tests.support.table_page import table_is_over, take_turn
+from tests.support.table_page import take_turn
 from tests.support.waiting import wait_for
 from tournaments.models import Event
 from tournaments.running.locking import changing
@@ -23,10 +23,11 @@ def play_until(pages, done):
         wait_for(lambda: sum(map(take_turn, pages)) or done(), "a turn")
 
 
-def play_a_table(*pages):
+def play_table(count, *pages):
+    """Their pages take them to it, and back to the event once it is over."""
     for page in pages:
         expect(page).to_have_url(AT_A_TABLE)
-    play_until(pages, lambda: all(map(table_is_over, pages)))
+    play_until(pages, lambda: Table.objects.exclude(finished_at=None).count() >= count)
 
 
 def test_e1_e2_two_online_sessions_with_a_reentry(visit):
@@ -54,9 +55,7 @@ def test_e1_e2_two_online_sessions_with_a_reentry(visit):
 
     with changing(event.pk) as locked:
         locked.starts_at = clock.now()
-    play_a_table(ada, bob)
-    for page in (ada, bob):
-        page.get_by_role("link", name="Back to the tournament").locator("visible=true").click()
+    play_table(1, ada, bob)
     expect(ada.locator(".your-part h2")).to_have_text("You go on")
     expect(bob.locator("#reenter")).to_contain_text("You have 1 try left")
     expect(ada.locator("#reenter")).to_have_count(0)
@@ -70,13 +69,11 @@ def test_e1_e2_two_online_sessions_with_a_reentry(visit):
 
     with changing(event.pk):
         Session.objects.filter(round__number=1, number=2).update(starts_at=clock.now())
-    play_a_table(bob, cy)
+    play_table(2, bob, cy)
     expect(ada).to_have_url(AT_A_TABLE)
-    bob.get_by_role("link", name="Back to the tournament").locator("visible=true").click()
     expect(bob).to_have_url(re.compile(Table.objects.get(match__round__number=2).code))
     play_until([ada, bob], Event.objects.filter(pk=event.pk, status="finished").exists)
 
-    cy.goto(home)
     expect(cy.locator(".your-part h2")).to_have_text("You finished 3rd")
     assert sum(event.entries.values_list("prize", flat=True)) == 3 * 10_00 + 5_00 + 2 * 2_00
     assert audit_problems() == []

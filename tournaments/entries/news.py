@@ -22,7 +22,7 @@ from tables.models import Seat, Table
 from tournaments.entries import entering, outlook, situation, waitlist
 from tournaments.events import access, structure
 from tournaments.models import AddOn, Entry, Event, Item
-from tournaments.money import owing
+from tournaments.money import owing, prize_pool, prizes
 from tournaments.running import timetable
 
 _OF_ENTRY = ("status", "offer_expires_at", "prize", "cash_payout", "may_win")
@@ -128,12 +128,23 @@ def _more_facts(event: Event, entries: dict[int, list[Any]]) -> list[tuple[int, 
         won = Item.objects.filter(entry__event=event, entry__user__in=list(entries))
         rows = won.values_list("entry__user", "pk", "place", "handed_over_at", "owed_back")
         found += [(user, item) for user, *item in rows]
+    if event.status == Event.Status.RUNNING and any(
+        one.to == "pool" for one in structure.extras(event)
+    ):
+        found += _prizes_so_far(event, entries)
     unplaced = {row[1]: user for user, row in entries.items() if row[2] is None}
     if unplaced and not event.has_ended:
         found += _add_ons(list(unplaced))
         if event.status in (Event.Status.CLOSED, Event.Status.RUNNING) or outlook.concerns(event):
             found += [(unplaced[pk], how) for pk, how in _standings(event, list(unplaced)).items()]
     return found
+
+
+def _prizes_so_far(event: Event, entries: dict[int, list[Any]]) -> list[tuple[int, Any]]:
+    """Extras that are sold for the pool in a later round add to the prizes of those who are out."""
+    placed = [user for user, row in entries.items() if 0 < (row[2] or 0) <= prizes.MAX_PAID_PLACES]
+    due = prize_pool.prizes_due(event) if placed else {}
+    return [(user, due.get(user)) for user in placed]
 
 
 def _standings(event: Event, entrants: list[int]) -> dict[int, Any]:

@@ -214,7 +214,7 @@ def _seats(event: Event, judge: Judge, facts: Mapping[int, Facts]) -> dict[int, 
 
 
 def _scores(judge: Judge, facts: Mapping[int, Facts]) -> dict[int, Score]:
-    found = {}
+    found: dict[int, Score] = {}
     for pk in {one.round for one in facts.values() if one.round}:
         if (round_ := judge.layout.by_id[pk]).leaders:
             found |= _scores_in(round_, [key for key, one in facts.items() if one.round == pk])

@@ -25,10 +25,12 @@ _TICKETS = {
         "Of those with no further seat, the last place at the largest table of the round before "
         "holds one ticket, and each place above it one more."
     ),
-    plans.BY_PERSON: "Everybody from the round before who has no further seat holds one ticket.",
+    plans.BY_PERSON: (
+        "Everybody who played out the round before and has no further seat holds one ticket."
+    ),
     plans.BY_ATTEMPT: (
-        "Everybody from the round before who has no further seat holds one ticket for each "
-        "attempt that they bought."
+        "Everybody who played out the round before and has no further seat holds one ticket for "
+        "each attempt that they bought."
     ),
 }
 
@@ -42,7 +44,7 @@ def provisional(event: Event, field: int) -> str:
     entries = f"{field:,} {'entries' if event.reentry else 'players'}"
     expected = ", as expected" if field == event.expected_entries else ""
     when = "sales end" if is_sold else "play starts"
-    return f"Provisional: for {entries}{expected}. The real number decides when {when}."
+    return f"Provisional: for {entries}{expected}. It is fixed from the real number when {when}."
 
 
 def sessions(event: Event, plan: Sequence[RoundPlan]) -> Said:
@@ -63,8 +65,8 @@ def sessions(event: Event, plan: Sequence[RoundPlan]) -> Said:
         joining = " You join one as you check in." * event.dealing.has_desk
         said["Heats"] = (
             "The first round is played in sessions that start as they fill: each as soon as a "
-            f"table is full and free.{joining} The director may start one short, and so do the "
-            "last ones when sales end."
+            f"table is full and free.{joining} The director may start one short. Once sales "
+            "end, the last ones do not wait to fill."
         )
     if event.tables_at_once and any(len(one.sessions) > 1 for one in plan):
         said["Tables"] = (
@@ -227,9 +229,10 @@ def _places(event: Event, plan: Sequence[RoundPlan]) -> str:
 
 def _forfeits(event: Event, plan: Sequence[RoundPlan]) -> str:
     boards = [bool(one.stage.leaders) for one in plan]
-    loses = "cannot go on, and the next-placed player moves up"
-    if any(boards):
-        loses = "has no score from that table" if all(boards) else f"{loses}, or has no score"
+    moves_up = "cannot go on, and the next-placed player moves up"
+    loses = "has no score from that table" if all(boards) else moves_up
+    if any(boards) and not all(boards):
+        loses += ". On a leaderboard, they have no score from that table"
     again = " Unless disqualified, they may still re-enter." * bool(event.reentry)
     return (
         f"A player who does not come, stays away or is disqualified {loses}.{again} "

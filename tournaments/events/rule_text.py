@@ -49,9 +49,8 @@ def _of_round(event: Event, planned: RoundPlan) -> Said:
         said["Ties"] = (
             "Equal scores share the better place."
             if planned.is_final
-            else "None is played off at the table. A tie across the leaderboard’s cut is, at a "
-            "table of its own, for as many hands as there are players. If that does not settle "
-            "it, a lot does."
+            else "Only a tie across the leaderboard’s cut is played off, after the last session "
+            "and at a table of its own. If that does not settle it, a lot does."
         )
         said.pop("Elimination hands", None)
         said.pop("Knockout Card", None)

@@ -58,6 +58,13 @@ def queue_for(kind: str, recipients: Sequence[bulk.Row]) -> None:
     bulk.append(Letter(kind=kind), ["key", "entry_id"], rows, once=True)
 
 
+def remind_of_move(entry: Entry) -> None:
+    """The director has put them in a session whose reminder has gone, and they are not here."""
+    session = _fixed_session(entry)
+    if session and session.reminded and not entry.entrant.checked_in:
+        queue(REMINDER, [entry], session.pk)
+
+
 def send_due() -> None:
     due = Letter.objects.filter(due_at__lte=clock.now()).order_by("due_at", "pk")
     for letter in due.select_related("entry__event", "entry__user")[:BATCH]:

@@ -6,6 +6,7 @@ import pytest
 from django.test import Client
 
 from accounts import hooks
+from tables.models import Table
 from tests.support.evenings import FILES, Evening, event_file
 from tests.support.events import enter_all, enter_bots, funded_users, go_to, make_event, play
 from tests.support.readers import Reader
@@ -159,6 +160,15 @@ def test_e1_letters_give_their_session_and_a_reminder_is_dropped_after_a_move(cl
     assert "You play in session 1 of Friday Night" in body
 
 
+def test_e3_the_directors_move_to_a_session_that_is_near_is_told_at_once(clock, letters):
+    room, [ada] = Evening(clock, 2, **TWO_SESSIONS), funded_users(1)
+    entry = entering.enter(room.event.pk, ada, session=2)
+    go_to(room.event, clock, room.event.starts_at - timedelta(minutes=20))
+    assert list(letters()) == [(ada.email, "You are entered in Friday Night")]
+    room.order("move", {"to": "session-1"}, entry_id=entry.pk)
+    assert "session 1" in letters()[ada.email, "Your session in Friday Night starts soon"]
+
+
 def test_the_cancelled_letter_counts_extras_too(letters):
     event, [ada] = make_event(buy_in=0, fee=0, extras=[MULLIGAN | {"chips": 5}]), funded_users(1)
     enter_all(event, [ada])
@@ -187,6 +197,26 @@ def test_e1_online_a_session_waits_for_its_turn(clock):
     play(event, clock, event.bracket.sessions.filter(status="started").exists)
     pages = [Reader(bot, event.get_absolute_url()).look() for bot in bots]
     assert sum("in session 2, table 1. It starts when the session" in one for one in pages) == 3
+
+
+def test_e2_somebody_who_is_out_is_offered_a_reentry_while_their_table_plays_on(clock):
+    event = make_event(reentry={"attempts": 3}, sales_minutes=60, rules=THREES)
+    users = funded_users(3)
+    enter_all(event, users)
+    go_to(event, clock, event.starts_at)
+    table = Table.objects.get()
+    for number, seat in enumerate(table.seats.order_by("entrant"), start=1):
+        table.seats.filter(pk=seat.pk).update(number=number)
+    seats = [{"chips": 500, "out": out} for out in ("broke", None, None)]
+    summary = {"hand": 1, "hands": 3, "tiebreak": [], "seats": seats}
+    Table.objects.update(status="playing", summary=summary)
+    readers = [Reader(user, event.get_absolute_url()) for user in users]
+    pages = [reader.look() for reader in readers]
+    [offer] = [page for page in pages if "Re-enter for 11.00" in page]
+    assert "You are out at your table." in offer
+    assert "You have 2 tries left." in offer
+    press(users[0], event, "re-enter", attempt=2)
+    assert "You’re in again Your heat needs 2 more players." in readers[0].look()
 
 
 SAID = {

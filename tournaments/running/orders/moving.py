@@ -17,6 +17,7 @@ from tournaments.entries import attempts, placing
 from tournaments.events import structure
 from tournaments.models import Event
 from tournaments.money import add_ons
+from tournaments.outbox import mail
 from tournaments.running import chores, planning
 from tournaments.running.orders.order import Answers, Order, Target, entered, require
 
@@ -188,6 +189,7 @@ def _join(event: Event, entrant: Entrant, session: Session, leaves: Berth | None
     if session.is_seated or structure.has_heats(event):
         check_in(event, entrant)
     placing.place(event, [entrant], session.number)
+    mail.remind_of_move(event.entries.get(entrant=entrant))
 
 
 def check_in(event: Event, entrant: Entrant) -> None:
