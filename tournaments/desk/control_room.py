@@ -126,7 +126,7 @@ def _cards(
     page = Paginator(troubled_first, TABLES_PER_PAGE).get_page(number)
     turns, cards = room.turns(loaded, list(page)), []
     for spot in page:
-        now, then, *_ = *turns.get(spot, ()), None, None
+        now, then = [*turns.get(spot, []), None, None][:2]
         row = _row(now, stuck=spot in troubled) if now else None
         cards.append(Card(event.bracket.table_name(spot), row, then))
     return page, cards

@@ -49,7 +49,7 @@ class Leaders(NamedTuple):
 
 def is_in_use(event: Event, round_: Round | None) -> bool:
     """Otherwise a round is only its tables, all dealt at once."""
-    own = structure.is_sold(event) or event.tables_at_once or event.bracket.table_names
+    own = structure.is_sold(event) or event.tables_at_once or event.table_names
     return bool(own or (round_ and (round_.has_sessions or round_.leaders)))
 
 

@@ -1,13 +1,15 @@
 """The director moves, substitutes and refunds players, through the control room's pages."""
 
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from blackjack.proofs.verifying import verify
 from bracket.models import Berth, Session
 from bracket.rounds import draws, proofs
 from bracket.rounds.player_standing import Standing
 from core.errors import NotAllowedError
-from tests.support.desk import desk_url, give_order, hidden_fields
+from tests.support.desk import desk_url, give_order, hidden_fields, room_event
 from tests.support.evenings import Evening
 from tests.support.events import enter_bots, make_event, play
 from tournaments.events import terms
@@ -263,3 +265,16 @@ def test_e1_the_control_room_has_a_card_for_each_of_the_rooms_tables(clock, clie
     assert (
         f'?session={room.session(2).pk}">Start dealing session 2' in control_room(client, room).text
     )
+
+
+def test_a_larger_room_costs_the_control_room_no_more_queries(clock, client):
+    room = Evening(clock)
+    client.force_login(room.director)
+
+    def queries(players, tables):
+        event = room_event(room.director, players, tables_at_once=tables, name=f"For {players}")
+        with CaptureQueriesContext(connection) as made:
+            assert len(client.get(desk_url("control", event)).context["cards"]) == tables
+        return len(made)
+
+    assert queries(12, 1) == queries(36, 2)

@@ -9,7 +9,7 @@ from django import forms
 from django.utils.text import capfirst
 
 from blackjack.wording import counted
-from bracket.models import Berth, Entrant, Match, Round, Session
+from bracket.models import Berth, Bracket, Entrant, Match, Round, Session
 from bracket.rounds import by_hand, leaving, sessions
 from bracket.rounds.by_hand import Seated
 from core.errors import NotAllowedError
@@ -41,7 +41,7 @@ def seat_of(berth: Berth) -> str:
     return berth.match.name + (f", seat {berth.seat}" if berth.seat else "")
 
 
-def _where(entrant_id: int) -> str:
+def _where(event: Event, entrant_id: int) -> str:
     entrant = Entrant.objects.get(pk=entrant_id)
     if berth := by_hand.open_berth(entrant):
         return seat_of(berth)
@@ -50,7 +50,8 @@ def _where(entrant_id: int) -> str:
         return "no seat"
     if card is None:
         return str(session).lower()
-    table = session.bracket.table_name(session.first_spot + card.table - 1)
+    # The bracket is given the room's names only as play begins.
+    table = Bracket(table_names=event.table_names).table_name(session.first_spot + card.table - 1)
     return f"{str(session).lower()}, table {table}, seat {card.seat}"
 
 
@@ -63,7 +64,7 @@ def move(target: Target) -> Order:
     entrant, name = entry.entrant, entry.user.name
     check_seats_are_settled(event)
     require(not (entrant.disqualified or entrant.withdrawn), f"{name} has left the event.")
-    title, was = f"Move {name}", _where(entrant.pk)
+    title, was = f"Move {name}", _where(event, entrant.pk)
     if berth := by_hand.open_berth(entrant):
         options = list(_from_a_seat(event, berth))
         effect = [
@@ -88,7 +89,7 @@ def move(target: Target) -> Order:
         if entry.place:
             chores.add(event, Event.Chore.PLACES)
         swapped = ", by a swap" * answers["to"].startswith("swap")
-        return f"From {was} to {_where(entrant.pk)}{swapped}"
+        return f"From {was} to {_where(event, entrant.pk)}{swapped}"
 
     return Order(title, "Moved a player", effect, carry_out, True, {"to": _choice(options)})
 
