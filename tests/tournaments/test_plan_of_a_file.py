@@ -56,7 +56,7 @@ def test_the_manual_has_every_field_and_an_example_that_plans_as_shown(tmp_path)
         ({"stages": [{}, {"seets": 6}]}, "stages[1].seets: There is no such field"),
         ({"rules": {"hands": 0}}, "rules: hands"),
         ({"sessions": TWO[::-1]}, "sessions: List the sessions in order"),
-        ({"sessions": [{"minutes": 0, "for": "all"}]}, "sessions[0].for:"),
+        ({"sessions": [{"minutes": 0, "for": "all"}]}, "sessions[0].for: Use one of anyone"),
         ({"sessions": TWO[:1], "reentry": {}}, "sessions: Re-entries need a session"),
         ({"reentry": {"attempts": 1}}, "reentry.attempts:"),
         ({"tables_at_once": 2, "table_names": ["Blue"]}, "table_names: Name each of the 2"),

@@ -97,6 +97,8 @@ class EventForm(MergingForm[Event], NewEventForm):
         self.locked = locks.reasons(event)
         for name, condition in structure_fields.SHOWN_IF.items():
             self.fields[name].widget.attrs["data-shown-if"] = condition
+        if structure.is_sold(event):
+            self.fields["closes_at"].help_text = "Empty: entries are taken until sales end."
         if structure.is_sold(event) and terms.entered(event).exists():
             for name in _REDRAWING:
                 self.fields[name].help_text = f"{self.fields[name].help_text} {_REDRAWS}"
@@ -140,5 +142,5 @@ class EventForm(MergingForm[Event], NewEventForm):
             return locks.broken_promises(self.stored, self.instance)
         problems = super().problems()
         if "stages" in problems:
-            problems["stages"] += " The rounds are under Plan and prizes."
+            return {"stages": f"{problems['stages']} The rounds are under Plan and prizes."}
         return problems | locks.broken_promises(self.stored, self.instance)

@@ -142,6 +142,7 @@ def plan_page(request: StaffRequest, event: Event) -> HttpResponse:
     # Those who paid and never checked in have no seat, but their buy-ins are in the pool.
     is_counted = terms.field_is_fixed(event) and not structure.is_sold(event)
     paying = terms.entered(event).count() if is_counted else field
+    workable = stored if refusal else event
     timed = event.dealing.runs_by_the_clock
     return show(
         request,
@@ -156,9 +157,9 @@ def plan_page(request: StaffRequest, event: Event) -> HttpResponse:
         plan=plan,
         problem=problem,
         departures=departures,
-        sessions=_sessions(event),
+        sessions=_sessions(workable),
         stretches=structure.stretches(event),
-        seats=terms.capacity(event),
+        seats=terms.capacity(workable),
         unsaved=editing,
         version=version,
         overtaken=overtaken,

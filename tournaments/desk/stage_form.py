@@ -14,12 +14,12 @@ FINAL = "final"
 BY_TABLE, LEADERS, AUTO, DROPPED = "", "leaders", "auto", "dropped"
 
 _KINDS = {
-    BY_TABLE: "The top of each table goes on",
-    LEADERS: "A leaderboard over all tables",
-    AUTO: "As many rounds as are needed",
+    BY_TABLE: "Tables, by place",
+    LEADERS: "A leaderboard",
+    AUTO: "As many rounds as needed",
     DROPPED: "Leave this round out",
 }
-_FINAL_KINDS = {BY_TABLE: "One table", LEADERS: "A leaderboard gives the prizes"}
+_FINAL_KINDS = {BY_TABLE: "One table", LEADERS: "A leaderboard"}
 _WILDCARDS = ("drawn", "seats", "fill", "tickets", "wildcard_games")
 _PLAYED = (f"kind={BY_TABLE}", f"kind={LEADERS}")
 # As static/js/admin/shown-if.js reads them: alternatives, in each of which all must hold.

@@ -49,6 +49,10 @@ class _Strict(serializers.Serializer[Any]):
             unknown := [name for name in data if name not in self.fields]
         ):
             raise serializers.ValidationError({unknown[0][:60]: ["There is no such field."]})
+        for field in self.fields.values():
+            if isinstance(field, serializers.ChoiceField):
+                known = ", ".join(filter(None, map(str, field.choices)))
+                field.error_messages["invalid_choice"] = f"Use one of {known}."
         return super().to_internal_value(data)
 
 

@@ -15,11 +15,16 @@ export function editRows(box) {
   const blank = list.lastElementChild.cloneNode(true);
   for (const input of inputs(blank)) input.value = "";
 
-  const add = button("Add a row", () => inputs(append())[0].focus());
+  const changed = () => box.dispatchEvent(new Event("input"));
+  const add = button("Add a row", () => {
+    inputs(append())[0].focus();
+    changed();
+  });
   const removable = (row) => {
     const remove = () => {
       row.remove();
       add.focus();
+      changed();
     };
     row.append(button("Remove", remove));
     return row;

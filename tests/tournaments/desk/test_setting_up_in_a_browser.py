@@ -29,6 +29,10 @@ def test_an_organiser_sets_sessions_and_a_leaderboard(visit):
         page.get_by_role("button", name="Add a row").click()
         page.keyboard.type(time)
     page.get_by_role("button", name="Remove").nth(1).click()
+    page.get_by_label("Prizes are").select_option("list")
+    page.get_by_label("Places", exact=True).fill("3")
+    page.get_by_label("Item", exact=True).fill("A pen")
+    expect(page.get_by_text("1st–3rd")).to_be_visible()
     assert_fits(page)
     page.get_by_role("button", name="Save").click()
 
@@ -42,5 +46,6 @@ def test_an_organiser_sets_sessions_and_a_leaderboard(visit):
     assert_fits(page)
     assert_accessible(page)
     event.refresh_from_db()
+    assert event.prizes == [{"places": [{"item": "A pen", "count": 3}]}]
     assert event.sessions == [{"minutes": 0}, {"minutes": 60}]
     assert (event.reentry, event.stages[0]["leaders"]) == ({"attempts": 3}, 5)

@@ -130,6 +130,13 @@ def test_a_change_that_cannot_work_or_breaks_a_promise_is_refused(
     assert not event.acts.exists()
 
 
+def test_a_rule_that_spoils_a_rounds_own_names_the_round(client, director):
+    event = make_event(director=director, stages=[{"rules": {"max_bet": 20}}, {}], **SOLD)
+    enter_bots(event, 2)
+    [problem] = errors(save(client, event, rule_min_bet=50))["__all__"]
+    assert problem.startswith("Round 1 (Semi-final): max_bet")
+
+
 def test_e1_the_page_and_the_log_say_that_seats_are_drawn_again(client, director, clock):
     event = Evening(clock, 7, director=director, **SOLD).event
     assert "draws their seats again" in page_of(client, event).text
@@ -139,6 +146,19 @@ def test_e1_the_page_and_the_log_say_that_seats_are_drawn_again(client, director
         changes.REDRAWN in client.get(save(client, event, tables_at_once=2).url, follow=True).text
     )
     assert event.acts.filter(detail=changes.REDRAWN).count() == 1
+
+
+@pytest.mark.parametrize("sessions", [[], "as_they_fill", SOLD["sessions"]], ids=str)
+def test_e1_the_rooms_tables_can_change_until_play_begins(client, director, clock, sessions):
+    room = Evening(clock, 9, director=director, tables_at_once=1, sessions=sessions)
+    room.advance(24 * 3600)
+    assert room.event.status == "closed"
+    assert errors(save(client, room.event, tables_at_once=2, table_names="Blue\nRed")) == {}
+    room.order("start")
+    room.play_to_the_end()
+    first = room.event.bracket.rounds.get(number=1)
+    assert (room.event.status, first.berths.count()) == ("finished", 9)
+    assert {match.table_name for match in first.matches.all()} == {"Blue", "Red"}
 
 
 def test_an_old_page_undoes_nobodys_rows(client, director):
@@ -200,6 +220,7 @@ def test_e6_the_plan_page_shows_sessions_and_departures(client, director):
     [
         ({"final-seats": 9}, "Round 2 (Final): it has 9 seats, but its one table seats 6"),
         ({"0-kind": "dropped"}, "Round 1 (Final): a final is one table"),
+        ({"0-rule_max_bet": 1}, "Round 1 (Semi-final): max_bet"),
         ({"0-kind": "leaders"}, "Say how many places"),
         ({"0-rule_table_size": 3}, "6 seats for first attempts, but 7"),
     ],
