@@ -32,9 +32,8 @@ class BadFileError(ValueError):
 
 
 def _whole(least: int, most: int, **options: Any) -> serializers.IntegerField:
-    return serializers.IntegerField(
-        min_value=least, max_value=most, **{"required": False} | options
-    )
+    options.setdefault("required", False)
+    return serializers.IntegerField(min_value=least, max_value=most, **options)
 
 
 def _money(**options: Any) -> serializers.IntegerField:

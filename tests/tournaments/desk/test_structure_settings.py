@@ -158,7 +158,9 @@ def test_e1_the_rooms_tables_can_change_until_play_begins(client, director, cloc
     room.play_to_the_end()
     first = room.event.bracket.rounds.get(number=1)
     assert (room.event.status, first.berths.count()) == ("finished", 9)
-    assert {match.table_name for match in first.matches.all()} == {"Blue", "Red"}
+    # Everybody keeps a fixed session, and neither has enough for a second table.
+    names = ["Blue", "Blue" if sessions == SOLD["sessions"] else "Red"]
+    assert [match.table_name for match in first.matches.all()] == names
 
 
 def test_an_old_page_undoes_nobodys_rows(client, director):
