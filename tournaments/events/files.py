@@ -51,7 +51,10 @@ class _Strict(serializers.Serializer[Any]):
         for field in self.fields.values():
             if isinstance(field, serializers.ChoiceField):
                 known = ", ".join(filter(None, map(str, field.choices)))
-                field.error_messages["invalid_choice"] = f"Use one of {known}."
+                field.error_messages = {
+                    **field.error_messages,
+                    "invalid_choice": f"Use one of {known}.",
+                }
         return super().to_internal_value(data)
 
 
