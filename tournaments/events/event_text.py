@@ -109,7 +109,7 @@ def _cut_off(event: Event) -> str:
     late = "" if event.closes_at else " Until then, late arrivals may enter while there is room."
     return (
         f"Sales end {when}when the director says.{late} Attempts that were sold are still played, "
-        "or refunded if no session can hold them. The later rounds and the prizes are then fixed, "
+        "or refunded if no session can hold them. Any later rounds and the prizes are then fixed, "
         "from the real numbers."
     )
 
@@ -204,8 +204,8 @@ def _wildcards(event: Event, plan: Sequence[RoundPlan]) -> Said:
         said["Second Chance"] = f"{' '.join(texts)}{granted} Every ticket is equally likely."
     if any(one.stage.seats for one in filled if one.stage.fill == plans.BEST):
         said["Wildcard seats"] = (
-            "Those that are not drawn go to each table’s next-placed player before any table’s "
-            "one after, and among them to the larger final stacks. A lot decides between equals."
+            "Where the best stacks fill a round, each table’s next-placed player goes before any "
+            "table’s one after, and then the larger final stack. A lot decides between equals."
         )
     return said
 
