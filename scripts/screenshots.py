@@ -118,6 +118,22 @@ def desk(page: Page, folder: Path) -> None:
     shoot(page, "score")
 
 
+def evening(page: Page) -> None:
+    """For a page that is signed in as staff."""
+    page.set_viewport_size({"width": 1600, "height": 900})
+    page.goto("/events/demo-evening/screen/")
+    shoot(page, "big-screen")
+    page.set_viewport_size({"width": 900, "height": 720})
+    page.goto("/admin/tournaments/event/")
+    follow(page, "Best Five and a Draw")
+    follow(page, "Sell")
+    page.get_by_role("searchbox").fill("Guest")
+    press(page, "Search")
+    follow(page, "Re-buy (10.00)")
+    press(page, "Confirm: I took 10.00")
+    shoot(page, "sell")
+
+
 def main() -> None:
     with (
         tempfile.TemporaryDirectory() as name,
@@ -127,7 +143,8 @@ def main() -> None:
         browser = playwright.chromium.launch(
             executable_path=os.environ.get("CHROMIUM") or shutil.which("chromium")
         )
-        desk(new_page(browser, site), Path(name))
+        desk(staff := new_page(browser, site), Path(name))
+        evening(staff)
         bracket(new_page(browser, site))
         table(new_page(browser, site))
 
