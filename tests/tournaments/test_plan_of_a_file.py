@@ -30,6 +30,12 @@ def test_e5_e6_a_leaderboard_is_planned_for_each_field():
     assert large[1] == {"name": "Final", "tables": [6], "advance": 1, "drawn": 1}
 
 
+def test_e6_seats_for_the_best_stacks_are_not_called_drawn(tmp_path):
+    event = {"name": "A", "format": "cruise", "stages": [{}, {"seats": 6, "fill": "best"}]}
+    (path := tmp_path / "best.json").write_text(json.dumps(event))
+    assert plan(path, "24")[0].endswith("1 table of 6, 2 by best stack\n")
+
+
 def test_e1_a_field_above_the_seats_is_cut_down_with_a_note():
     out, note = plan(FILES / "charity-sessions.json", "192")
     assert (out.splitlines()[0], "96 of 192 are turned away" in note) == ("96 entrants", True)

@@ -116,7 +116,8 @@ def _from_file(path: str, options: dict[str, Any]) -> dict[str, Any]:
 
 
 def _describe(berth: Berth) -> str:
-    notes = ["drawn"] if berth.route == Berth.Route.WILDCARD_SEAT else []
+    wildcard = "drawn" if berth.round.fill == Round.Fill.DRAW else "best stack"
+    notes = [wildcard] if berth.route == Berth.Route.WILDCARD_SEAT else []
     if berth.goes and not berth.round.is_final:
         notes.append(berth.goes)
     return f"{berth.place}. {berth.entrant.user.name}" + (f" ({', '.join(notes)})" if notes else "")

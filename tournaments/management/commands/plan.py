@@ -7,7 +7,7 @@ from django.core.management.base import BaseCommand
 
 from blackjack.wording import counted
 from bracket.planning.planner import default_plan
-from bracket.planning.plans import PlanError, RoundPlan, describe_tables
+from bracket.planning.plans import DRAW, PlanError, RoundPlan, describe_tables
 from core import clock
 from core.commands import BadInputError
 from tournaments.events import terms
@@ -63,7 +63,7 @@ def _describe(plan: RoundPlan) -> str:
     if len(plan.sessions) > 1:
         text += f" in {counted(len(plan.sessions), 'session')}"
     if stage.drawn:
-        text += f", {stage.drawn:,} drawn"
+        text += f", {stage.drawn:,} {'drawn' if stage.fill == DRAW else 'by best stack'}"
     if plan.is_final:
         return text
     going = f"the best {stage.leaders:,} on" if stage.leaders else f"{stage.advance} on from each"
