@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from bracket.in_person import reseating, sheets
 from bracket.in_person.scoring import SeatScore
-from bracket.models import Arrivals, Match, Round, Session
+from bracket.models import Arrivals, Entrant, Match, Round, Session
 from bracket.rounds import draws, fates, feeders, field, playoffs, progress, seating
 from core import entropy
 
@@ -113,6 +113,8 @@ def _void_draw(round_: Round, reason: str) -> bool:
 
 def _unseat(round_: Round) -> None:
     if round_.is_seated:
+        # They withdrew only by giving up a seat that is now no more.
+        Entrant.objects.filter(pk__in=round_.berths.values("replaces")).update(withdrawn=False)
         round_.sessions.filter(playoff__gt=0).delete()
         round_.matches.all().delete()
         round_.lots.all().delete()

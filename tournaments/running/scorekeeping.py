@@ -166,6 +166,8 @@ def _correct(
     old_board = board_changes.picture(match)
     done = corrections.correct(match, version, lines, reason, partial(add_ons.purchases, event))
     voided, reopened = done.voided_draws, done.reopened
+    if not match.round.is_final:  # A wiped round gives back whoever had a substitute in it.
+        dropping.withdraw_the_barred(event)
     refunded = attempts.refund_needless(event, by)
     effect = _result_changes(old_results, results.berths_of(match))
     if not effect:

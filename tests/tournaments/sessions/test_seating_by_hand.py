@@ -4,6 +4,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from accounts.models import User
 from blackjack.proofs.verifying import verify
 from bracket.models import Berth, Session
 from bracket.rounds import draws, proofs
@@ -178,6 +179,22 @@ def test_e6_a_correction_never_leaves_a_substitute_a_seat_too_many(clock, lowere
     room.correct(first, {guests[one]: 100 + one for one in lowered})
     assert finalists(room, guests) == [guests[one] for one in seated]
     assert len(room.guests_at(room.open_matches()[0])) == 4
+
+
+@pytest.mark.parametrize("is_banned", [False, True])
+def test_e8_a_correction_that_wipes_a_round_gives_back_whoever_was_replaced_in_it(clock, is_banned):
+    room = started(clock, 12, stages=[{"advance": 4}, {"advance": 2}, {}])
+    first = room.open_matches()[0]
+    for _ in range(2):
+        room.play_tables()
+        room.end_break()
+    sub = {"player": str(room.entry(12).entrant_id)}
+    room.order("substitute", sub, entry_id=room.entry(1).pk)
+    assert room.entry(1).entrant.withdrawn
+    User.objects.filter(name="Guest 1").update(is_active=not is_banned)
+    room.correct(first, {sorted(room.guests_at(first))[3]: 1})
+    assert not room.event.bracket.rounds.get(number=3).is_seated
+    assert room.entry(1).entrant.withdrawn == is_banned
 
 
 def test_e8_a_waiting_player_substitutes_in_a_heat_and_a_stand_in_needs_a_name(clock, client):
