@@ -56,7 +56,8 @@ def _in_play(event: Event, round_: Round) -> Iterator[Step]:
     if takes_turns and (called := sessions.called(round_)):
         yield Step(now, What.OPEN_SESSIONS, round_, called)
     is_all_seated = not (event.on_sale or any(waiting.values()))
-    if is_all_seated and not round_.matches.filter(finished=False).exists():
+    is_played = is_all_seated and not round_.matches.filter(finished=False).exists()
+    if is_played and not (waiting and first_awaited(round_)):
         yield Step(now, What.END_ROUND, round_)
 
 
@@ -69,8 +70,20 @@ def players_waiting(event: Event, round_: Round) -> dict[Session, int]:
     return {session: counts.get(session.pk, 0) for session in waiting}
 
 
-def _is_sold_out(event: Event) -> bool:
-    return bool(event.capacity) and terms.attempts_sold(event) >= terms.capacity(event)
+def first_awaited(round_: Round) -> Session | None:
+    """A session that was sold to people who may yet check in. Only the director passes it over."""
+    booked = {"entrants__disqualified": False, "entrants__withdrawn": False}
+    return round_.sessions.filter(status=Status.WAITING, **booked).first()
+
+
+def more_may_come(event: Event) -> bool:
+    """To the heats: by a sale, or in a room that is sold out, by checking in."""
+    if not event.on_sale:
+        return False
+    if not event.capacity or terms.attempts_sold(event) < terms.capacity(event):
+        return True
+    absent = terms.entrants(event).filter(checked_in=False, disqualified=False, withdrawn=False)
+    return event.dealing.has_desk and absent.exists()
 
 
 def _cut_off(event: Event, round_: Round, waiting: dict[Session, int]) -> datetime | None:
@@ -79,7 +92,7 @@ def _cut_off(event: Event, round_: Round, waiting: dict[Session, int]) -> dateti
         undealt = round_.sessions.filter(status=Status.SEATED, matches__finished=False)
         if event.sales_end_at is None or not undealt.exists():
             return clock.now()
-    elif not any(waiting.values()) and _is_sold_out(event):
+    elif not (any(waiting.values()) or more_may_come(event)):
         return clock.now()
     return event.sales_end_at
 
@@ -87,8 +100,7 @@ def _cut_off(event: Event, round_: Round, waiting: dict[Session, int]) -> dateti
 def _seating(event: Event, round_: Round, waiting: dict[Session, int]) -> Step | None:
     now = clock.now()
     if structure.has_heats(event):
-        no_more = not event.on_sale or _is_sold_out(event)
-        least = 1 if no_more else round_.table_rules.table_size
+        least = round_.table_rules.table_size if more_may_come(event) else 1
         full = [one for one, players in waiting.items() if players >= least][:HEATS_AT_ONCE]
         if full and event.tables_at_once:
             del full[max(0, event.tables_at_once - len(sessions.spots_in_use(round_))) :]

@@ -14,7 +14,7 @@ from core.errors import NotAllowedError
 from tournaments.entries import attempts, placing
 from tournaments.events import structure, terms
 from tournaments.models import Event
-from tournaments.running import chores, endings, planning
+from tournaments.running import agenda, chores, endings, planning
 from tournaments.staff import log
 
 
@@ -22,7 +22,8 @@ def begin(event: Event) -> None:
     """As the event starts. The first round's terms are settled here, for the advertised field."""
     event.opened_for, event.on_sale = terms.advertised_field(event), True
     if event.sales_minutes is not None:
-        event.sales_end_at = clock.after(60 * event.sales_minutes)
+        start = max(clock.now(), event.starts_at or clock.now())
+        event.sales_end_at = start + timedelta(minutes=event.sales_minutes)
     placing.set_times(event)
 
 
@@ -36,6 +37,8 @@ def put_off(event: Event, length: timedelta) -> None:
 def seat(event: Event, *due: Session) -> None:
     """With those who are here. The others have missed their session."""
     attempts.refund_needless(event)
+    if event.on_sale and structure.has_heats(event) and not agenda.more_may_come(event):
+        placing.even_out_last_heats(event)  # It is sold out, so no cut-off will come in time.
     placing.place(event, [entrant for session in due for entrant in _draw_lots(event, session)])
     chores.add(event, Event.Chore.SEATING)
     planning.follow_sales(event)
@@ -57,7 +60,7 @@ def _draw_lots(event: Event, session: Session) -> list[Entrant]:
         if not (spot := sessions.free_spot(round_, session.first_spot)):
             raise NotAllowedError("Every table is in use.")
         session.first_spot = spot
-        if event.on_sale and len(players) > size:  # Only whole tables start.
+        if len(players) > size and agenda.more_may_come(event):  # Only whole tables start.
             whole = len(players) // size * size
             players, later = players[:whole], players[whole:]
     if event.dealing.has_desk:

@@ -199,6 +199,72 @@ def test_e4_the_last_buyer_gets_no_bye_while_another_heat_waits(clock):
     assert room.table_sizes() == {1: [6], 2: [4], 3: [3]}
 
 
+@pytest.mark.parametrize("comes", [True, False])
+def test_e4_a_session_after_the_cut_off_waits_for_its_buyers_to_check_in(clock, comes):
+    room = Evening(clock, 8, **FIXED, sales_minutes=0)
+    later = [room.sell(check_in=False, session=2) for _ in range(4)]
+    room.order("start")
+    room.play_tables()
+    room.advance(2 * 3600)
+    assert (room.event.on_sale, room.round.number) == (False, 1)
+    for entry in later * comes:
+        registering.set_checked_in(room.event.pk, entry.pk, True, by=room.director)
+    assert room.order("start").title == ("Seat session 2" if comes else "Go on without session 2")
+    assert room.table_sizes() == {1: [4, 4]} | ({2: [4]} if comes else {})
+    room.play_to_the_end()
+    assert room.event.status == "finished"
+
+
+def test_e4_a_room_that_is_sold_out_waits_for_those_who_have_not_checked_in(clock):
+    room = Evening(clock, **HEATS, capacity=7)
+    entries = [room.sell(check_in=False) for _ in range(7)]
+    room.order("start")
+    registering.set_checked_in(room.event.pk, entries[0].pk, True, by=room.director)
+    room.advance()
+    assert (room.event.on_sale, room.table_sizes()) == (True, {})
+    registering.set_all_checked_in(room.event.pk, True, by=room.director)
+    room.advance()
+    assert (room.event.on_sale, room.table_sizes()) == (False, {1: [4], 2: [3]})
+
+
+def test_a_room_whose_sales_end_at_the_start_does_not_start_empty(clock):
+    room = Evening(clock, **HEATS, sales_minutes=0)
+    room.sell(check_in=False)
+    with pytest.raises(NotAllowedError, match="It needs 2 players, and 0 have checked in"):
+        room.order("start")
+
+
+@pytest.mark.parametrize("tables_at_once", [None, 3])
+def test_e1_the_last_buyer_of_an_event_that_is_sold_out_gets_no_bye(clock, tables_at_once):
+    event = make_event(**HEATS | {"tables_at_once": tables_at_once}, rules={}, capacity=7)
+    enter_all(event, funded_users(7))
+    go_to(event, clock, event.starts_at)
+    matches = event.bracket.rounds.get(number=1).matches.all()
+    assert [match.berths.count() for match in matches] == [4, 3]
+
+
+@pytest.mark.parametrize(("early", "moved"), [(10, 0), (61, 61)])
+def test_a_room_that_starts_a_little_early_keeps_the_times_on_its_slips(clock, early, moved):
+    starts_at = clock.now + timedelta(minutes=early)
+    room = Evening(clock, 6, **FIXED, sales_minutes=50, starts_at=starts_at)
+    room.order("start")
+    start = starts_at - timedelta(minutes=moved)
+    assert room.session(2).starts_at == start + timedelta(minutes=60)
+    assert room.event.sales_end_at == start + timedelta(minutes=50)
+    assert room.table_sizes() == {1: [6]}
+
+
+def test_e16_a_pause_extends_the_round_timer(clock):
+    room = Evening(clock, 6, **FIXED, rules={"minutes": 20})
+    room.order("start")
+    room.order("start")
+    room.advance(300)
+    room.order("pause")
+    room.advance(3600)
+    room.order("resume")
+    assert clock.now - room.session(1).started_at == timedelta(seconds=300)
+
+
 def test_e4_too_few_at_the_cut_off_cancels_and_refunds(clock):
     room = Evening(clock, 3, **HEATS, min_entrants=4)
     room.order("start")

@@ -14,8 +14,13 @@ def next_to_start(event: Event, round_: Round) -> Session | None:
     """One that is called to its tables; or else the first that has players and could be seated."""
     if called := sessions.called(round_):
         return called[0]
-    waiting = agenda.players_waiting(event, round_) if round_.is_sold else {}
-    return next((session for session, players in waiting.items() if players), None)
+    if not round_.is_sold:
+        return None
+    waiting = agenda.players_waiting(event, round_)
+    if ready := next((session for session, players in waiting.items() if players), None):
+        return ready
+    is_idle = not (event.on_sale or round_.matches.filter(finished=False).exists())
+    return agenda.first_awaited(round_) if is_idle else None
 
 
 def start(event: Event, session: Session) -> Order:
@@ -31,6 +36,8 @@ def start(event: Event, session: Session) -> Order:
 def _seat(event: Event, session: Session) -> Order:
     round_ = session.of_round
     players = agenda.players_waiting(event, round_)[session]
+    if not players and session == next_to_start(event, round_):
+        return _pass_over(event, session)
     require(players, f"Nobody is here for session {session.number}.")
     if structure.has_heats(event):
         require(sessions.free_spot(round_, session.first_spot), "Every table is in use.")
@@ -52,6 +59,19 @@ def _seat(event: Event, session: Session) -> Order:
 
     name = f"session {session.number}"
     return Order(f"Seat {name}", f"Seated {name}", effect, carry_out, drastic=early)
+
+
+def _pass_over(event: Event, session: Session) -> Order:
+    name, booked = f"session {session.number}", session.entrants.count()
+    effect = [
+        f"{counted(booked, 'player has', 'players have')} paid for it, and none has checked in.",
+        "They miss it, and it is not played. You can then give each a refund.",
+    ]
+
+    def carry_out(answers: Answers) -> None:
+        sales.seat(event, session)
+
+    return Order(f"Go on without {name}", f"Went on without {name}", effect, carry_out)
 
 
 def _ends_sales(event: Event, session: Session) -> bool:

@@ -3,11 +3,13 @@
 from datetime import datetime, timedelta
 
 from django import forms
+from django.db.models import F
+from django.db.models.functions import Least
 
 from blackjack.wording import counted
-from bracket.models import Round
+from bracket.models import Round, Session
 from bracket.rounds import draws, progress
-from core import clock
+from core import bulk, clock
 from core.errors import NotAllowedError
 from tables import control
 from tournaments.entries import placing
@@ -19,6 +21,8 @@ from tournaments.running.orders.order import Answers, Order, Target, require
 from tournaments.running.status import transition
 
 Status = Event.Status
+# A room that starts no earlier than this keeps the times that are on its slips.
+A_LITTLE_EARLY = timedelta(hours=1)
 
 
 def start(target: Target) -> Order:
@@ -48,8 +52,20 @@ def _open_registration(event: Event) -> Order:
     return Order("Open registration now", "Opened registration", effect, carry_out, False)
 
 
+def _keeps_its_times(event: Event) -> bool:
+    """Those that its fixed sessions were sold with."""
+    leeway = timedelta() if event.dealing.runs_by_the_clock else A_LITTLE_EARLY
+    earliest = event.starts_at and event.starts_at - leeway
+    return bool(structure.fixed_sessions(event)) and timetable.has_come(earliest)
+
+
 def _start_selling(event: Event) -> Order:
     effect = ["Play begins, and sales go on. The first round and the rules are locked."]
+    if event.sales_minutes == 0 and structure.has_heats(event) and event.dealing.has_desk:
+        here = terms.present(event)  # With nobody, the round would end at once.
+        require(here >= 2, f"It needs 2 players, and {counted(here, 'has', 'have')} checked in.")
+    if structure.fixed_sessions(event) and not _keeps_its_times(event):
+        effect.append("The first round’s sessions move earlier with the start.")
     if early := event.dealing.runs_by_the_clock:
         effect.append("Players who expect the announced time may miss hands.")
 
@@ -57,9 +73,7 @@ def _start_selling(event: Event) -> Order:
         if event.status == Status.OPEN:
             lifecycle.close_registration(event)
         event.closes_at = event.closes_at and min(event.closes_at, clock.now())
-        # A room that starts late keeps the times that its sessions were sold with.
-        is_timed = bool(structure.fixed_sessions(event)) and timetable.has_come(event.starts_at)
-        event.starts_at = event.starts_at if is_timed else clock.now()
+        event.starts_at = event.starts_at if _keeps_its_times(event) else clock.now()
         lifecycle.start(event)
 
     return Order("Start now", "Started the event", effect, carry_out, drastic=early)
@@ -197,10 +211,12 @@ def resume(target: Target) -> Order:
         raise NotAllowedError("The event is not paused.")
 
     def carry_out(answers: Answers) -> None:
-        round_ = progress.current_round(event.bracket)
+        round_, length = progress.current_round(event.bracket), clock.now() - paused_at
         if round_ and (due := progress.next_due(round_)):
-            progress.schedule(round_, due + (clock.now() - paused_at))
-        sales.put_off(event, clock.now() - paused_at)
+            progress.schedule(round_, due + length)
+        if round_ and round_.table_rules.minutes:
+            _extend_timers(round_, length)
+        sales.put_off(event, length)
         event.paused_at = None
         draws.resume(event.bracket)
         chores.add(event, Event.Chore.TABLES)
@@ -210,6 +226,13 @@ def resume(target: Target) -> Order:
         "A table that was paused by itself stays paused, until you resume it.",
     ]
     return Order("Resume the event", "Resumed the event", effect, carry_out, False)
+
+
+def _extend_timers(round_: Round, length: timedelta) -> None:
+    """They run from a session's start. One that started during the pause has lost no time yet."""
+    dealt = round_.sessions.filter(status=Session.Status.STARTED, matches__finished=False)
+    timed = Session.objects.filter(pk__in=bulk.keys(dealt))
+    timed.update(started_at=Least(F("started_at") + length, clock.now()))
 
 
 def switch_table(target: Target, *, paused: bool) -> Order:
