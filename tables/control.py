@@ -4,11 +4,10 @@ import json
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from enum import StrEnum
-from typing import Any, NamedTuple
+from typing import Any
 
 from django.db import transaction
-from django.db.models import F, Q, TextField
-from django.db.models.functions import Cast
+from django.db.models import F
 
 from accounts.models import User
 from blackjack.commands import Forfeit, RefusedError
@@ -44,26 +43,7 @@ def _order(table: Table, order: TableOrder) -> None:
             store([steps.advance(live, order, clock.milliseconds())])
 
 
-class _Open(NamedTuple):
-    pk: int
-    seq: int
-    is_playing: bool
-    is_paused: bool
-    paused_by: list[str]
-
-
-def _lock_open(table_ids: Sequence[int]) -> list[_Open]:
-    statuses = [Table.Status.GATHERING, Table.Status.PLAYING]
-    rows = Table.objects.filter(pk__in=table_ids).select_for_update().order_by("pk")
-    columns = ("pk", "seq", "status", Q(deadline=None), Cast("paused_by", TextField()))
-    return [
-        _Open(pk, seq, status == Table.Status.PLAYING, bool(is_paused), json.loads(paused_by))
-        for pk, seq, status, is_paused, paused_by in bulk.fetch(rows, *columns)
-        if status in statuses
-    ]
-
-
-def _stop(tables: list[_Open], order: Control, **changes: object) -> None:
+def _stop(tables: list[opening.Open], order: Control, **changes: object) -> None:
     """Log an order that stops the clocks. No card bears on that, so no table need be loaded."""
     at, text = clock.milliseconds(), write_order(order)
     lines = [(one.pk, one.seq + 1) for one in tables if one.is_playing]
@@ -83,7 +63,7 @@ def pause(table_id: int, what: Pause = Pause.TABLE) -> None:
 
 @transaction.atomic
 def pause_all(table_ids: Sequence[int], what: Pause) -> None:
-    tables, pauses = _lock_open(table_ids), []
+    tables, pauses = opening.lock_open(table_ids), []
     for table in tables:
         # 0.1.0 did not record its pauses. An event is never paused twice, so it was the table's.
         earlier = table.paused_by or ([Pause.TABLE] if table.is_paused else [])
@@ -99,7 +79,7 @@ def resume(table_id: int, what: Pause = Pause.TABLE) -> None:
 @transaction.atomic
 def resume_all(table_ids: Sequence[int], what: Pause, loaded: Mapping[int, Live]) -> None:
     """`loaded` has those that the caller has loaded before taking any lock."""
-    tables = _lock_open(table_ids)
+    tables = opening.lock_open(table_ids)
     others = {one.pk: [other for other in one.paused_by if other != what] for one in tables}
     bulk.update(Table, ["paused_by"], [(pk, json.dumps(left)) for pk, left in others.items()])
     freed = [table for table in tables if table.is_paused and not others[table.pk]]
@@ -126,7 +106,7 @@ def abandon(table_id: int) -> None:
 @transaction.atomic
 def abandon_all(table_ids: Sequence[int]) -> None:
     """End tables without a result."""
-    tables = _lock_open(table_ids)
+    tables = opening.lock_open(table_ids)
     Table.objects.filter(pk__in=[one.pk for one in tables if not one.is_playing]).update(seq=1)
     _stop(tables, Control.ABANDON, status=Table.Status.ABANDONED, finished_at=clock.now())
 

@@ -1,5 +1,6 @@
 """Opening tables, gathering their players, and beginning play."""
 
+import json
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
@@ -46,6 +47,30 @@ def locked(table_id: int) -> Table:
     return Table.objects.select_for_update().get(pk=table_id)
 
 
+class Open(NamedTuple):
+    pk: int
+    seq: int
+    is_playing: bool  # or else it is gathering
+    is_paused: bool
+    paused_by: list[str]
+
+
+def lock_open(table_ids: Collection[int]) -> list[Open]:
+    """Those that have not ended.
+
+    Every move waits while this lock is held on SQLite, so it does without the ORM. Rows are locked
+    in one order everywhere, so that two processes cannot deadlock.
+    """
+    source = f"tables_table WHERE id IN ({rows.marks(table_ids)}) ORDER BY id"
+    columns = ("id", "seq", "status", "deadline IS NULL", "CAST(paused_by AS TEXT)")
+    found = rows.select(columns, source, *table_ids, lock=True)
+    return [
+        Open(pk, seq, status == Table.Status.PLAYING, bool(is_paused), json.loads(paused_by))
+        for pk, seq, status, is_paused, paused_by in found
+        if status in (Table.Status.GATHERING, Table.Status.PLAYING)
+    ]
+
+
 def tell_rooms(*table_ids: int) -> None:
     """Have every process that shows these tables load them afresh."""
     topics.publish_on_commit(RELOAD_TOPIC, tables=list(table_ids))
@@ -60,11 +85,6 @@ class Arrival(NamedTuple):
     replace: bool = True  # Without it, one that they have already given here stands.
 
 
-def get_ready(table_id: int, user_id: int, value: object, *, replace: bool = True) -> None:
-    if refusal := get_all_ready([Arrival(table_id, user_id, value, replace)])[0]:
-        raise refusal
-
-
 class _Held(NamedTuple):
     """What can change about a seat while its table gathers."""
 
@@ -73,17 +93,6 @@ class _Held(NamedTuple):
     ready: bool
     forfeited: bool
     barred: bool
-
-
-def _lock_gathering(table_ids: Collection[int]) -> dict[int, bool]:
-    """Those that are still gathering, each with whether it is paused.
-
-    Every move waits while this lock is held on SQLite, so nothing under it uses the ORM. Rows are
-    locked in one order everywhere, so that two processes cannot deadlock.
-    """
-    source = f"tables_table WHERE id IN ({rows.marks(table_ids)}) ORDER BY id"
-    found = rows.select(["id", "status", "deadline IS NULL"], source, *table_ids, lock=True)
-    return {pk: bool(paused) for pk, status, paused in found if status == Table.Status.GATHERING}
 
 
 def _seats(table_ids: Collection[int]) -> dict[tuple[int, int], _Held]:
@@ -96,7 +105,8 @@ def _seats(table_ids: Collection[int]) -> dict[tuple[int, int], _Held]:
 @transaction.atomic
 def get_all_ready(arrivals: Sequence[Arrival]) -> list[Exception | None]:
     """Each one's refusal, if any."""
-    seats = _seats(_lock_gathering({one.table_id for one in arrivals}))
+    tables = lock_open({one.table_id for one in arrivals})
+    seats = _seats([table.pk for table in tables if not table.is_playing])
     before, refusals = seats.copy(), list[Exception | None]()
     for one in arrivals:
         key = one.table_id, one.user_id
@@ -143,7 +153,7 @@ def begin_play(*table_ids: int) -> None:
     games = {table.pk: _opening(table, seated[table.pk]) for table in tables}
     changes = {table.pk: _as_begun(table, games[table.pk]) for table in tables}
     with transaction.atomic():
-        unpaused = [pk for pk, paused in _lock_gathering(games).items() if not paused]
+        unpaused = [one.pk for one in lock_open(games) if not (one.is_playing or one.is_paused)]
         held = _seats(unpaused)
         begun = [pk for pk in unpaused if all(_is_as_held(seat, held) for seat in seated[pk])]
         if not begun:

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from bracket.models import Entrant, Lot
 from bracket.rounds import proofs
-from tables import opening, sweep
+from tables import sweep
 from tests.blackjack.proving import (
     cards_proof,
     draw_proof,
@@ -20,7 +20,7 @@ from tests.blackjack.proving import (
 from tests.support.browser import DESKTOP, PHONE, assert_accessible, assert_fits
 from tests.support.evenings import Evening
 from tests.support.people import make_user
-from tests.support.tables import make_table
+from tests.support.tables import get_ready, make_table
 
 pytestmark = pytest.mark.browser
 
@@ -104,7 +104,7 @@ def test_a_visitor_checks_files_and_is_told_what_is_wrong(visit):
 def test_a_player_checks_their_table_on_plain_http(clock, visit, site):
     user = make_user()
     table = make_table([user], 2, "series", hands=2)
-    opening.get_ready(table.pk, user.pk, "my own dice")
+    get_ready(table, user, "my own dice")
     while not table.finished_at:
         clock.advance(90)
         sweep.sweep()

@@ -28,6 +28,11 @@ def make_table(users=(), bots=0, format="elimination", *, cuts=(1,), first_hand=
     return table
 
 
+def get_ready(table, user, value):
+    if refusal := opening.get_all_ready([opening.Arrival(table.pk, user.pk, value)])[0]:
+        raise refusal
+
+
 def begin(table):
     opening.begin_play(table.pk)
     table.refresh_from_db()

@@ -5,11 +5,11 @@ import pytest
 from accounts import standing
 from blackjack.commands import RefusedError
 from core.errors import NotAllowedError
-from tables import audit, chat, control, opening, sweep
+from tables import audit, chat, control, sweep
 from tables.control import Pause
 from tables.models import Table
 from tests.support.people import make_user
-from tests.support.tables import begin, make_table, roster_of, seat_in_order, state_of
+from tests.support.tables import begin, get_ready, make_table, roster_of, seat_in_order, state_of
 
 
 def is_paused(table):
@@ -69,7 +69,7 @@ def test_somebody_barred_is_away_for_good_and_alone_is_told_why(
     control.bar(ada)  # A repeat does nothing.
     if not begun:
         with pytest.raises(RefusedError, match="no longer play"):
-            opening.get_ready(table.pk, ada.pk, "mine")
+            get_ready(table, ada, "mine")
     live = state_of(begin(table))
     assert (live.barred, live.sitting_out, live.seq) == ({1}, {1}, 1 + begun)
     seated = roster_of(table.pk)

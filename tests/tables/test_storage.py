@@ -12,7 +12,7 @@ from core.errors import NotAllowedError
 from tables import audit, control, history, journal, loading, opening, presence, sweep
 from tables.live import dealer, snapshots, steps
 from tables.models import Move, Seat, Table
-from tests.support.tables import begin, make_table, state_of
+from tests.support.tables import begin, get_ready, make_table, state_of
 
 
 @pytest.fixture
@@ -112,13 +112,13 @@ def test_X5_no_script_before_the_end(table):
 
 def test_play_begins_when_everybody_is_ready_and_fixes_their_values(clock, ada, ben):
     table = make_table([ada, ben], bots=1)
-    opening.get_ready(table.pk, ada.pk, "lucky")
+    get_ready(table, ada, "lucky")
     assert not opening.ready_to_begin().exists()
-    opening.get_ready(table.pk, ben.pk, "seven")
+    get_ready(table, ben, "seven")
     sweep.sweep()
     assert sorted(table.seats.values_list("number", flat=True)) == [1, 2, 3]
     with pytest.raises(NotAllowedError, match="fixed"):
-        opening.get_ready(table.pk, ada.pk, "too late")
+        get_ready(table, ada, "too late")
     assert table.seats.get(user=ada).value == "lucky"
 
 
@@ -126,7 +126,7 @@ def test_T10_the_sweep_leaves_the_first_hand_to_the_process_of_a_player_who_has_
     clock, ada
 ):
     table = make_table([ada], bots=1)
-    opening.get_ready(table.pk, ada.pk, "here")
+    get_ready(table, ada, "here")
     sweep.sweep()
     assert (state_of(table).seq, table.status) == (1, "playing")
     clock.advance(sweep.HEAD_START_SECONDS)
