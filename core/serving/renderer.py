@@ -92,6 +92,8 @@ class Renderer(Gate):
             await self._run_process()
         except (OSError, EOFError, NotImplementedError) as error:
             logger.warning("Pages are rendered in threads, for want of their process: %r", error)
+        except Exception:  # An answer that cannot be unpickled, say.
+            logger.exception("Pages are rendered in threads, since their process was given up.")
         await asyncio.sleep(RETRY_SECONDS)
         self._life = None
 

@@ -74,6 +74,23 @@ def test_it_renders_what_only_reads_and_threads_take_over_if_it_dies(
     assert rendered[table] == 1
 
 
+def test_it_is_started_again_after_an_answer_that_cannot_be_read(
+    site, get, monkeypatch, tmp_path, caplog
+):
+    starts = tmp_path / "starts"
+    starts.touch()
+    garble = "import os, sys; print(file=open(sys.argv[1], 'a')); os.write(1, b'\\0\\0\\0\\1?')"
+    monkeypatch.setattr(renderer, "command", [sys.executable, "-Sc", garble, str(starts)])
+    monkeypatch.setattr(renderer, "RETRY_SECONDS", 0)
+
+    def has_started_twice():
+        assert get("/tables/none/").status_code == 404
+        return len(starts.read_text()) > 1
+
+    wait_for(has_started_twice, "a second start")
+    assert "was given up" in caplog.text
+
+
 def test_threads_take_over_if_it_hangs(process_id, get, rendered, monkeypatch):
     monkeypatch.setattr(renderer, "HUNG_SECONDS", 0.2)
     os.kill(process_id, signal.SIGSTOP)
