@@ -1,6 +1,7 @@
 """The latest rendering of each shared page, kept until something changes."""
 
 import asyncio
+import math
 import threading
 import time
 from collections.abc import Awaitable, Callable, Mapping
@@ -66,13 +67,17 @@ def _keep_things(address: Address, things: _Things) -> None:
         _forget_the_oldest(_things)
 
 
-def shared_at(address: Address, not_before: float, key: str) -> Mapping[str, Any]:
-    """As `Rendering.look_up`."""
+def _shared_since(address: Address, changed_at: float, key: str) -> Mapping[str, Any]:
+    """As `Rendering.look_up`, from a copy that is up to date."""
     found = _things.get(address._replace(key=key))
-    # A feed takes a moment to replace one that has expired, and a crowd cannot wait for that.
-    grace = 0 if not_before else CROWD_SECONDS
-    usable = found and found.began > not_before and time.monotonic() < found.expires + grace
-    return found.made if found and usable else {}
+    is_current = found and changed_at < found.began and time.monotonic() < found.expires
+    return found.made if found and is_current else {}
+
+
+def _shared_in_a_crowd(address: Address, key: str) -> Mapping[str, Any]:
+    """A feed takes a moment to replace a copy that has expired, and a crowd cannot wait."""
+    found = _things.get(address._replace(key=key))
+    return found.made if found and time.monotonic() < found.expires + CROWD_SECONDS else {}
 
 
 def _forget_the_oldest(kept: dict[Address, Copy] | dict[Address, _Things]) -> None:
@@ -121,8 +126,11 @@ class Copies:
         while now - next(iter(self._changed_at.values()), now) > KEEP_SECONDS:
             del self._changed_at[next(iter(self._changed_at))]
 
+    def _last_change(self, page: str) -> float:
+        return self._changed_at.get(page, -math.inf)
+
     def is_current(self, copy: Copy) -> bool:
-        return time.monotonic() < copy.expires and self._changed_at.get(copy.page, 0) < copy.began
+        return time.monotonic() < copy.expires and self._last_change(copy.page) < copy.began
 
     def latest(self, address: Address) -> Copy | None:
         return self._kept.get(address)
@@ -138,9 +146,11 @@ class Copies:
 
     def look_up_for(self, address: Address) -> Callable[[str], Mapping[str, Any]]:
         """For a signed-in visitor's `Rendering`. In a crowd, any copy will do."""
+        if self._few_signed_in.take() < 0:
+            return partial(_shared_in_a_crowd, address)
         page = self._pages.get(address.path)
-        not_before = time.monotonic() if page is None else self._changed_at.get(page, 1.0)
-        return partial(shared_at, address, not_before if self._few_signed_in.take() >= 0 else 0)
+        changed_at = time.monotonic() if page is None else self._last_change(page)
+        return partial(_shared_since, address, changed_at)
 
     async def make(self, address: Address, run: Run) -> tuple[Copy | None, HttpResponseBase | None]:
         """All who ask meanwhile share the rendering. Only the first gets its response."""

@@ -92,6 +92,7 @@ async def _answer(
         if not _is_known(asked) and (shared := await _shared(address)):
             return shared
         rendering.look_up = copies().look_up_for(address)
+    # A page that only reads has no use for it, but `receive` then returns only if they leave.
     with await handler().read_body(receive) as body:
         if only_reads:
             plain = {name: scope[name] for name in _PLAIN if name in scope}
