@@ -7,8 +7,8 @@ from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, Window
 from django.db.models.functions import Rank
 from rest_framework import serializers
 
-from blackjack.table.state import FORFEITS
 from bracket.models import Berth, Entrant, Lot, Round, Session
+from bracket.rounds.scores import best_scores
 from tournaments.api.outputs import PlayerSerializer, StandingField
 from tournaments.entries import placing
 from tournaments.events import structure
@@ -80,12 +80,8 @@ class ScoreSerializer(serializers.ModelSerializer[Berth]):
 
 
 def scores_of(round_: Round) -> QuerySet[Berth]:
-    """Each person's best. A forfeited attempt has no score, and a playoff never counts."""
-    best = round_.berths.filter(counts=True, match__finished=True).exclude(out__in=FORFEITS)
-    ranked = best.annotate(rank=Window(Rank(), order_by="-half_chips"))
-    return ranked.select_related("entrant__user").order_by(
-        "-half_chips", "-goes", "entrant__number"
-    )
+    ranked = best_scores(round_).annotate(rank=Window(Rank(), order_by="-half_chips"))
+    return ranked.select_related("entrant__user")
 
 
 class LotSerializer(serializers.ModelSerializer[Lot]):

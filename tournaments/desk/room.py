@@ -10,9 +10,10 @@ from typing import Any, NamedTuple
 from django.db.models import Count, Exists, F, Max, OuterRef, Q, QuerySet, Window
 from django.db.models.functions import RowNumber
 
-from blackjack.table.state import FORFEITS, Exit
+from blackjack.table.state import Exit
 from bracket.models import Berth, Entrant, Match, Round, Session
 from bracket.rounds import field, sessions
+from bracket.rounds.scores import best_scores
 from tournaments.entries import placing
 from tournaments.events import structure, terms
 from tournaments.models import Event
@@ -132,11 +133,10 @@ def missed(event: Event) -> Shortened:
 
 
 def leaders(round_: Round) -> Leaders:
-    scored = round_.berths.filter(match__finished=True, match__session__playoff=0, counts=True)
-    scored = scored.exclude(out__in=FORFEITS)
+    scored = best_scores(round_)
     cut, (above, below) = round_.leaders, AROUND_THE_CUT
     start = max(0, min(cut, scored.count()) - above)
-    in_order = scored.select_related("entrant__user").order_by("-half_chips", "entrant__number")
+    in_order = scored.select_related("entrant__user")
     rows = dict(enumerate(in_order[start : start + above + below], start=start + 1))
     last_in, first_out = rows.get(cut), rows.get(cut + 1)
     is_tied = last_in and first_out and last_in.half_chips == first_out.half_chips

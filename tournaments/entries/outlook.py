@@ -12,11 +12,11 @@ from typing import NamedTuple
 from django.db.models import Count
 
 from blackjack.chips import as_text
-from blackjack.table.state import FORFEITS
 from bracket.models import Berth, Bracket, Entrant, Match, Round, Session
 from bracket.rounds import sessions
 from bracket.rounds.player_facts import Facts
 from bracket.rounds.player_standing import Judge
+from bracket.rounds.scores import best_scores
 from tournaments.entries import entering, placing, reentering
 from tournaments.events import structure, terms
 from tournaments.models import Event
@@ -222,7 +222,7 @@ def _scores(judge: Judge, facts: Mapping[int, Facts]) -> dict[int, Score]:
 
 
 def _scores_in(round_: Round, entrants: list[int]) -> dict[int, Score]:
-    board = round_.berths.filter(counts=True, match__finished=True).exclude(out__in=FORFEITS)
+    board = best_scores(round_)
     own = dict(board.filter(entrant__in=entrants).values_list("entrant", "half_chips"))
     if not own or round_.status == Round.Status.FINISHED:
         return {pk: Score(as_text(chips or 0)) for pk, chips in own.items()}

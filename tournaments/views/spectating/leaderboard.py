@@ -9,9 +9,9 @@ from django.db.models import Count, Q, QuerySet
 
 from accounts.models import User
 from blackjack.chips import as_text
-from blackjack.table.state import FORFEITS
 from blackjack.wording import counted
 from bracket.models import Berth, Round
+from bracket.rounds.scores import best_scores
 
 ROWS_A_PAGE = 100
 _FIELDS = (
@@ -57,9 +57,7 @@ class Leaderboard:
 
     @property
     def _scores(self) -> QuerySet[Berth]:
-        """A playoff's berth never counts, and a forfeited attempt has no score."""
-        best = Berth.objects.filter(round=self.round, counts=True, match__finished=True)
-        return best.exclude(out__in=FORFEITS).order_by("-half_chips", "-goes", "entrant__number")
+        return best_scores(self.round)
 
     @cached_property
     def cut(self) -> Cut:
