@@ -58,6 +58,9 @@ class MomentField(forms.SplitDateTimeField):
     def __init__(self, **options: Any) -> None:
         super().__init__(**options)
         self.fields = [self.fields[0], TimeField(required=False)]
+        # The field's own label can belong to neither of its two inputs.
+        for widget, part in zip(self.widget.widgets, ("date", "time"), strict=True):
+            widget.attrs["aria-label"] = f"{self.label}: {part}"
 
     def compress(self, data_list: Any) -> datetime | None:
         if self.stored:

@@ -81,7 +81,8 @@ class UploadForm(forms.Form):
                 content = b""
         if not content:
             raise files.BadFileError([("", "Choose a file.")])
-        settings = files.parse(content)
+        with timezone.override(self.cleaned_data.get("time_zone") or self._own_zone):
+            settings = files.parse(content)
         self.kept, self.kept_name = b64encode(content).decode(), settings["name"]
         return settings
 

@@ -70,6 +70,14 @@ def test_a_time_with_no_offset_is_in_the_files_zone(client, director):
     assert Event.objects.get().starts_at == datetime(2031, 7, 1, 11, tzinfo=UTC)
 
 
+@pytest.mark.parametrize(("chosen", "hour"), [("Asia/Tokyo", 11), ("", 18)])
+def test_a_file_with_no_zone_is_read_in_the_one_that_the_event_gets(client, director, chosen, hour):
+    director.time_zone = "Europe/Berlin"
+    director.save()
+    upload(client, {"name": "A", "starts_at": "2031-07-01 20:00"}, time_zone=chosen)
+    assert Event.objects.get().starts_at == datetime(2031, 7, 1, hour, tzinfo=UTC)
+
+
 def test_a_sit_and_go_that_has_begun_downloads_without_its_start(client, director):
     event = make_event(sit_and_go=True, capacity=6, bots=6)
     Event.objects.update(starts_at=datetime(2030, 1, 1, tzinfo=UTC))

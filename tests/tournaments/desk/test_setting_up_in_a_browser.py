@@ -34,6 +34,7 @@ def test_an_organiser_sets_sessions_and_a_leaderboard(visit):
     page.get_by_label("Item", exact=True).fill("A pen")
     expect(page.get_by_text("1st–3rd")).to_be_visible()
     assert_fits(page)
+    assert_accessible(page)
     page.get_by_role("button", name="Save").click()
 
     page.get_by_role("link", name="Plan and prizes").first.click()
