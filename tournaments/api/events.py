@@ -197,10 +197,9 @@ class Tournaments(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets.Gen
     )
     def seating_proof(self, request: Request, slug: str, number: str) -> Response:
         round_ = get_object_or_404(self.event().bracket.rounds, number=number)
-        wanted = read_query(inputs.WhichSessionSerializer, request)["session"]
-        session = round_.sessions.filter(number=wanted).first()
-        if session is None and wanted == 1:
-            raise NotAllowedError("A seating's seed is revealed once its players are seated.")
+        asked = read_query(inputs.WhichSessionSerializer, request)
+        named = round_.sessions.filter(number=asked.get("session"))
+        session = named.first() if asked else proofs.first_session(round_)
         if session is None:
             raise exceptions.NotFound("That round has no such session.")
         return Response(proofs.seating_proof(session))

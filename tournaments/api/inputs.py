@@ -59,7 +59,7 @@ class WithdrawingSerializer(Serializer):
 
 
 class WhichSessionSerializer(Serializer):
-    session = _session(default=1)
+    session = _session(required=False, help_text="Otherwise the first that anybody played in.")
 
 
 class WhichRoundSerializer(Serializer):

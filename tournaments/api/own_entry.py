@@ -5,11 +5,9 @@ from typing import Any
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from bracket.models import Bracket
 from bracket.rounds.player_standing import Standing
-from bracket.rounds.whereabouts import State
 from tournaments.api.outputs import OpenTableSerializer, Serializer
-from tournaments.entries import reentering
+from tournaments.entries import reentering, slips
 from tournaments.entries.situation import Situation
 from tournaments.models import Entry
 
@@ -77,16 +75,8 @@ class OwnEntrySerializer(Serializer):
 
     @extend_schema_field(OwnSeatSerializer(allow_null=True))
     def get_seat(self, own: Situation) -> dict[str, Any] | None:
-        if own.where and own.where.berth and own.where.state is State.SEATED:
-            return {"table_name": own.where.berth.match.table_name, "seat": own.where.berth.seat}
-        card, session = own.entry.entrant.card, own.entry.entrant.session
-        if card is None or session is None or session.is_seated or own.event.has_ended:
-            return None
-        room = Bracket(table_names=own.event.table_names)  # The stored one has none until play.
-        return {
-            "table_name": room.table_name(session.first_spot + card.table - 1),
-            "seat": card.seat,
-        }
+        seat = slips.seats(own.event, [own.entry.entrant])[own.entry.entrant_id]
+        return {"table_name": seat.table, "seat": seat.number} if seat.table else None
 
     @extend_schema_field(ReentryOfferSerializer(allow_null=True))
     def get_reentry(self, own: Situation) -> Any:

@@ -126,3 +126,26 @@ def test_e5_e10_e11_a_leaderboard_is_read_with_its_sessions_items_and_proofs(clo
     assert all(finding.holds for proof in proofs for finding in verify(proof))
     assert "no such session" in get("rounds/1/proof/?session=9")["detail"]
     assert "session" in get("rounds/1/proof/?session=x")
+
+
+def test_a_rounds_proof_is_the_same_as_on_the_site_when_its_first_session_was_empty(clock, client):
+    room = Evening(clock, **BOARD)
+    for _ in range(4):
+        room.sell(session=2)
+    room.order("start")
+    room.advance(3600)
+    room.play_to_the_end()
+    proof = reader(room.event)("rounds/1/proof/")
+    assert proof["session"] == 2
+    assert proof == client.get(f"/events/{room.event.slug}/rounds/1/proof.json").json()
+
+
+def test_somebody_who_is_out_of_a_table_that_plays_on_has_no_seat(clock):
+    room, [user] = Evening(clock, 3, **BOARD), funded_users(1)
+    call, address = api(user), f"tournaments/{room.event.slug}/entry/"
+    call("POST", address, {"session": 1})
+    terms.entrants(room.event).filter(user=user).update(checked_in=True)
+    room.order("start")
+    assert call("GET", address).json()["seat"]["table_name"] == "Blue"
+    room.order("disqualify", entry_id=room.event.entries.get(user=user).pk)
+    assert call("GET", address).json()["seat"] is None
