@@ -7,7 +7,8 @@ from typing import NamedTuple
 from django.utils.text import get_text_list
 
 from tournaments.events import access
-from tournaments.models import Event
+from tournaments.models import Entry, Event
+from tournaments.money import winning_order
 from tournaments.money.prize_pool import PaidPlace
 from wallet.money import format_money
 
@@ -23,6 +24,16 @@ class PrizeList(NamedTuple):
     has_shares: bool
     has_prizes: bool
     notes: list[str]
+
+
+class SeatWon(NamedTuple):
+    slug: str
+    event: Event | None  # if the public may see it
+
+
+def seat_won(entry: Entry) -> SeatWon | None:
+    slug = winning_order.seat_won(entry)
+    return SeatWon(slug, access.public_events().filter(slug=slug).first()) if slug else None
 
 
 def prize_list(event: Event, places: Sequence[PaidPlace]) -> PrizeList:

@@ -2,24 +2,25 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import chain, repeat
 from typing import NamedTuple
 
 from accounts.models import User
 from blackjack.lots import Candidate
 from blackjack.table.state import FORFEITS
-from bracket.models import Berth, Round
-from bracket.rounds import advancing, tie_lots
+from bracket.models import Round
+from bracket.rounds import tie_lots
 from core import bulk, clock
 from core.errors import NotAllowedError
-from tournaments.events import terms
 from tournaments.models import Event, Item
-from tournaments.money import prize_pool
+from tournaments.money import prize_pool, winning_order
+from tournaments.money.prizes import Place
 from tournaments.outbox import mail
 from tournaments.running.locking import changing
 from tournaments.staff import log
 from wallet.rules import already_done
 
-_ITEMS_LOT, _TOP_SCORE_LOT = "items", "top-score"
+_TOP_SCORE_LOT = "top-score"
 
 
 class Won(NamedTuple):
@@ -32,42 +33,30 @@ class Won(NamedTuple):
 class Due(NamedTuple):
     items: list[Won]
     lots: list[tie_lots.Drawn]  # both of the first round, whose seed is sure to be public
+    seated: list[int]  # the ids of the entries that have won a seat in another event
 
 
 def due(event: Event) -> Due:
     """From the stored places."""
-    paid, found = prize_pool.paid_places(event), Due([], [])
-    if not (event.top_score_item or any(place.item for place in paid)):
+    paid, found = prize_pool.paid_places(event), Due([], [], [])
+    if not (event.top_score_item or any(place.item or place.seat_in for place in paid)):
         return found
     first = event.bracket.rounds.get(number=1)
-    may_win = terms.entrants(event).filter(entry__may_win=True)
-    winners = {row[0]: row[1:] for row in bulk.fetch(may_win, "number", "entry", "entry__place")}
-    last = max((number for number, place in enumerate(paid, start=1) if place.item), default=0)
-    places = {number: place or 1 for number, (_, place) in winners.items()}
-    worst = sorted(places.values())[:last][-1:]
-    lot = _in_order(first, {one: place for one, place in places.items() if [place] <= worst})
+    order = winning_order.of(event, first, paid)
+    for number, (entry_id, place) in enumerate(order.with_places(paid), start=1):
+        if place.item:
+            found.items.append(Won(entry_id, number, place.item, place.value))
+        if place.seat_in:
+            found.seated.append(entry_id)
     things = defaultdict(set)
-    for position, one in enumerate(lot.order):
-        place = paid[position] if position < len(paid) else None
-        things[one.rank].add((place and place.item) or "")
-        if place and place.item:
-            found.items.append(Won(winners[one.id][0], position + 1, place.item, place.value))
+    for one, place in zip(order.lot.order, chain(paid, repeat(Place())), strict=False):
+        things[one.rank].add((place.item, place.seat_in))
     if any(len(own) > 1 for own in things.values()):
-        found.lots.append(lot)
-    if event.top_score_item and (top := _top_score(first, list(winners))):
-        found.items.append(Won(winners[top.chosen[0]][0], Item.TOP_SCORE, event.top_score_item))
+        found.lots.append(order.lot)
+    if event.top_score_item and (top := _top_score(first, list(order.entries))):
+        found.items.append(Won(order.entries[top.chosen[0]], Item.TOP_SCORE, event.top_score_item))
         found.lots.extend([top] * top.splits_equals)
     return found
-
-
-def _in_order(first: Round, places: dict[int, int]) -> tie_lots.Drawn:
-    """Among equal places, the larger final stack goes first, and then the lot decides."""
-    berths = Berth.objects.filter(round__bracket=first.bracket_id, counts=True)
-    rows = bulk.fetch(berths.order_by("round__number"), "entrant__number", "half_chips")
-    stacks = {number: chips or 0 for number, chips in rows if number in places}
-    merits = {number: (place, -stacks.get(number, 0)) for number, place in places.items()}
-    candidates = [Candidate(*pair) for pair in advancing.shared_places(merits).items()]
-    return tie_lots.draw(first, _ITEMS_LOT, "The order for prizes that cannot be split", candidates)
 
 
 def _top_score(first: Round, numbers: Sequence[int]) -> tie_lots.Drawn | None:
@@ -106,8 +95,11 @@ def award(event: Event, found: Due) -> None:
     won = Item.objects.bulk_create(Item(**one._asdict()) for one in wanted)
     _tell(event, mail.ITEM_LOST, lost)
     _tell(event, mail.ITEM, {one.entry_id: one.pk for one in won})
+    # The letter about an item names a seat too.
+    only_a_seat = set(found.seated) - {one.entry_id for one in found.items}
+    _tell(event, mail.ITEM, dict.fromkeys(only_a_seat, 0))
     first = event.bracket.rounds.get(number=1)
-    tie_lots.keep(first, found.lots, instead_of=[_ITEMS_LOT, _TOP_SCORE_LOT])
+    tie_lots.keep(first, found.lots, instead_of=[winning_order.LOT, _TOP_SCORE_LOT])
 
 
 def _tell(event: Event, kind: str, items: dict[int, int]) -> None:

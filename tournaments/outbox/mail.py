@@ -14,7 +14,7 @@ from django.utils import timezone
 
 from bracket.models import Session
 from core import bulk, clock, vital
-from tournaments.events import access, structure
+from tournaments.events import access, prize_text, structure
 from tournaments.models import Entry, Letter
 from tournaments.money import owing
 
@@ -107,7 +107,7 @@ def _still_holds(letter: Letter) -> bool:
     if letter.kind == OFFERED:
         return entry.status == Entry.Status.OFFERED
     if letter.kind == ITEM:
-        return entry.items.filter(owed_back=False).exists()
+        return entry.items.filter(owed_back=False).exists() or bool(prize_text.seat_won(entry))
     if letter.kind == REMINDER and (occasion := _occasion(letter)):
         session = _fixed_session(entry)
         return not entry.event.has_ended and session is not None and session.pk == occasion
@@ -139,6 +139,7 @@ def _details(entry: Entry) -> dict[str, object]:
         "reentry_price": structure.price(event, 2).total,
         "has_gone_on": lambda: entry.entrant.berths.exclude(goes="").exists(),
         "items": entry.items.filter(owed_back=False),
+        "seat": partial(prize_text.seat_won, entry),
         "items_owed_back": entry.items.filter(owed_back=True),
     }
 

@@ -121,5 +121,5 @@ def reopen(event: Event, reason: str, by: User) -> None:
     for entry in event.entries.filter(prize__gt=0).select_related("user"):
         payouts.take_back_prize(event, entry, reason, by)
     house.pay_in(event, house.part_booked(event)._replace(surplus=0), by)
-    items.award(event, items.Due([], []))
+    items.award(event, items.Due([], [], []))
     transition(event, Event.Status.RUNNING)

@@ -19,6 +19,7 @@ T = TypeVar("T")
 register = template.Library()
 register.filter("tables", plans.describe_tables)
 register.simple_tag(prize_text.prize_list)
+register.simple_tag(prize_text.seat_won)
 register.simple_tag(event_text.gives)
 
 
