@@ -55,6 +55,11 @@ class Table(Seeded):
         db_default="",
         help_text="What is played for, where the cuts alone do not say.",
     )
+    is_sold = models.BooleanField(
+        default=False,
+        db_default=False,
+        help_text="Its round is sold during play, so its event may offer a re-entry.",
+    )
     first_hand = models.PositiveSmallIntegerField(default=1)
     pace = models.FloatField()
 

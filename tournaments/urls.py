@@ -11,6 +11,7 @@ urlpatterns = [
     path("events/<slug:slug>/rules/", event.rules_page, name="rules"),
     path("events/<slug:slug>/calendar.ics", event.calendar_file, name="calendar"),
     path("events/<slug:slug>/enter/", entering.enter, name="enter"),
+    path("events/<slug:slug>/offer/", entering.offer, name="offer"),
     path("events/<slug:slug>/re-enter/", entering.reenter, name="reenter"),
     path("events/<slug:slug>/session/", entering.choose_session, name="choose_session"),
     path("events/<slug:slug>/waitlist/", entering.join_waitlist, name="join_waitlist"),

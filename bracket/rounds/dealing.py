@@ -127,6 +127,7 @@ def _table_of(session: Session) -> Table:
         rules=session.own_rules or round_.rules,
         cuts=session.cuts,
         goal=_goal(session),
+        is_sold=round_.is_sold and not session.playoff,
     )
 
 

@@ -39,6 +39,7 @@ def table_page(request: HttpRequest, code: str) -> HttpResponse:
             "seated": seated,
             "name": request.user.name if request.user.is_authenticated and seated else None,
             "leave_for": table.home_url if seated and current else "",
+            "offer_url": f"{table.home_url}offer/" if seated and table.is_sold else "",
             "chat_url": reverse("tables:chat", args=[code]),
             "sign_in_url": reverse("tables:sign_in_news", args=[code]),
             "hands_url": reverse("tables:hands", args=[code]),

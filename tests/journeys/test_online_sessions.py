@@ -7,7 +7,7 @@ from bracket.models import Session
 from core import clock
 from tables.models import Table
 from tests.support.browser import PHONE, assert_accessible, assert_fits
-from tests.support.events import audit_problems, funded_users, make_event
+from tests.support.events import audit_problems, enter_all, enter_bots, funded_users, make_event
 from tests.support.table_page import take_turn
 from tests.support.waiting import wait_for
 from tournaments.models import Event
@@ -77,3 +77,27 @@ def test_e1_e2_two_online_sessions_with_a_reentry(visit):
     expect(cy.locator(".your-part h2")).to_have_text("You finished 3rd")
     assert sum(event.entries.values_list("prize", flat=True)) == 3 * 10_00 + 5_00 + 2 * 2_00
     assert audit_problems() == []
+
+
+def test_e2_somebody_who_is_out_is_told_at_the_table_that_they_can_play_again(visit):
+    event = make_event(
+        reentry={"buy_in": 5_00, "fee": 0},
+        sales_minutes=60,
+        rules={"hands": 3, "table_size": 3, "seconds": 120},
+    )
+    users = funded_users(2)
+    enter_all(event, users)
+    enter_bots(event, 1)
+    with changing(event.pk) as locked:
+        locked.starts_at = clock.now()
+    wait_for(Table.objects.exists, "the table")
+    ada, bob = (visit(Table.objects.get().get_absolute_url(), one, PHONE) for one in users)
+    expect(ada.locator("#facts li")).to_have_text(["Hand 1 of 3", "Top stack wins"])
+    ada.get_by_role("button", name="Menu").click()
+    ada.get_by_role("button", name="Give up").click()
+    expect(ada.locator("#give-up")).to_contain_text("this attempt wins nothing")
+    ada.get_by_role("button", name="Yes, give up").click()
+    play_until([bob], lambda: Table.objects.get().summary.get("hand"))
+    expect(bob.locator("#play-again")).to_be_hidden()
+    ada.get_by_role("link", name="Play again for 5.00").click()
+    expect(ada.get_by_role("button", name="Re-enter for 5.00")).to_be_visible()

@@ -263,7 +263,8 @@ def withdraw(event_id: int, user: User, *, attempt: int | None = None) -> owing.
             raise NotAllowedError("That attempt has been played, so it cannot be refunded.")
         if entry.status == Status.ENTERED and not may_withdraw(event, entry):
             raise NotAllowedError("Registration has closed, so your entry cannot be refunded.")
-        return release_last(event, entry, Status.WITHDRAWN, f"Withdrew from {event.name}")
+        what = f"attempt {entry.entrant.attempts} " * (entry.entrant.attempts > 1)
+        return release_last(event, entry, Status.WITHDRAWN, f"Withdrew {what}from {event.name}")
 
 
 def release_last(

@@ -5,10 +5,11 @@ from functools import wraps
 
 from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect
 from django.utils.http import url_has_allowed_host_and_scheme
-from django.views.decorators.http import require_POST
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST, require_safe
 
 from accounts.models import User
 from core import throttle
@@ -55,6 +56,13 @@ def _number(request: HttpRequest, name: str) -> int | None:
     return int(text) if text else None
 
 
+def _session(request: HttpRequest) -> int | None:
+    """A browser leaves out a choice that was disabled after it was made, and 0 then stands."""
+    if (number := _number(request, "session")) == 0:
+        raise NotAllowedError("The session that you chose has no room now. Choose another.")
+    return number
+
+
 @player_action
 def enter(request: HttpRequest, event: Event, user: User) -> str:
     entering.enter(
@@ -63,21 +71,33 @@ def enter(request: HttpRequest, event: Event, user: User) -> str:
         value=request.POST.get("value", ""),
         despite_clashes="despite_clashes" in request.POST,
         add_on="add_on" in request.POST,
-        session=_number(request, "session"),
+        session=_session(request),
     )
     return ""  # The page itself now says so.
 
 
+@require_safe
+@never_cache
+def offer(request: HttpRequest, slug: str) -> HttpResponse:
+    """For the page of a table at which they are out."""
+    event = access.visible_event(request, slug)
+    entry = entering.find(event, request.user) if isinstance(request.user, User) else None
+    if not (found := entry and reentering.offer(event, entry)):
+        return JsonResponse({"offer": ""})
+    price = format_money(found.price.total) if found.price.total else "free"
+    return JsonResponse({"offer": f"Play again for {price}"})
+
+
 @player_action
 def reenter(request: HttpRequest, event: Event, user: User) -> str:
-    attempt, session = _number(request, "attempt") or 0, _number(request, "session")
+    attempt, session = _number(request, "attempt") or 0, _session(request)
     reentering.buy(event.pk, user, attempt, session=session, value=request.POST.get("value", ""))
     return ""
 
 
 @player_action
 def choose_session(request: HttpRequest, event: Event, user: User) -> str:
-    if not (number := _number(request, "session")):
+    if not (number := _session(request)):
         raise NotAllowedError("Choose a session.")
     reentering.choose_session(event.pk, user, number)
     return f"You now play in session {number}."

@@ -10,6 +10,7 @@ import { showEnding } from "./ending.js";
 import { listenForKeys } from "./keys.js";
 import { closeDialogs, Menu } from "./menu.js";
 import { clearToasts, showAnnouncement, showConnection, showPause, toast } from "./notices.js";
+import { watchForReentry } from "./reentry.js";
 import { hasEnded, isYou } from "./scene.js";
 import { SeatNotice } from "./seat_notice.js";
 import { Stage } from "./stage.js";
@@ -37,10 +38,12 @@ const countdown = new Countdown((text) => stage.log({ text, kind: "turn" }));
 const chat = new Chat(page, ({ name, text }) =>
   toast(`${isolated(name)}: ${isolated(text)}`, "chat"),
 );
+const offerReentry = page.offer_url && watchForReentry(page.offer_url);
 const stage = new Stage(page.pace, (shown, events) => {
   controls.update(shown, !events || events.some(({ kind }) => kind !== "forfeit"));
   countdown.update(shown, events);
   menu.update(shown);
+  if (offerReentry) offerReentry(shown);
   if (hasEnded(shown)) showEnding(shown.status === "finished" ? shown : null, page);
 });
 const redrawEarlierHand = page.seated && offerEarlierHands(page.hands_url, () => scene.players);

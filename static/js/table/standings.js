@@ -34,8 +34,8 @@ export function drawFacts(scene) {
   const hand = tiebreak
     ? `${tiebreakName(scene)} hand ${Math.max(1, tiebreak.hand)} of ${tiebreak.hands}`
     : `Hand ${table.hand + (table.phase === "waiting")} of ${table.hands}`;
-  const count =
-    !tiebreak && table.phase !== "over" && rules.count_after.find((number) => number >= table.hand);
+  const isToCome = (number) => number >= table.hand && number < table.hands;
+  const count = !tiebreak && table.phase !== "over" && rules.count_after.find(isToCome);
   show(
     byId("facts"),
     el("li", { id: "hand-number" }, isBye(scene) ? "Bye" : hand),

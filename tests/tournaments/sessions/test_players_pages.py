@@ -58,6 +58,7 @@ def test_e1_a_player_picks_and_changes_their_session(client):
         press(user, event, "enter", session=2)
     assert "Session 2 Full" in reader.look()
     assert "Session 2 is full." in press(ada, event, "session", session=2)
+    assert "has no room now" in press(ada, event, "session", session=0)
     assert "2 seats left" in client.get(reader.path).text
 
 
@@ -94,6 +95,8 @@ def test_e2_e5_a_leaderboard_offers_a_reentry_that_is_bought_and_withdrawn_once(
     room.play_tables({1: 400, 2: 700, 3: 600})
     page = reader.look()
     assert "Your score is 400, which is 3rd on the leaderboard. The score to beat is 600." in page
+    assert "inside the top 2, where the score to beat is 600." in reader_for(room, 2).look()
+    assert "Yours is the score to beat." in reader_for(room, 3).look()
     assert "You have 1 try left. Sales end in" in page
     assert "Play again for 5.00" in lobby.look()
     balance = ledger.wallet_balance(ada)
@@ -109,8 +112,13 @@ def test_e2_e5_a_leaderboard_offers_a_reentry_that_is_bought_and_withdrawn_once(
     assert "You have withdrawn your re-entry" in press(ada, event, "withdraw", attempt=2)
     assert "You have withdrawn" not in press(ada, event, "withdraw", attempt=2)
     assert (ledger.wallet_balance(ada), room.entry(1).status) == (balance, "entered")
+    assert "Withdrew attempt 2 from Friday Night" in reader.client.get("/wallet/").text
     assert "Re-enter for 5.00" in reader.look()
+    offer = f"{reader.path}offer/"
+    assert reader.client.get(offer).json() == {"offer": "Play again for 5.00"}
+    assert client.get(offer).json() == {"offer": ""}
     room.advance(3600)
+    assert reader.client.get(offer).json() == {"offer": ""}
     assert "Re-enter" not in reader.look()
 
 
@@ -147,6 +155,34 @@ def test_e5_e10_a_playoff_and_an_item_reach_the_page_the_mail_and_the_profile(cl
     assert "2nd–3rd" in Client().get(readers[0].path).text
     [data] = hooks.data_sections["entries"](winner.user)
     assert (data["items"][0]["description"], data["attempts"][0]["tender"]) == ("A watch", "cash")
+
+
+def test_e1_a_session_that_fills_once_it_is_picked_is_not_swapped_for_another():
+    event, [ada] = make_event(**TWO_SESSIONS, rules=THREES), funded_users(1)
+    page = Reader(ada, event.get_absolute_url())
+    assert '<input type="hidden" name="session" value="0">' in page.client.get(page.path).text
+    assert "The session that you chose has no room now" in press(ada, event, "enter", session=0)
+    assert not event.entries.exists()
+    press(ada, event, "enter", session=[0, 2])
+    assert "You play in session 2" in page.look()
+
+
+def test_e10_e11_a_seat_goes_to_one_of_two_who_tie_and_only_they_are_told(clock, letters):
+    prizes = [{"places": [{"item": "A cap", "seat_in": "finale"}, {"seat_in": "finale"}]}]
+    make_event(name="Finale")
+    room = Evening(clock, 3, rules=THREES, prizes=prizes, stages=[{"leaders": 2}])
+    for guest in (1, 2, 3):
+        user = room.entry(guest).user
+        type(user).objects.filter(pk=user.pk).update(email=f"{guest}@example.com")
+    room.order("start")
+    room.play_tables({1: 900, 2: 800, 3: 800})
+    room.play_to_the_end()
+    pages = {guest: reader_for(room, guest).look() for guest in (1, 2, 3)}
+    first, second = [guest for guest in pages if "You win a seat in Finale." in pages[guest]]
+    assert (first, "No prize" in pages[second], "No prize" in pages[5 - second]) == (1, False, True)
+    told = [to for (to, _), body in letters().items() if "- A seat in Finale." in body]
+    assert sorted(told) == ["1@example.com", f"{second}@example.com"]
+    assert room.event.bracket.rounds.get().lots.count() == 1
 
 
 def test_e1_letters_give_their_session_and_a_reminder_is_dropped_after_a_move(clock, letters):
