@@ -6,7 +6,7 @@ from typing import NamedTuple
 from django.db.models import Exists, F, OuterRef, Prefetch, QuerySet
 from django.db.models.functions import Abs
 
-from bracket.models import Berth, Entrant, Match, Round, Session
+from bracket.models import Arrivals, Berth, Entrant, Match, Round, Session
 from bracket.rounds import dealing, fates, feeders, field, leaving, seating
 
 Moved = Berth.Moved
@@ -110,6 +110,15 @@ def stand_up(berth: Berth) -> None:
     Entrant.objects.filter(pk=berth.entrant_id).update(session=None, card=None)
     berth.delete()
     note_change(berth.match)
+
+
+def was_ever_seated(entrant: Entrant) -> bool:
+    """Even if they were then moved or replaced, which leaves them no berth."""
+    if entrant.berths.exists():
+        return True
+    changed = Match.objects.filter(round__bracket=entrant.bracket_id, version__gt=0)
+    seatings = Arrivals.objects.filter(session__in=changed.values("session"))
+    return any(row[0] == entrant.number for one in seatings for row in one.rows)
 
 
 def note_change(*matches: Match) -> None:

@@ -9,7 +9,7 @@ from django.db import transaction
 from accounts.eligibility import check_may_play
 from accounts.models import User
 from bracket.models import Entrant, Round, Session
-from bracket.rounds import leaving, setup, whereabouts
+from bracket.rounds import by_hand, leaving, setup, whereabouts
 from core import bulk, clock, rows
 from core.database import scalar
 from core.errors import NotAllowedError
@@ -290,7 +290,7 @@ def release(event: Event, entry: Entry, status: Status, memo: str, by: User | No
     entrant = Entrant.objects.get(pk=entry.entrant_id)
     attempts.vacate(event, entrant)
     Entrant.objects.filter(pk=entrant.pk).update(checked_in=False, attempts=0)
-    if event.on_sale and not entrant.berths.exists():
+    if event.on_sale and not by_hand.was_ever_seated(entrant):  # Else a proof has their number.
         setup.renumber(event.bracket_id, [(entrant.pk, 0)])
     planning.follow_sales(event)
     waitlist.make_offers(event)

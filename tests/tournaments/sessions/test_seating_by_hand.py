@@ -197,6 +197,22 @@ def test_e8_a_correction_that_wipes_a_round_gives_back_whoever_was_replaced_in_i
     assert room.entry(1).entrant.withdrawn == is_banned
 
 
+@pytest.mark.parametrize("leaves_by", ["substitute", "move"])
+def test_e8_a_seating_keeps_the_name_of_somebody_who_left_it_and_was_refunded(clock, leaves_by):
+    room = started(clock, 6, **FIXED)
+    if leaves_by == "move":
+        move(room, 6, "Session 2")
+    else:
+        sub = {"player": str(room.sell().entrant_id)}
+        room.order("substitute", sub, entry_id=room.entry(6).pk)
+    room.order("refund", entry_id=room.entry(6).pk)
+    room.sell(session=2)
+    proof = proofs.seating_proof(room.session(1))
+    names = {one["id"]: one["name"] for one in proof["players"]}
+    assert [names[id_] for id_ in proof["removed"]] == ["Guest 6"]
+    room.play_to_the_end()
+
+
 def test_e8_a_waiting_player_substitutes_in_a_heat_and_a_stand_in_needs_a_name(clock, client):
     room = started(clock, 7, **HEATS)
     sub = {"player": str(room.entry(7).entrant_id)}
