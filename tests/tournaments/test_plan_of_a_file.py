@@ -71,6 +71,7 @@ def test_the_manual_has_every_field_and_an_example_that_plans_as_shown(tmp_path)
         ({"prizes": [{"from": 9}]}, "prizes[0].places: A list needs"),
         ({"extras": [{"name": "Mulligan"}]}, "extras: “Mulligan” gives no chips"),
         ({"capacity": 10, "expected_entries": 20}, "expected_entries: This cannot be above"),
+        ({"sessions": TWO, "tables_at_once": 1, "expected_entries": 20}, "have 12 seats in all"),
     ],
 )
 def test_a_structure_that_cannot_work_names_its_round_or_field(tmp_path, settings, complaint):

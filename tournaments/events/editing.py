@@ -100,7 +100,10 @@ def _field_problems(event: Event) -> dict[str, str]:
         return {"capacity": str(error)}
     for name in ("min_entrants", "bots", "expected_entries"):
         if (getattr(event, name) or 0) > terms.capacity(event):
-            return {name: "This cannot be above the capacity."}
+            seats = terms.capacity(event)
+            is_by_sessions = structure.fixed_sessions(event) and seats != event.capacity
+            why = f": the sessions have {seats:,} seats in all" if is_by_sessions else ""
+            return {name: f"This cannot be above the capacity{why}."}
     return {}
 
 
