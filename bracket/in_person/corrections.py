@@ -22,7 +22,6 @@ class Consequences(NamedTuple):
     voided_draws: list[Round]
     reopened: list[Round]  # rounds in which cards had already been dealt
     needs_playoff: bool = False  # of a new tie across a finished leaderboard's cut
-    dropped_playoff: bool = False
 
 
 def _inputs(round_: Round) -> Inputs:
@@ -48,17 +47,16 @@ def correct(
     later = list(played.bracket.rounds.filter(number__gt=played.number))
     before = [_inputs(round_) for round_ in later]
     sheets.record_result(match, version, lines)
-    dropped = playoffs.drop_needless(played)
+    playoffs.drop_needless(played)
     if played.leaders and played.status == Round.Status.FINISHED and fates.board(played).tied:
-        return _reopen_for_playoff(played, later, reason)._replace(dropped_playoff=dropped)
+        return _reopen_for_playoff(played, later, reason)
     for index, round_ in enumerate(later):
         _fill_up(round_)
         now = _inputs(round_)
         if now != before[index]:
             redraw = now.drawn_from != before[index].drawn_from
-            done = _follow(later[index:], reason, bought(round_), redraw=redraw)
-            return done._replace(dropped_playoff=dropped)
-    return Consequences([], [], dropped_playoff=dropped)
+            return _follow(later[index:], reason, bought(round_), redraw=redraw)
+    return Consequences([], [])
 
 
 def _fill_up(round_: Round) -> None:

@@ -47,10 +47,10 @@ def begin(round_: Round, board: advancing.Board) -> None:
     seating.begin(sessions, field.allot(sessions, field.newcomers(tied)))
 
 
-def drop_needless(round_: Round) -> bool:
-    """Those whose tie a correction has undone. Says whether there were any."""
+def drop_needless(round_: Round) -> None:
+    """Those whose tie a correction has undone."""
     if not round_.leaders:
-        return False
+        return
     numbers = list(fates.playoffs(round_))
     used = [numbers[index] for index in fates.board(round_).playoffs_used]
-    return bool(round_.sessions.filter(playoff__gt=0).exclude(playoff__in=used).delete()[0])
+    round_.sessions.filter(playoff__gt=0).exclude(playoff__in=used).delete()

@@ -52,7 +52,6 @@ class Seat(NamedTuple):
     names_session: bool
     is_playoff: bool
     awaits_turn: bool
-    is_dealt: bool
 
 
 class Score(NamedTuple):
@@ -208,7 +207,7 @@ def _seats(event: Event, judge: Judge, facts: Mapping[int, Facts]) -> dict[int, 
         session, in_turn = match.session, match.round in in_turns
         waits = in_turn and session.status == Session.Status.SEATED and session not in called
         named = match.round.has_sessions or match.is_playoff
-        return Seat(match.name, number, named, match.is_playoff, waits, not session.is_undealt)
+        return Seat(match.name, number, named, match.is_playoff, waits)
 
     return {pk: seat(matches[match], number) for pk, match, number in rows}
 
