@@ -198,8 +198,9 @@ class Tournaments(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets.Gen
     def seating_proof(self, request: Request, slug: str, number: str) -> Response:
         round_ = get_object_or_404(self.event().bracket.rounds, number=number)
         asked = read_query(inputs.WhichSessionSerializer, request)
-        named = round_.sessions.filter(number=asked.get("session"))
-        session = named.first() if asked else proofs.first_session(round_)
+        if not asked:
+            return Response(proofs.seating_proof(proofs.first_session(round_)))
+        session = round_.sessions.filter(number=asked["session"]).first()
         if session is None:
             raise exceptions.NotFound("That round has no such session.")
         return Response(proofs.seating_proof(session))

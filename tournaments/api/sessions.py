@@ -11,7 +11,7 @@ from bracket.models import Berth, Entrant, Lot, Round, Session
 from bracket.rounds.scores import best_scores
 from tournaments.api.outputs import PlayerSerializer, StandingField
 from tournaments.entries import placing
-from tournaments.events import structure
+from tournaments.events import structure, terms
 from tournaments.models import Event
 
 
@@ -58,10 +58,11 @@ def described(event: Event, sessions: Sequence[Session]) -> Any:
     waiting = Entrant.objects.filter(session__in=sessions).values_list("session")
     is_selling = structure.is_sold(event) and (event.on_sale or not event.has_begun)
     openings = placing.openings(event) if is_selling and not event.has_ended else []
+    unsold = terms.capacity(event) - terms.attempts_sold(event) if openings else 0
     context = {
         "seated": dict(berths.annotate(Count("pk")).order_by()),
         "waiting": dict(waiting.annotate(Count("pk")).order_by()),
-        "free": {one.session.pk: max(0, one.free) for one in openings},
+        "free": {one.session.pk: max(0, min(one.free, unsold)) for one in openings},
     }
     return SessionSerializer(sessions, many=True, context=context).data
 

@@ -85,6 +85,11 @@ def test_e1_e2_e15_a_player_picks_a_session_buys_an_extra_and_enters_again(clock
         assert (gone.status_code, len(post("entry")["attempts"])) == (204, 1)
 
 
+def test_no_session_has_more_free_seats_than_the_event(clock):
+    room = Evening(clock, 4, capacity=7, **BOARD)
+    assert [one["free"] for one in reader(room.event)("sessions/")["results"]] == [2, 3, 3]
+
+
 def test_e5_e10_e11_a_leaderboard_is_read_with_its_sessions_items_and_proofs(clock):
     room = Evening(clock, 8, **BOARD | {"sessions": "as_they_fill"})
     get = reader(room.event)
