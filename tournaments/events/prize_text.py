@@ -31,9 +31,16 @@ class SeatWon(NamedTuple):
     event: Event | None  # if the public may see it
 
 
+def seats_won(entries: Sequence[Entry]) -> dict[int, SeatWon | None]:
+    """By entry id."""
+    slugs = winning_order.seats_won(entries)
+    events = access.public_events().in_bulk(set(slugs.values()), field_name="slug")
+    won = {pk: SeatWon(slug, events.get(slug)) for pk, slug in slugs.items()}
+    return {one.pk: won.get(one.pk) for one in entries}
+
+
 def seat_won(entry: Entry) -> SeatWon | None:
-    slug = winning_order.seat_won(entry)
-    return SeatWon(slug, access.public_events().filter(slug=slug).first()) if slug else None
+    return seats_won([entry])[entry.pk]
 
 
 def prize_list(event: Event, places: Sequence[PaidPlace]) -> PrizeList:

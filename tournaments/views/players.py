@@ -11,6 +11,7 @@ from bracket.models import Entrant
 from bracket.rounds import player_facts
 from core.paging import KeysFirst
 from tournaments.entries import situation
+from tournaments.events import prize_text
 from tournaments.models import Entry, Event, Item
 from tournaments.views import live
 
@@ -35,7 +36,8 @@ def _listing(request: HttpRequest, results: QuerySet[Entry]) -> dict[str, Any]:
     possible = [one.pk for one in page if situation.gives_items(one.event)]
     for item in Item.objects.filter(entry__in=possible, owed_back=False):
         items[item.entry_id].append(item)
-    return {"results": page, "verdicts": verdicts, "items_won": items}
+    seats = prize_text.seats_won(list(page))
+    return {"results": page, "verdicts": verdicts, "items_won": items, "seats_won": seats}
 
 
 @login_required

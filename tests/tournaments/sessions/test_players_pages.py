@@ -180,6 +180,8 @@ def test_e10_e11_a_seat_goes_to_one_of_two_who_tie_and_only_they_are_told(clock,
     pages = {guest: reader_for(room, guest).look() for guest in (1, 2, 3)}
     first, second = [guest for guest in pages if "You win a seat in Finale." in pages[guest]]
     assert (first, "No prize" in pages[second], "No prize" in pages[5 - second]) == (1, False, True)
+    results = {guest: Reader(room.entry(guest).user, "/my/").look() for guest in pages}
+    assert [guest for guest in pages if "A seat in Finale" in results[guest]] == [first, second]
     told = [to for (to, _), body in letters().items() if "- A seat in Finale." in body]
     assert sorted(told) == ["1@example.com", f"{second}@example.com"]
     assert room.event.bracket.rounds.get().lots.count() == 1
