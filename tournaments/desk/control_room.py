@@ -155,12 +155,17 @@ def _coming(event: Event, round_: Round | None) -> list[tuple[str, datetime | No
     if event.chores:
         return [(Event.Chore(name).label, None) for name in event.chores]
     if event.has_ended:
-        owed = len(owing.open_sums(event))
-        return [(f"People to pay or collect from, under Cash owed: {owed:,}", None)] if owed else []
+        items = Item.objects.filter(Q(handed_over_at=None) | Q(owed_back=True), entry__event=event)
+        left = {
+            "People to pay or collect from": len(owing.open_sums(event)),
+            "Prizes to hand over or get back": items.count(),
+        }
+        return [(f"{what}, under Cash owed: {n:,}", None) for what, n in left.items() if n]
     if event.paused_at or event.status == Status.DRAFT:
         return []
     if event.status == Status.RUNNING:
-        return _coming_on_sale(event) if event.on_sale else _coming_in_play(round_)
+        then = _coming_on_sale(event) if event.on_sale else _coming_in_play(round_)
+        return [*_next_fixed_session(event, round_), *then]
     if event.sit_and_go and event.status == Status.OPEN:
         bots = [("Bots take the empty seats", timetable.bots_at(event))]
         return [
@@ -178,6 +183,18 @@ def _coming(event: Event, round_: Round | None) -> list[tuple[str, datetime | No
     if structure.is_sold(event) and event.closes_at is None:  # Sales run on into play.
         steps[1] = ("Sales go on into play", None)
     return steps[[Status.ANNOUNCED, Status.OPEN, Status.CLOSED].index(Status(event.status)) :]
+
+
+def _next_fixed_session(event: Event, round_: Round | None) -> list[tuple[str, datetime | None]]:
+    """The big screen counts down to it, so the director must see the same time."""
+    if not (round_ and round_.is_sold and structure.fixed_sessions(event)):
+        return []
+    session = _unseated(round_).order_by("number").first()
+    if session is None or session.starts_at is None:
+        return []
+    if timetable.has_come(session.starts_at):
+        return [(f"{session} is due to be seated", None)]
+    return [(f"{session} is due", session.starts_at)]
 
 
 def _coming_on_sale(event: Event) -> list[tuple[str, datetime | None]]:

@@ -30,6 +30,7 @@ class Queued(NamedTuple):
     booked: int
     here: int
     may_seat: bool
+    lacks: int  # of a heat that waits to fill
 
     @property
     def unnamed(self) -> int:
@@ -104,10 +105,13 @@ def queue(event: Event, round_: Round | None, called: Sequence[Session]) -> Shor
     ready = placing.ready(event, unseated).values_list("session").annotate(players=Count("pk"))
     here = dict(ready.order_by())
     may_seat = _may_seat(event, round_)
-    rows = [
-        Queued(one, players[one.pk], counts.get(one.pk, 0), here.get(one.pk, 0), may_seat)
-        for one in shown
-    ]
+    fills = structure.has_heats(event) and (event.on_sale or not event.has_begun)
+    full = structure.first_rules(event).table_size if fills else 0
+    rows = []
+    for one in shown:
+        booked = counts.get(one.pk, 0)
+        lacks = 0 if one.is_seated else max(0, full - booked)
+        rows.append(Queued(one, players[one.pk], booked, here.get(one.pk, 0), may_seat, lacks))
     return Shortened(rows, coming.count() - len(rows))
 
 

@@ -6,7 +6,7 @@ from typing import Any
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
-from django.db.models import Case, QuerySet, When
+from django.db.models import Case, Prefetch, QuerySet, When
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect
 
@@ -38,9 +38,10 @@ def scores(request: StaffRequest, event: Event) -> HttpResponse:
     turn = Case(
         When(finished=True, then=2), When(session__status=Session.Status.STARTED, then=0), default=1
     )
+    by_seat = Berth.objects.select_related("entrant__user").order_by("seat", "entrant__number")
     matches = (
         _matches(event)
-        .prefetch_related("berths__entrant__user")
+        .prefetch_related(Prefetch("berths", by_seat))
         .order_by("-round__number", turn, "number")
     )
     page = Paginator(matches, TABLES_PER_PAGE).get_page(request.GET.get("page"))

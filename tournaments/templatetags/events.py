@@ -10,7 +10,7 @@ from bracket.planning import plans
 from bracket.rounds import draws
 from tournaments.entries import entering, situation
 from tournaments.entries.outlook import Choice
-from tournaments.events import event_text, prize_text
+from tournaments.events import event_text, prize_text, structure
 from tournaments.models import Event
 from wallet.money import is_play_money
 
@@ -44,6 +44,18 @@ def of(by_id: Mapping[int, T], row: Model) -> T:
 @register.filter
 def takes_late_entries(event: Event) -> bool:
     return event.status != Event.Status.OPEN and entering.takes_entries(event)
+
+
+@register.filter
+def has_leaderboard(event: Event) -> bool:
+    return any(stage.get("leaders") for stage in event.stages)
+
+
+@register.filter
+def has_seats_to_find(event: Event) -> bool:
+    """In a room whose sessions take turns, where people must look for their table."""
+    takes_turns = structure.is_sold(event) or event.tables_at_once
+    return bool(event.dealing.has_desk and takes_turns and not event.has_ended)
 
 
 @register.filter

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
 
-from django.db.models import Count, Exists, F, OuterRef, Prefetch, Q, QuerySet
+from django.db.models import Count, Exists, F, Min, OuterRef, Prefetch, Q, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
@@ -182,6 +182,9 @@ def _winners(event: Event) -> list[Prize]:
     has_an_item = Exists(Item.objects.filter(entry=OuterRef("pk")))
     won = Q(prize__gt=0) | Q(has_an_item) | Q(place__in=list(seats), may_win=True)
     winners = terms.entered(event).filter(won).select_related("user").prefetch_related("items")
+    winners = winners.annotate(
+        best_item=Min("items__place", filter=Q(items__place__gt=0, items__owed_back=False))
+    )
     owed = owing.by_user(event)
     return [
         Prize(
@@ -191,7 +194,7 @@ def _winners(event: Event) -> list[Prize]:
             one,
             owed.get(one.user_id),
         )
-        for one in winners.order_by("place", "position")
+        for one in winners.order_by("place", F("best_item").asc(nulls_last=True), "position")
     ]
 
 

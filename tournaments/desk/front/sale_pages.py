@@ -23,6 +23,7 @@ from tournaments.running import timetable
 from wallet.money import format_money
 
 SHOWN_MATCHES = 8
+NOT_SOLD = "Nothing was sold: give back any cash that you took."
 _TITLES = {Kind.ENTRY: "Entry", Kind.REBUY: "Re-buy", Kind.CHECK_IN: "Check-in"}
 
 
@@ -117,6 +118,8 @@ def walk_in(request: StaffRequest, event: Event) -> HttpResponse:
     except NotAllowedError as error:
         if not form.is_bound:
             return _refuse(request, event, error, None)
+        if not registering.desk_is_open(event):  # No second try could work.
+            return _refuse(request, event, f"{error} {NOT_SOLD}", None)
         form.add_error(None, str(error))
     return _confirmation(request, event, form, None, selling.Step(Kind.ENTRY, event.cost))
 
@@ -137,7 +140,7 @@ def sale(request: StaffRequest, event: Event, entry_id: int) -> HttpResponse:
     was = form.data.get("kind", step.kind)
     if step.kind is None or step.kind != was or not event.dealing.has_desk:
         why = refusal or step.why_not or "There is nothing to sell them now."
-        return _refuse(request, event, why, None)
+        return _refuse(request, event, f"{why} {NOT_SOLD}" if refusal else why, None)
     return _confirmation(request, event, form, row, step)
 
 

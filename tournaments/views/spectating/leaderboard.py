@@ -111,6 +111,11 @@ class Leaderboard:
         rows = found.values_list(*_FIELDS)[page[0] : page[-1] + 1] if page else ()
         return page, self._ranked(list(rows), line_after=None)
 
+    def of(self, numbers: Sequence[int]) -> dict[int, Score]:
+        """By entrant number, for those of them who have a score."""
+        rows = self._scores.filter(entrant__number__in=numbers).values_list(*_FIELDS)
+        return {one.entrant: one for one in self._ranked(list(rows), line_after=None)}
+
     def rows(self, positions: Sequence[int]) -> list[Score]:
         """Those in a run of positions, counted from 0."""
         if not positions:

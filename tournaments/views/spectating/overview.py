@@ -13,7 +13,7 @@ from core import clock
 from tournaments.events import terms
 from tournaments.models import Entry, Event, Item
 from tournaments.money import prize_pool, prizes
-from tournaments.views.spectating import headlines
+from tournaments.views.spectating import headlines, ranking
 from tournaments.views.spectating.headlines import Headline
 from tournaments.views.spectating.leaderboard import Leaderboard
 from tournaments.views.spectating.programme import Programme
@@ -126,7 +126,8 @@ class Overview:
         if self.event.status != Event.Status.FINISHED:
             return []
         placed = terms.entered(self.event).filter(place__lte=PODIUM_ROWS).select_related("user")
-        best = list(placed.order_by("place", "position")[: PODIUM_ROWS + 1])
+        by_item = [ranking.items_first("pk")] if self.event.prizes else []
+        best = list(placed.order_by("place", *by_item, "position")[: PODIUM_ROWS + 1])
         if self.event.prizes or self.event.top_score_item:
             won = Prefetch("items", Item.objects.filter(owed_back=False), to_attr="items_won")
             prefetch_related_objects(best, won)
@@ -167,7 +168,7 @@ class Overview:
         if event.is_paying_out:
             return Headline("Play is over", "The prizes are being paid.")
         if event.has_ended or (self.rounds and round_ is None):
-            return Headline("Final result")
+            return Headline("Final result", self._tie_for_items)
         if event.paused_at:
             return Headline("Paused", "The director has stopped the clocks.")
         if round_ is None or not event.has_begun:
@@ -183,6 +184,19 @@ class Overview:
         if round_.status == Round.Status.SEATED:
             return Headline(round_.title, "Please take your seats.")
         return self._in_the_break(round_)
+
+    @property
+    def _tie_for_items(self) -> str:
+        """Says why two on the podium have the same place, and not the same prize (E11)."""
+        won = {
+            (entry.place, item.description)
+            for entry in self.podium
+            for item in getattr(entry, "items_won", ())
+            if item.place != Item.TOP_SCORE
+        }
+        if len(won) == len({place for place, _ in won}):
+            return ""
+        return "In a tie, a prize that cannot be split goes to the larger stack, or else by lot."
 
     def _before_play(self) -> Headline:
         event = self.event
@@ -204,9 +218,14 @@ class Overview:
             if draw.held_at or draw.due_at is None:
                 return Headline("Second Chance draw", detail)
             return Headline("Second Chance draw in", detail, draw.due_at)
+        best = ""
+        if round_.drawn and round_.fill == Round.Fill.BEST:  # Until then, they look beaten.
+            seats = counted(round_.drawn, "more seat goes", "more seats go")
+            best = f"{seats} to the best next-placed stacks, as it is seated."
         if round_.starts_at is None:
-            return Headline(f"Next: {round_.title}", "The director will call the start.")
-        return Headline(f"{round_.title} starts in", "", round_.starts_at)
+            detail = f"The director will call the start. {best}".strip()
+            return Headline(f"Next: {round_.title}", detail)
+        return Headline(f"{round_.title} starts in", best, round_.starts_at)
 
     @property
     def changes_at(self) -> datetime | None:

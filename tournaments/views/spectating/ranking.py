@@ -6,6 +6,7 @@ from functools import cache
 from typing import Any, NamedTuple
 
 from django.db.models import BigIntegerField, Case, F, OuterRef, Q, QuerySet, Subquery, When
+from django.db.models.expressions import OrderBy
 from django.db.models.functions import Coalesce
 
 from accounts.models import User
@@ -42,11 +43,18 @@ class StandingRow(NamedTuple):
         return "" if self.half_chips is None else as_text(self.half_chips)
 
 
+def items_first(entry: str) -> OrderBy:
+    """Of equal places, whoever has the better item is listed first (E11)."""
+    own = Item.objects.filter(entry=OuterRef(entry), owed_back=False, place__gt=Item.TOP_SCORE)
+    return Subquery(own.values("place")[:1]).asc(nulls_last=True)
+
+
 def in_order(event: Event) -> QuerySet[Entrant]:
     """Those without a place yet come first: who is still playing, then who got furthest."""
     entrants = event.bracket.entrants.all()
     if event.status == Event.Status.FINISHED:
-        return entrants.order_by("entry__place", "number")
+        by_item = [items_first("entry")] if event.prizes else []
+        return entrants.order_by("entry__place", *by_item, "number")
     latest = Berth.objects.filter(entrant=OuterRef("pk"), counts=True)
     # Of two attempts, one is still being played. On a leaderboard, the other is their score.
     within_round = Case(When(round__leaders=0, then=-F("pk")), default=F("pk"), output_field=_WHOLE)

@@ -3,13 +3,16 @@
 from datetime import datetime
 from typing import NamedTuple
 
+from django.contrib.humanize.templatetags.humanize import ordinal
 from django.db.models.functions import Length
 
 from accounts.models import User
 from bracket.models import Berth, Entrant, Session
 from bracket.rounds.player_standing import NOT_SEATED_YET, Standing, Verdict
 from tournaments.events import structure, terms
+from tournaments.models import Event
 from tournaments.views.spectating import following
+from tournaments.views.spectating.leaderboard import Score
 from tournaments.views.spectating.overview import Overview
 
 
@@ -37,12 +40,14 @@ def find(overview: Overview, text: str) -> tuple[list[Found], bool]:
     if not text:
         return [], False
     named = following.named(terms.entrants(overview.event), text)
-    listed = named.select_related("user", "session", "card").order_by(Length("user__name"), "pk")
-    entrants = list(listed[: following.MOST_FOUND + 1])
+    listed = named.select_related("user", "session", "card", "entry")
+    entrants = list(listed.order_by(Length("user__name"), "pk")[: following.MOST_FOUND + 1])
     keys = [one.pk for one in entrants]
     verdicts = overview.judge.of_entrants(Entrant.objects.filter(pk__in=keys))
     at_tables = Berth.objects.filter(entrant__in=keys, match__finished=False).order_by("pk")
     berths = {one.entrant_id: one for one in at_tables.select_related("match__session")}
+    board = overview.leaderboard
+    scores = board.of([one.number for one in entrants]) if board and not board.is_over else {}
     found = []
     for one in entrants[: following.MOST_FOUND]:
         verdict, berth = verdicts[one.pk], berths.get(one.pk)
@@ -50,6 +55,10 @@ def find(overview: Overview, text: str) -> tuple[list[Found], bool]:
             where, attempt = _at_a_table(overview, berth), berth.attempt or 1
         elif _is_to_be_seated(overview, one, verdict):
             where, attempt = _before_their_table(overview, one), one.attempts
+        elif verdict.standing is Standing.ON_THE_BOARD and one.number in scores:
+            where, attempt = _on_the_board(overview, scores[one.number]), 1
+        elif overview.event.status == Event.Status.FINISHED and one.entry.place:
+            where, attempt = Whereabouts(f"Finished {ordinal(one.entry.place)}."), 1
         else:
             where, attempt = _between_tables(verdict), 1
         found.append(Found(one.user, one.number, attempt, where))
@@ -113,6 +122,14 @@ def _waits_for(overview: Overview, session: Session) -> str:
     if filling and filling.session == session:
         return f"The session {filling.fullness.lower()}, and starts once it is full."
     return "The session starts when a table is free."
+
+
+def _on_the_board(overview: Overview, score: Score) -> Whereabouts:
+    rank = f"{'equal ' * score.is_shared}{ordinal(score.rank)}"
+    advice = f"No seat now: on the leaderboard, {rank} with {score.chips}."
+    if not score.state and overview.score_to_beat:
+        advice += f" The score to beat is {overview.score_to_beat}."
+    return Whereabouts(advice)
 
 
 def _between_tables(verdict: Verdict) -> Whereabouts:

@@ -143,6 +143,8 @@ def leaderboard(request: HttpRequest, slug: str) -> HttpResponse:
             number = max(titles.keys() & begun.keys(), default=min(titles))
         rule = terms_of(plan[number].stage.leaders, is_final=plan[number].is_final)
         found = {"titles": titles, "number": number, "title": titles[number], "rule": rule}
+        lists = (place for one in event.prizes or () for place in one["places"])
+        found["has_items"] = any(place.get("item") for place in lists)
         if number not in begun:
             return found
         latest = overview().leaderboard
