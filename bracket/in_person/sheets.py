@@ -124,6 +124,16 @@ def _check_sheet(match: Match, lines: Sequence[SeatScore], hand: int) -> None:
             )
 
 
+def _check_still_theirs(match: Match, berth: Berth, line: SeatScore) -> None:
+    """A result for an attempt that was moved or refunded would be one that nobody paid for."""
+    is_vacated = berth.attempt is None and not match.is_playoff
+    if is_vacated and line.out not in (Exit.NO_SHOW, Exit.DISQUALIFIED):
+        raise NotAllowedError(
+            f"{berth.entrant.user} missed this table, and has since had another seat or a refund. "
+            f"Leave seat {line.seat} as a no-show."
+        )
+
+
 def _fill_in(
     match: Match, version: int, lines: Sequence[SeatScore], hand: int | None
 ) -> list[Berth]:
@@ -145,6 +155,7 @@ def _fill_in(
         raise NotAllowedError("The sheet must have one line for each seat of this table.")
     for berth in berths:
         line = by_seat[berth.seat or 0]
+        _check_still_theirs(match, berth, line)
         berth.half_chips, berth.tiebreak_place = line.half_chips, line.tiebreak_place
         berth.out = Exit.DISQUALIFIED if is_barred(match, berth) else line.out
         berth.left_after = line.left_after

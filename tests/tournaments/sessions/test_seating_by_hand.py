@@ -213,6 +213,16 @@ def test_e8_a_seating_keeps_the_name_of_somebody_who_left_it_and_was_refunded(cl
     room.play_to_the_end()
 
 
+def test_e3_no_correction_gives_a_result_to_an_attempt_that_was_refunded(clock):
+    room = started(clock, 6, **FIXED)
+    [match] = room.open_matches()
+    room.post(match, out={1: "no_show"})
+    room.order("refund", entry_id=room.entry(1).pk)
+    with pytest.raises(NotAllowedError, match="Guest 1 missed this table"):
+        room.correct(match, out={1: ""})
+    assert room.correct(match, {6: 900})
+
+
 def test_e8_a_waiting_player_substitutes_in_a_heat_and_a_stand_in_needs_a_name(clock, client):
     room = started(clock, 7, **HEATS)
     sub = {"player": str(room.entry(7).entrant_id)}
