@@ -39,7 +39,7 @@ _UPCOMING_IN = {
     "elimination": timedelta(hours=3),
     "cruise": timedelta(days=2),
 }
-_EVENING_BEGAN = timedelta(minutes=25)
+_EVENING_BEGAN = timedelta(minutes=45)
 
 
 def staff_user(password: str) -> User:

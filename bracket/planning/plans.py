@@ -274,6 +274,9 @@ def has_a_draw(rounds: Sequence[RoundPlan]) -> bool:
 
 
 def table_seconds(rules: Rules, players: int) -> int:
+    """A round timer is the room's own estimate."""
+    if rules.minutes:
+        return 60 * rules.minutes
     hand = _SECONDS_PER_DEAL + players * _SECONDS_PER_PLAYER_AND_HAND
     return _SECONDS_TO_GATHER + rules.hands * hand
 

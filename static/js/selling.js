@@ -15,7 +15,7 @@ function showTotal() {
   for (const part of sale.querySelectorAll("[data-total]")) {
     part.textContent = money(total, sale.dataset.zero);
   }
-  sale.querySelector("[data-if-any]").hidden = total === 0;
+  for (const part of sale.querySelectorAll("[data-if-any]")) part.hidden = total === 0;
 }
 
 function step(by) {

@@ -102,7 +102,10 @@ class TournamentSerializer(serializers.ModelSerializer[Event]):
         return currency_code()
 
     def get_pool(self, event: Any) -> int:
-        return prizes.pool(int(event.takings), event.added, event.guarantee)
+        """A cancelled event's is what its entries would have played for."""
+        is_refunded = event.status == Event.Status.CANCELLED
+        takings = event.entrants * event.buy_in if is_refunded else int(event.takings)
+        return prizes.pool(takings, event.added, event.guarantee)
 
 
 class RoundPlanSerializer(Serializer):

@@ -51,7 +51,8 @@ def pool(event: Event) -> int:
 
 def pool_for(event: Event, attempts: int) -> int:
     """What it would be with so many. Those still to come are counted at the first buy-in."""
-    sold = terms.attempts_sold(event) if event.pk else 0
+    holds_money = event.pk and event.status != Event.Status.CANCELLED
+    sold = terms.attempts_sold(event) if holds_money else 0
     so_far, missing = (takings(event), attempts - sold) if 0 < sold <= attempts else (0, attempts)
     return prizes.pool(so_far + missing * event.buy_in, event.added, event.guarantee)
 

@@ -39,6 +39,11 @@ def seat(event: Event, *due: Session) -> None:
     attempts.refund_needless(event)
     if event.on_sale and structure.has_heats(event) and not agenda.more_may_come(event):
         placing.even_out_last_heats(event)  # It is sold out, so no cut-off will come in time.
+    if structure.fixed_sessions(event):  # One that nobody picked has gone by, and sells no more.
+        for empty in placing.waiting_sessions(event).filter(
+            number__lt=due[0].number, entrants=None
+        ):
+            sessions.mark_started(empty)
     placing.place(event, [entrant for session in due for entrant in _draw_lots(event, session)])
     chores.add(event, Event.Chore.SEATING)
     planning.follow_sales(event)

@@ -77,6 +77,7 @@ def _about(event: Event, page: str | None) -> dict[str, Any]:
         "has_leaderboard": event.has_begun and any(one.stage.leaders for one in plan),
         "least_field": terms.least_field(event),
         "pool": prize_pool.pool_for(event, field),
+        "pool_so_far": partial(prize_pool.pool, event),
         "prizes": prize_pool.prize_table(event, field),
     }
 

@@ -5,6 +5,7 @@ import pytest
 from bracket.in_person.sheets import TieError
 from bracket.models import Lot
 from core.errors import AlreadyDoneError
+from tests.support.desk import desk_url
 from tests.support.evenings import Evening
 from tournaments.models import Item
 from tournaments.money import items, payments, prize_pool
@@ -110,3 +111,10 @@ def test_e11_elsewhere_it_goes_to_the_larger_stack_and_then_to_a_lot(clock):
     assert (won()[2][0], Lot.objects.exists()) == (f"Guest {d}", False)
     room.correct(right, {c: 900, d: 700})
     assert won()[2][0] == f"Guest {Lot.objects.get(label='items').rows[2][0]}"
+
+
+def test_the_prize_sheet_gives_a_seat_to_just_one_of_those_who_share_its_place(clock, client):
+    places = [{"share": 10_000, "seat_in": "finale"}]
+    room = finished(clock, places, stacks={1: 900, 2: 900}, stages=[{"leaders": 2}])
+    client.force_login(room.director)
+    assert client.get(desk_url("print_prizes", room.event)).text.count("A seat in finale") == 1

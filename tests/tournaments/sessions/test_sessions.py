@@ -327,3 +327,28 @@ def test_many_heats_start_a_few_to_a_transaction_and_never_on_too_many_tables(cl
     enter_bots(event, 14)
     go_to(event, clock, event.starts_at)
     assert [one.spot for one in event.bracket.rounds.first().matches.all()] == [1, 2, 3, 4, 5]
+
+
+def test_a_session_that_nobody_picked_sells_nothing_once_a_later_one_is_seated(clock):
+    room = Evening(clock, **FIXED | {"sessions": [{"minutes": one} for one in (0, 60, 120)]})
+    for _ in range(12):
+        room.sell(session=2)
+    room.order("start")
+    assert (
+        room.order("start").effect[0]
+        == f"It is early: its time is {room.session(2).starts_at:%H:%M}."
+    )
+    assert room.sell().entrant.session.number == 3
+
+
+def test_the_event_page_gives_the_pool_so_far_beside_the_expected_one(clock, client):
+    room = Evening(clock, 8, **HEATS, expected_entries=60)
+    room.order("start")
+    page = client.get(room.event.get_absolute_url()).text
+    assert "Prize pool: 600.00" in page
+    assert "So far it is 80.00." in page
+
+
+def test_a_round_timer_counts_in_the_running_time(clock):
+    room = Evening(clock, expected_entries=12, rules={"minutes": 60}, break_seconds=0)
+    assert terms.running_time(room.event) == timedelta(hours=2)

@@ -1,7 +1,7 @@
 """Sheets to print for a room. The browser lays them out, so they suit any paper."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import Any, NamedTuple
 
 from django.db.models import Count, Exists, F, Min, OuterRef, Prefetch, Q, QuerySet
@@ -14,7 +14,7 @@ from core import clock, searching
 from tournaments.desk.pages import StaffRequest, show
 from tournaments.events import rule_text, terms
 from tournaments.models import AddOn, Entry, Event, Item
-from tournaments.money import owing, prize_pool
+from tournaments.money import owing, prize_pool, winning_order
 
 # More would leave no room to write on upright paper, so they go on in a second grid.
 COUNTS_A_GRID = 4
@@ -173,28 +173,39 @@ def prize_sheet(request: StaffRequest, event: Event) -> HttpResponse:
 def _seat_prizes(event: Event) -> dict[int, list[str]]:
     """By place."""
     slugs = dict(enumerate((one.seat_in for one in prize_pool.paid_places(event)), start=1))
-    names = dict(Event.objects.filter(slug__in=set(slugs.values())).values_list("slug", "name"))
-    return {place: [f"A seat in {names.get(one, one)}"] for place, one in slugs.items() if one}
+    names = _in_words(slugs.values())
+    return {place: names[slug] for place, slug in slugs.items() if slug}
+
+
+def _in_words(slugs: Collection[str]) -> dict[str, list[str]]:
+    names = dict(Event.objects.filter(slug__in=set(slugs)).values_list("slug", "name"))
+    return {slug: [f"A seat in {names.get(slug, slug)}"] for slug in slugs}
 
 
 def _winners(event: Event) -> list[Prize]:
     seats = _seat_prizes(event) if event.status == Event.Status.FINISHED else {}
     has_an_item = Exists(Item.objects.filter(entry=OuterRef("pk")))
     won = Q(prize__gt=0) | Q(has_an_item) | Q(place__in=list(seats), may_win=True)
-    winners = terms.entered(event).filter(won).select_related("user").prefetch_related("items")
+    winners = (
+        terms.entered(event).filter(won).select_related("user", "event").prefetch_related("items")
+    )
     winners = winners.annotate(
         best_item=Min("items__place", filter=Q(items__place__gt=0, items__owed_back=False))
     )
-    owed = owing.by_user(event)
+    listed = list(winners.order_by("place", F("best_item").asc(nulls_last=True), "position"))
+    owed, slugs = owing.by_user(event), winning_order.seats_won(listed)
+    names = _in_words(slugs.values())
+    seat_of = {pk: names[slug] for pk, slug in slugs.items()}
     return [
         Prize(
             one.place,
             one.prize,
-            [*one.items.all(), *seats.get(one.place or 0, ())],
+            [*one.items.all(), *seat_of.get(one.pk, ())],
             one,
             owed.get(one.user_id),
         )
-        for one in winners.order_by("place", F("best_item").asc(nulls_last=True), "position")
+        for one in listed
+        if one.prize or one.items.all() or one.pk in seat_of
     ]
 
 

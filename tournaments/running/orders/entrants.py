@@ -119,6 +119,7 @@ def wishes(target: Target) -> Order:
     effect = [
         f"{name} is kept apart from {', '.join(one.user.name for one in mates) or 'nobody'}.",
         "The lot follows these wishes where it can. Nobody who is already at a table is moved.",
+        "The seating’s public proof shows each wish, but not your reason.",
     ]
     fields: dict[str, forms.Field] = {
         "apart_from": forms.CharField(

@@ -3,6 +3,7 @@
 from blackjack.wording import counted
 from bracket.models import Round, Session
 from bracket.rounds import progress, sessions
+from core import clock
 from core.errors import NotAllowedError
 from tournaments.events import structure, terms
 from tournaments.models import Event
@@ -53,6 +54,10 @@ def _seat(event: Event, session: Session) -> Order:
         effect.append("It is the last session, so sales end, and the plan and prizes are fixed.")
     if early := event.dealing.runs_by_the_clock and session.starts_at is not None:
         effect.append("Players who expect the announced time may miss hands.")
+    elif session.starts_at and session.starts_at > clock.now():
+        effect.insert(
+            0, f"It is early: its time is {session.starts_at.astimezone(event.zone):%H:%M}."
+        )
 
     def carry_out(answers: Answers) -> None:
         sales.seat(event, session)
