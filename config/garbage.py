@@ -11,7 +11,7 @@ from core.realtime import metrics
 
 TURN_SECONDS = 0.25
 # What a request holds during a middle collection stays until a full one, so those are fewer.
-TURNS_BETWEEN_MIDDLE_ONES = 3
+TURNS_BETWEEN_MIDDLE_ONES = 4
 TURNS_BETWEEN_LOOKS = 240
 # A full collection takes about 100 ms for this many blocks, which is some 2,000 sockets.
 QUICK_BLOCKS = 600_000
@@ -38,7 +38,7 @@ def needs_full_collection(blocks: int, after_the_last: int) -> bool:
 
 def start_collecting() -> None:
     gc.freeze()
-    gc.set_threshold(10_000, 5, 10**9)
+    gc.set_threshold(10_000, 10, 10**9)
     threading.Thread(target=_collect, name="collector", daemon=True).start()
 
 

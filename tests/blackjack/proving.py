@@ -43,7 +43,8 @@ def draw_proof(number, players=24, seats=2, most_tickets=0):
     dice = Random(number)
     seed = dice.randbytes(32)
     holders = [lots.Holder(one + 1, dice.choice(VALUES), one % 3 + 1) for one in range(players)]
-    holders[0] = holders[0]._replace(tickets=most_tickets or 1)
+    if most_tickets:
+        holders[0] = holders[0]._replace(tickets=most_tickets)
     key = lots.draw_key(seed, seats, holders)
     winners = [ticket._asdict() for ticket in lots.draw_tickets(key, seats, holders)]
     own = {"seats": seats, "players": _players(holders), "winners": winners, "void_reason": ""}

@@ -4,6 +4,7 @@ import pytest
 from django.core import mail
 from playwright.sync_api import expect
 
+from bracket.rounds.seating import Bought
 from tables.models import Move, Seat, Table
 from tests.support.browser import PHONE, go_to
 from tests.support.events import audit_problems, make_event
@@ -36,9 +37,9 @@ def sign_up(page, name):
     page.get_by_role("button", name="Confirm").click()
 
 
-def head_start(event, round_, entrants):
+def head_start(event, round_, entrants=None):
     people = event.entries.exclude(user__kind="bot").values_list("user", flat=True)
-    return dict.fromkeys(people, 50_000 if round_.number == 1 else 0)
+    return dict.fromkeys(people, Bought(chips=50_000 if round_.number == 1 else 0))
 
 
 def play_until(pages, done):
@@ -56,7 +57,7 @@ def test_B5_two_people_and_twelve_bots_play_to_the_payout(visit, monkeypatch):
         final_rules={"hands": 1, "max_bet": 100_000},
     )
     # A lead that two hands cannot wipe out makes sure that both people reach the final.
-    monkeypatch.setattr("tournaments.money.add_ons.chips_bought", head_start)
+    monkeypatch.setattr("tournaments.money.add_ons.purchases", head_start)
     stack_shoes(monkeypatch, "9H 7D 4C 8S 6H 9C 7S 5D")  # No dealer blackjack ends the first hand.
     home = event.get_absolute_url()
     ada, bob, visitor = visit(home), visit(home, viewport=PHONE), visit(home)

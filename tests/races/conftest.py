@@ -1,5 +1,4 @@
 import threading
-from contextlib import suppress
 from functools import partial
 
 import pytest
@@ -22,6 +21,7 @@ class Race:
     def __init__(self, patch, guarded):
         self.patch, self.guarded = patch, guarded
         self.turn, self.own = threading.Lock(), threading.local()
+        self.refused_by_the_database = 0
 
     def run(self, calls, *, checks):
         meet = meeting_after(lambda: None)
@@ -53,8 +53,11 @@ class Race:
     def _call(self, call):
         self.own.met = False
         try:
-            with suppress(*[] if self.guarded else [IntegrityError]):
-                call()
+            call()
+        except IntegrityError:
+            if self.guarded:
+                raise
+            self.refused_by_the_database += 1
         finally:
             if self.own.met and not self.guarded:
                 self.turn.release()

@@ -62,9 +62,9 @@ def test_a_double_clicked_entry(race):
         [entry_request(user, event), entry_request(user, event)],
         checks=[(entering, "check_eligible")],
     )
-    assert user.entries.count() == 1
-    # With the guard off, the second click finds no entry and pays for one that cannot be stored.
-    assert STARTING_BALANCE - ledger.wallet_balance(user) == (11_00 if race.guarded else 22_00)
+    assert (user.entries.count(), STARTING_BALANCE - ledger.wallet_balance(user)) == (1, 11_00)
+    # With the guard off, the second click finds no entry, and only the database refuses its own.
+    assert race.refused_by_the_database == (0 if race.guarded else 1)
 
 
 def test_a_withdrawal_against_the_close_of_registration(race):

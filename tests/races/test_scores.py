@@ -3,7 +3,6 @@
 import pytest
 
 from bracket.in_person.scoring import SeatScore
-from tests.races.test_events import Race
 from tests.support.desk import desk_url, match_of, member, room_event
 from tests.support.forms import inputs_of
 from tests.support.races import posting
@@ -13,7 +12,6 @@ from tournaments.running.previews import fingerprint
 pytestmark = [
     pytest.mark.django_db(transaction=True),
     pytest.mark.usefixtures("clock"),
-    pytest.mark.parametrize("guarded", [True, False], ids=["guarded", "control"]),
 ]
 STACKS = [(900, 200, 100), (100, 200, 950)]
 
@@ -30,7 +28,7 @@ def sheet(stacks, step):
 
 
 @pytest.mark.parametrize("steps", [("count", "count"), ("save", "save"), ("count", "save")])
-def test_two_scorekeepers_at_one_table(monkeypatch, guarded, steps):
+def test_two_scorekeepers_at_one_table(race, steps):
     event = room_event(member("Director"), 3)
     match, answers = match_of(event, 1), {}
 
@@ -40,11 +38,11 @@ def test_two_scorekeepers_at_one_table(monkeypatch, guarded, steps):
         return lambda: answers.update({stacks: post()})
 
     calls = [sending(*one) for one in zip(STACKS, steps, strict=True)]
-    Race(monkeypatch, guarded).run(calls, checks=[(scorekeeping, "find_match")])
+    race.run(calls, checks=[(scorekeeping, "find_match")])
 
     told_posted = [stacks for stacks, answer in answers.items() if answer.status_code == 302]
     # With the locks off both are told that it is posted, and one's figures are gone.
-    assert len(told_posted) == event.acts.count() == (1 if guarded else 2)
+    assert len(told_posted) == event.acts.count() == (1 if race.guarded else 2)
     kept = tuple(berth.chips_left for berth in match.berths.order_by("seat"))
     assert kept in told_posted
     for stacks in answers.keys() - told_posted:

@@ -8,7 +8,7 @@ import pytest
 from django.db import transaction
 
 from accounts.models import User
-from bracket.models import Berth, Draw, Entrant, Holders, Winners
+from bracket.models import Berth, Draw, Entrant, Holders, Session, Winners
 from bracket.rounds import leaving
 from core import entropy
 from core.errors import NotAllowedError
@@ -213,11 +213,11 @@ TAMPERINGS = [
     ),
     (lambda: Berth.objects.filter(place=5).update(tickets=4), "tickets do not follow"),
     (lambda: Berth.objects.filter(place=5).update(place=4), "another place than table"),
-    (lambda: Event.objects.get().bracket.rounds.update(seed="0" * 64), "its tables are not"),
+    (lambda: Session.objects.update(seed="0" * 64), "its tables are not"),
     (lambda: Event.objects.get().entries.filter(place=2).update(place=1), "overall places"),
     (lambda: Event.objects.get().entries.filter(place=1).update(prize=1), "stored prizes"),
     (lambda: Event.objects.update(locked_prizes=[[0, 10_000]]), "prizes in the ledger"),
-    (lambda: Event.objects.update(buy_in=1), "not one buy-in for each entry"),
+    (lambda: Event.objects.update(buy_in=1), "not one buy-in for each attempt"),
     (lambda: Event.objects.update(status="cancelled"), "not everything was refunded"),
 ]
 
