@@ -8,7 +8,7 @@ from bracket.rounds import standings
 from core import bulk
 from tournaments.events import structure, terms
 from tournaments.models import Entry, Event, Item
-from tournaments.money import house, items, owing, prize_pool
+from tournaments.money import house, items, owing, prize_pool, tenders
 from tournaments.running import places
 from wallet import ledger
 from wallet.ledger import Kind
@@ -31,7 +31,7 @@ def _problems(event: Event) -> Iterator[str]:
         yield f"its pool holds {pool} after the end"
     if event.status == Event.Status.CANCELLED:
         # A refund of cash counts once it is owed: the desk lists it until it is handed over.
-        kinds = (Kind.ENTRY, Kind.ADD_ON, Kind.PRIZE)
+        kinds = (*tenders.ENTRY_KINDS, Kind.ADD_ON, Kind.PRIZE)
         kept = lines.filter(transaction__kind__in=kinds, transaction__reversal=None)
         if kept.exists() or house.part_booked(event) != house.NOTHING:
             yield "not everything was refunded"
@@ -39,17 +39,18 @@ def _problems(event: Event) -> Iterator[str]:
     taken = ledger.total(
         lines.filter(
             account__kind=Account.Kind.POOL,
-            transaction__kind=Kind.ENTRY,
+            transaction__kind__in=tenders.ENTRY_KINDS,
             transaction__reversal=None,
         )
     )
-    sold = bulk.fetch(terms.attempts(event), "number", "entry__status")
-    if taken != sum(structure.price(event, number).buy_in for number, _ in sold):
+    sold = bulk.fetch(terms.attempts(event), "number", "entry__status", "tender")
+    due = (tenders.paid_with(tender, structure.price(event, number)) for number, _, tender in sold)
+    if taken != sum(price.buy_in for price in due):
         yield f"its pool took {taken}, which is not one buy-in for each attempt"
     counts = terms.entered(event).annotate(bought=Count("attempts"))
     if counts.exclude(bought=F("entrant__attempts")).exists() or any(
         status != Entry.Status.ENTERED or number > structure.most_attempts(event)
-        for number, status in sold
+        for number, status, _ in sold
     ):
         yield "its attempts are not those that its entries may hold"
     if event.status == Event.Status.FINISHED:

@@ -173,6 +173,11 @@ class Event(models.Model):
         blank=True,
         default=SeatChoice.DRAWN,
     )
+    reservations = models.BooleanField(
+        "pay at the door",
+        default=True,
+        help_text="Players may reserve a seat on the site, and pay as they check in.",
+    )
     house_rules = models.TextField(max_length=4000, blank=True)
 
     buy_in = MoneyField("buy-in", default=0, help_text="All of it goes to the prize pool.")
@@ -193,6 +198,7 @@ class Event(models.Model):
         help_text="For the best stack of the first round, such as a bottle of champagne.",
     )
     locked_prizes = models.JSONField(null=True, editable=False)  # `money.prizes.Place` rows
+    to_play_for = MoneyField(default=0, editable=False)  # what a deal has left for the winner
     extras = models.JSONField(default=list, blank=True)
 
     # Changes to the format's settings: for every round, and on top of those for the final.
@@ -313,6 +319,7 @@ class Entry(models.Model):
 
     place = models.PositiveIntegerField(null=True, help_text="Overall; empty while still open.")
     may_win = models.BooleanField(default=True)
+    dealt = MoneyField(null=True, help_text="What they agreed to in a deal.")
     prize = MoneyField(default=0)
     prize_payment = models.OneToOneField(Transaction, models.PROTECT, null=True, related_name="+")
     cash_payout = models.OneToOneField(Transaction, models.PROTECT, null=True, related_name="+")
@@ -344,12 +351,18 @@ class Entry(models.Model):
 class Attempt(models.Model):
     """One paid try at the first round. Its entrant has its session, and a berth its result.
 
+    Its buy-in and fee are what was paid, or while it is reserved what is still to pay.
     It is deleted when it is refunded, unless the whole event is. The ledger keeps its history.
     """
 
     class Tender(models.TextChoices):
         WALLET = "wallet"
         CASH = "cash"
+        CARD = "card"  # at the venue's own terminal
+        COMP = "comp", "Complimentary"  # The house pays the buy-in, and nobody the fee.
+        FREE = "free"  # Nobody pays.
+        SEAT = "seat", "Won seat"
+        UNPAID = "unpaid", "Not paid yet"
 
     entry = models.ForeignKey(Entry, models.CASCADE, related_name="attempts", db_index=False)
     number = models.PositiveSmallIntegerField(default=1)
@@ -415,6 +428,35 @@ class Item(models.Model):
 
     def __str__(self) -> str:
         return self.description
+
+
+class TillCount(models.Model):
+    """A closing of an event's till (C4). Its difference is in the ledger."""
+
+    event = models.ForeignKey(Event, models.PROTECT, related_name="till_counts")
+    by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    at = models.DateTimeField(default=clock.now)
+    opening_float = MoneyField(help_text="The house's own cash in the drawer. Not in the ledger.")
+    expected = models.BigIntegerField(help_text="With the float.")
+    counted = MoneyField()
+    card_expected = models.BigIntegerField()
+    card_counted = MoneyField(null=True, help_text="The terminal's own total.")
+    note = models.CharField(max_length=MAX_REASON_LENGTH, blank=True)
+
+    class Meta:
+        ordering = ["-pk"]
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"Count {self.pk}"
+
+    @property
+    def difference(self) -> int:
+        return int(self.counted - self.expected)
+
+    @property
+    def card_difference(self) -> int:
+        return 0 if self.card_counted is None else int(self.card_counted - self.card_expected)
 
 
 class Letter(models.Model):

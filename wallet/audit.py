@@ -8,7 +8,7 @@ from django.db.models import F, OuterRef, Q, Subquery, Sum
 from django.db.models.functions import Coalesce
 
 from core import triggers
-from wallet.ledger import NEVER_NEGATIVE
+from wallet.ledger import NEVER_NEGATIVE, OVER_THE_DESK
 from wallet.models import Account, Line, Transaction, Withdrawal
 from wallet.money import currency_code, format_money
 from wallet.triggers import GUARDS
@@ -48,7 +48,7 @@ def _wrong_reversals() -> Iterator[str]:
     rows = paired.values_list(original, "account", "account__kind", "amount")
     for pk, account, kind, amount in rows.iterator():
         # A reversal may leave cash owed, and not move it.
-        left[pk, 0 if kind in (Account.Kind.OUTSIDE, Account.Kind.OWED) else account] += amount
+        left[pk, 0 if kind in (*OVER_THE_DESK, Account.Kind.OWED) else account] += amount
     for pk in sorted({pk for (pk, _), amount in left.items() if amount}):
         yield f"The reversal of transaction {pk} does not mirror it."
 

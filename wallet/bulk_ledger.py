@@ -89,14 +89,14 @@ def reverse_all(
 
 
 def _reverse(reversals: list[Mirror], reason: str, by: User | None, out_of: Funds | None) -> None:
-    outside, guarded = Account.Kind.OUTSIDE.value, set(map(str, ledger.NEVER_NEGATIVE))
-    in_cash = [one.owing for one in reversals if any(leg[1] == outside for leg in one.legs)]
+    outside, guarded = set(map(str, ledger.OVER_THE_DESK)), set(map(str, ledger.NEVER_NEGATIVE))
+    in_cash = [one.owing for one in reversals if any(leg[1] in outside for leg in one.legs)]
     owed, taken = _accounts(Account.Kind.OWED, in_cash), defaultdict[int, int](int)
     rows, lines = [], []
     for pk, reference, user, legs in reversals:
         rows.append((key := f"reversal:{pk}", reference, pk))
         for account, kind, amount in legs:
-            lines.append((key, owed[user] if kind == outside else account, amount))
+            lines.append((key, owed[user] if kind in outside else account, amount))
             if kind in guarded:
                 taken[account] -= amount
     if out_of and (needed := taken.pop(out_of.account.pk, 0)):

@@ -27,6 +27,8 @@ Leg = tuple[Account, int]
 AccountName = tuple[str, int | None, str]  # its kind, its user's key and its reference
 
 NEVER_NEGATIVE = (Account.Kind.PLAYER, Account.Kind.HELD, Account.Kind.POOL)
+# Money that came from these goes back only when a member of staff says that it has (C1).
+OVER_THE_DESK = (Account.Kind.OUTSIDE, Account.Kind.CARD)
 _ACCOUNT_COLUMNS = ("id", "kind", "user_id", "reference")
 
 
@@ -69,6 +71,10 @@ def dealers_account() -> Account:
 
 def outside_account() -> Account:
     return _account(Account.Kind.OUTSIDE)
+
+
+def card_account() -> Account:
+    return _account(Account.Kind.CARD)
 
 
 def _account(kind: Account.Kind, user: User | None = None, reference: str = "") -> Account:
@@ -227,7 +233,7 @@ def reverse(
     legs = [(line.account, -line.amount) for line in lines]
     if owing:
         legs = [
-            (owed_account(owing) if account.kind == Account.Kind.OUTSIDE else account, amount)
+            (owed_account(owing) if account.kind in OVER_THE_DESK else account, amount)
             for account, amount in legs
         ]
     return _record(reversal, legs, note)

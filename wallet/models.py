@@ -20,6 +20,8 @@ class Account(models.Model):
         DEALERS = "dealers", "Dealers"
         CHARITY = "charity", "Charity"
         OUTSIDE = "outside", "Outside world"
+        CARD = "card", "Card terminal"  # the venue's own: outside money that is in no drawer
+        SEATS = "seats", "Won seats"  # their price, held for one event until they are used
 
     kind = models.CharField(max_length=8, choices=Kind)
     user = models.ForeignKey(
@@ -63,6 +65,8 @@ class Line(models.Model):
 class Transaction(models.Model):
     class Kind(models.TextChoices):
         ENTRY = "entry"
+        COMP = "comp", "Complimentary entry"
+        SEAT_USED = "seat_used", "Entry on a won seat"
         ADD_ON = "add_on", "Add-on"
         GUARANTEE = "guarantee"
         ADDED = "added", "Added by the house"
@@ -74,6 +78,7 @@ class Transaction(models.Model):
         SET_OFF = "set_off", "Set-off"
         WRITE_OFF = "write_off", "Write-off"
         TO_WALLET = "to_wallet", "Moved to the wallet"
+        COUNT = "count", "Till over or short"
         GRANT = "grant", "Play money"
         DEPOSIT = "deposit"
         WITHDRAWAL = "withdrawal"

@@ -19,7 +19,8 @@ from tournaments.entries import applicants, attempts, clashes, placing, waitlist
 from tournaments.entries.applicants import Applicant
 from tournaments.events import structure, terms
 from tournaments.models import Entry, Event
-from tournaments.money import add_ons, owing, payments
+from tournaments.money import add_ons, owing, payments, tenders
+from tournaments.money.tenders import Tender
 from tournaments.outbox import mail
 from tournaments.running import chores, planning, timetable
 from tournaments.running.locking import changing
@@ -40,6 +41,7 @@ class Admission(NamedTuple):
     add_on: bool = False  # They must be able to pay for that too.
     session: int | None = None  # by its number. Without one, the next that has room
     checked_in: bool = False
+    tender: str = ""  # as `tenders.chosen` reads it
 
 
 class _Request(NamedTuple):
@@ -152,18 +154,36 @@ def admit(event: Event, admissions: Sequence[Admission], cashier: User | None) -
     for one in admissions:
         check_eligible(event, one.applicant, one.entry)
     _check_room(event, admissions)
+    admissions = [_as_it_is_paid(event, one, cashier) for one in admissions]
     for one in admissions:
+        if one.tender not in (*tenders.OWN_MONEY, Tender.UNPAID):
+            continue
         if one.add_on and (offers := add_ons.offers_for_round(event, 1)):
             payments.check_affordable(one.applicant.user, event.cost + offers[0].fee)
         elif one.applicant.has_a_limit:
             check_spending_limit(one.applicant.user, event.cost)
     entries = _put_last(event, admissions, Status.ENTERED)
     _store(entries, admissions)
-    payments.charge_entries(event, entries, cashier)
+    for tender in dict.fromkeys(one.tender for one in admissions):
+        pairs = zip(entries, admissions, strict=True)
+        alike = [entry for entry, one in pairs if one.tender == tender]
+        payments.charge_entries(event, alike, cashier, tender)
     if structure.is_sold(event):
         _join_sessions(event, entries, admissions)
     mail.queue(mail.ENTERED, entries)
     return entries
+
+
+def _as_it_is_paid(event: Event, admission: Admission, cashier: User | None) -> Admission:
+    """Nobody is checked in before they have paid, and a free event leaves nothing to pay."""
+    tender = tenders.chosen(admission.tender, cashier)
+    if tender != Tender.UNPAID:
+        return admission._replace(tender=tender)
+    if not event.cost:
+        return admission._replace(tender=tenders.chosen("", cashier))
+    if not event.dealing.has_desk:
+        raise NotAllowedError("This event is played online, so it has no door to pay at.")
+    return admission._replace(tender=tender, checked_in=False)
 
 
 def _check_room(event: Event, admissions: Sequence[Admission]) -> None:

@@ -69,6 +69,7 @@ def buy(
     session: int | None = None,
     value: str = "",
     cashier: User | None = None,
+    tender: str = "",
 ) -> Attempt:
     """The attempt is named, so a repeat changes nothing and gives the same one."""
     [applicant], value = applicants.hold([user]), clean_value(value)
@@ -84,7 +85,7 @@ def buy(
         if number != entrant.attempts + 1:
             raise NotAllowedError("That attempt is not on offer now. Look again.")
         entering.check_eligible(event, applicant, entry)
-        attempt = payments.charge_reentry(entry, number, cashier)
+        attempt = payments.charge_attempt(Attempt(entry=entry, number=number), cashier, tender)
         entrant.attempts, entrant.value = number, value or entrant.value
         entrant.session = entrant.card = None
         entrant.save(update_fields=["attempts", "value", "session", "card"])

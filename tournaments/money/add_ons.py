@@ -102,6 +102,7 @@ def buy(
     extra: int = 0,
     attempt: int | None = None,
     cashier: User | None = None,
+    tender: str = "",
 ) -> None:
     """The round and the attempt are named, so a repeated request can never buy the next one's."""
     check_good_standing(user)
@@ -118,6 +119,7 @@ def buy(
             f"{offer.name} for the {offer.round_title} of {event.name}",
             [(payments.account_for(event, offer.to), offer.fee)],
             cashier,
+            tender,
         )
         kept = ("round_number", "attempt", "extra", "name", "chips", "power_chips")
         add_on = entry.add_ons.create(payment=payment, **{one: getattr(offer, one) for one in kept})

@@ -8,6 +8,7 @@ from accounts.models import User
 from core import bulk
 from tournaments.events import structure, terms
 from tournaments.models import AddOn, Attempt, Entry, Event
+from tournaments.money import tenders
 from wallet import ledger
 from wallet.ledger import Kind, Leg
 from wallet.models import Account, Transaction
@@ -24,53 +25,69 @@ def _name(event: Event, who: str) -> ledger.AccountName:
 
 
 def charge(
-    entry: Entry, key: str, kind: Kind, memo: str, credits: list[Leg], cashier: User | None
+    entry: Entry,
+    key: str,
+    kind: Kind,
+    memo: str,
+    credits: list[Leg],
+    cashier: User | None,
+    tender: str = "",
 ) -> Transaction | None:
-    """From the wallet; or, with a cashier, in cash, which leaves the wallet's balance alone."""
-    check_spending_limit(entry.user, sum(amount for _, amount in credits))
-    outside = ledger.outside_account() if cashier else None
-    legs = _legs(ledger.player_account(entry.user), credits, outside)
-    memo = _memo(memo, cashier)
+    """Any tender but the wallet leaves the wallet's balance alone."""
+    tender = tenders.chosen(tender, cashier)
+    if tender in tenders.OWN_MONEY:
+        check_spending_limit(entry.user, sum(amount for _, amount in credits))
+    legs = _legs(ledger.player_account(entry.user), credits, _source(entry.event, tender))
+    memo = tenders.memo(memo, tender)
     return ledger.post(key, kind, memo, legs, reference=entry.event.reference, by=cashier)
 
 
-def charge_entries(event: Event, entries: Sequence[Entry], cashier: User | None) -> None:
+def _source(event: Event, tender: str) -> Account | None:
+    name = tenders.source(event, tender)
+    return ledger.accounts([name])[0] if name else None
+
+
+def charge_entries(
+    event: Event, entries: Sequence[Entry], cashier: User | None, tender: str = ""
+) -> None:
     """Store and charge each one's first attempt. The caller has checked their limits.
 
     A new position is taken each time somebody enters, so entering again pays again (M2).
     """
+    tender, price = tenders.chosen(tender, cashier), structure.price(event, 1)
     paid: Sequence[int | None] = [None] * len(entries)
-    if event.cost:
+    if (due := tenders.paid_with(tender, price)).total:
         names = [_name(event, Account.Kind.POOL), _name(event, event.fee_to)]
         names += [(Account.Kind.PLAYER.value, entry.user_id, "") for entry in entries]
         pool, fee_to, *wallets = ledger.accounts(names)
-        credits = [(pool, event.buy_in), (fee_to, event.fee)]
-        outside = ledger.outside_account() if cashier else None
+        credits, source = [(pool, due.buy_in), (fee_to, due.fee)], _source(event, tender)
         postings = [
-            ledger.Posting(f"entry:{event.pk}:{entry.position}", _legs(wallet, credits, outside))
+            ledger.Posting(f"entry:{event.pk}:{entry.position}", _legs(wallet, credits, source))
             for entry, wallet in zip(entries, wallets, strict=True)
         ]
-        memo = _memo(f"Entry to {event.name}", cashier)
-        like = Transaction(kind=Kind.ENTRY, memo=memo, reference=event.reference, by=cashier)
+        memo, kind = tenders.memo(f"Entry to {event.name}", tender), tenders.WAYS[tender].kind
+        like = Transaction(kind=kind, memo=memo, reference=event.reference, by=cashier)
         paid = ledger.post_new(like, postings)
-    first = Attempt(buy_in=event.buy_in, fee=event.fee, tender=_tender(cashier))
+    first = Attempt(**tenders.price_with(tender, price)._asdict(), tender=tender)
     rows = [(entry.pk, payment) for entry, payment in zip(entries, paid, strict=True)]
     bulk.append(first, ["entry_id", "payment_id"], rows)
 
 
-def charge_reentry(entry: Entry, number: int, cashier: User | None) -> Attempt:
-    event = entry.event
-    buy_in, fee = structure.price(event, number)
+def charge_attempt(attempt: Attempt, cashier: User | None, tender: str = "") -> Attempt:
+    """Pay for a re-entry, or for a seat that was reserved, and store it."""
+    entry, event, number = attempt.entry, attempt.entry.event, attempt.number
+    attempt.tender = tender = tenders.chosen(tender, cashier)
+    attempt.buy_in, attempt.fee = tenders.price_with(tender, structure.price(event, number))
     credits = [
-        (account_for(event, Account.Kind.POOL), buy_in),
-        (account_for(event, event.fee_to), fee),
+        (account_for(event, Account.Kind.POOL), attempt.buy_in),
+        (account_for(event, event.fee_to), attempt.fee),
     ]
     key = next_key(event, f"entry:{event.pk}:{entry.position}:{number}:")
-    memo = f"Attempt {number} in {event.name}"
-    payment = charge(entry, key, Kind.ENTRY, memo, credits, cashier)
-    return entry.attempts.create(
-        number=number, buy_in=buy_in, fee=fee, tender=_tender(cashier), payment=payment
-    )
+    memo = f"Attempt {number} in {event.name}" if number > 1 else f"Entry to {event.name}"
+    kind = tenders.WAYS[tender].kind
+    attempt.payment = charge(entry, key, kind, memo, credits, cashier, tender)
+    attempt.save()
+    return attempt
 
 
 def next_key(event: Event, prefix: str) -> str:
@@ -79,19 +96,11 @@ def next_key(event: Event, prefix: str) -> str:
     return f"{prefix}{earlier.count()}"
 
 
-def _tender(cashier: User | None) -> str:
-    return (Attempt.Tender.CASH if cashier else Attempt.Tender.WALLET).value
-
-
-def _legs(wallet: Account, credits: list[Leg], outside: Account | None) -> list[Leg]:
-    """Cash comes from `outside`, and passes through the wallet."""
+def _legs(wallet: Account, credits: list[Leg], source: Account | None) -> list[Leg]:
+    """What comes from a source passes through the wallet, which is how it is known as theirs."""
     cost = sum(amount for _, amount in credits)
-    cash = [(outside, -cost), (wallet, cost)] if outside else []
-    return [*cash, (wallet, -cost), *credits]
-
-
-def _memo(memo: str, cashier: User | None) -> str:
-    return f"{memo}, in cash" if cashier else memo
+    passing = [(source, -cost), (wallet, cost)] if source else []
+    return [*passing, (wallet, -cost), *credits]
 
 
 def check_affordable(user: User, amount: int) -> None:

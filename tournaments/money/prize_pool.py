@@ -8,11 +8,11 @@ from django.db.models.functions import Cast, Coalesce, Concat
 from core import bulk
 from tournaments.events import terms
 from tournaments.models import Event
-from tournaments.money import prizes
+from tournaments.money import prizes, tenders
 from wallet import ledger
 from wallet.models import Account, Line, Transaction
 
-_SALES = (Transaction.Kind.ENTRY, Transaction.Kind.ADD_ON)
+_SALES = (*tenders.ENTRY_KINDS, Transaction.Kind.ADD_ON)
 
 
 class PaidPlace(NamedTuple):
