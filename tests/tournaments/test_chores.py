@@ -122,7 +122,8 @@ def test_crashes_between_batches_change_nothing(clock, client, monkeypatch):
             if event.chores and event.chores[0] not in seen:
                 seen.add(event.chores[0])
                 for path in ("", "bracket/", "standings/"):
-                    assert client.get(f"/events/{event.slug}/{path}").status_code == 200
+                    with entropy.seeded(3):  # A page's unsaved rounds would use up the seeds.
+                        assert client.get(f"/events/{event.slug}/{path}").status_code == 200
     assert seen >= {"field", "draw", "seating", "payout"}
     assert outcome(event) == in_one_go
     assert pool_balance(event) == 0
