@@ -6,9 +6,12 @@ from django.contrib.auth.models import PermissionsMixin
 from django.db import models
 from django.db.models import Q
 
-from accounts import names
+from accounts import members, names
 from core import clock
 from core.prepared import prepared
+
+_KEYED = {"name", "legal_name", "member_number", "phone"}
+_KEYS = {"name_key", "desk_key", "search_key"}
 
 
 @prepared
@@ -72,6 +75,23 @@ class User(AbstractBaseUser, PermissionsMixin):
     ban_reason = models.CharField(max_length=200, blank=True)
     closed_at = models.DateTimeField("closed", null=True, blank=True)
 
+    # For staff and the person alone (docs/members.md).
+    legal_name = models.CharField(max_length=members.MAX_LEGAL_NAME_LENGTH, blank=True)
+    member_number = models.CharField(
+        max_length=members.MAX_NUMBER_LENGTH, unique=True, null=True, blank=True
+    )
+    phone = models.CharField(max_length=members.MAX_PHONE_LENGTH, blank=True)
+    id_checked_at = models.DateTimeField("ID checked", null=True, blank=True)
+    id_checked_by = models.ForeignKey(
+        "self", models.PROTECT, null=True, blank=True, related_name="+", db_index=False
+    )
+    has_public_profile = models.BooleanField(default=True)
+    merged_into = models.ForeignKey(
+        "self", models.PROTECT, null=True, editable=False, related_name="duplicates"
+    )
+    desk_key = models.TextField(editable=False, default="")
+    search_key = models.TextField(editable=False, default="")
+
     has_a_new_address = False  # only while it is being saved
 
     objects: ClassVar[UserManager] = UserManager()
@@ -81,6 +101,7 @@ class User(AbstractBaseUser, PermissionsMixin):
 
     class Meta:
         permissions = [("ban_user", "Can ban a user and lift a ban")]
+        indexes = [models.Index(fields=["desk_key"], name="accounts_desk_key")]
         constraints = [
             models.UniqueConstraint(
                 fields=["kind", "name_key"],
@@ -94,13 +115,23 @@ class User(AbstractBaseUser, PermissionsMixin):
 
     def save(self, **options: Any) -> None:
         self.tidy()
-        if "name" in (options.get("update_fields") or ()):
-            options["update_fields"] = {*options["update_fields"], "name_key"}
+        if _KEYED.intersection(options.get("update_fields") or ()):
+            options["update_fields"] = {*options["update_fields"], *_KEYS}
         super().save(**options)
 
     def tidy(self) -> None:
         self.email = self.email.strip().lower() if self.email else None
+        self.member_number = self.member_number or None
         self.name_key = names.name_key(self.name)
+        self.desk_key = members.desk_key(self.desk_name)
+        self.search_key = members.search_key(
+            self.desk_name, self.name, number=self.member_number, phone=self.phone
+        )
+
+    @property
+    def desk_name(self) -> str:
+        """For staff pages and receipts. `name` is the only one that the public may see."""
+        return self.legal_name or self.name
 
     def get_short_name(self) -> str:
         return self.name

@@ -13,13 +13,13 @@ _BLANKS = "\u115f\u1160\u2800\u3164\uffa0"
 _MAX_STACKED_MARKS = 4
 
 
-def clean_name(text: str) -> str:
+def clean_name(text: str, max_length: int = MAX_LENGTH) -> str:
     """The name as it is stored, with its spaces tidied."""
     name = re.sub(r"[^\S\x00-\x1f\x85\u2028\u2029]+", " ", text.strip())
     name = unicodedata.normalize("NFC", name)
-    if len(name) > MAX_LENGTH:
+    if len(name) > max_length:
         raise ValidationError(
-            f"A name has at most {MAX_LENGTH} characters; this one has {len(name)}."
+            f"A name has at most {max_length} characters; this one has {len(name)}."
         )
     marks = 0
     for character in name:

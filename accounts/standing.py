@@ -98,7 +98,9 @@ def close(user: User) -> None:
         return
     check_may_close(user)
     user.name, user.time_zone = anonymous_name(user.pk), ""
-    user.email = user.born = user.last_login = None
+    user.email = user.born = user.last_login = user.member_number = None
+    user.legal_name = user.phone = ""
+    user.id_checked_at = user.id_checked_by = None
     user.closed_at, user.is_active = clock.now(), False
     user.set_unusable_password()
     user.save()

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import date
+from typing import NamedTuple
 
 from django.contrib.auth.hashers import make_password
 
@@ -10,12 +11,31 @@ from accounts.models import User
 from core import bulk
 
 
-def drafts(people: Sequence[tuple[str | None, str, date | None]]) -> list[User]:
-    """From each address, name and date of birth. They are not stored."""
+class Details(NamedTuple):
+    """The number and phone have been through `accounts.members`."""
+
+    email: str | None
+    name: str
+    born: date | None
+    member_number: str | None = None
+    phone: str = ""
+    public_name: str = ""  # if the public is not to see `name`
+
+
+def drafts(people: Sequence[Details]) -> list[User]:
+    """They are not stored."""
     shared = {"kind": User.Kind.WALK_IN.value, "password": make_password(None)}
     users = [
-        User(email=email, name=names.clean_name(name), born=born, **shared)
-        for email, name, born in people
+        User(
+            email=one.email,
+            name=names.clean_name(one.public_name or one.name),
+            legal_name=names.clean_name(one.name) if one.public_name else "",
+            born=one.born,
+            member_number=one.member_number,
+            phone=one.phone,
+            **shared,
+        )
+        for one in people
     ]
     for user in users:
         user.tidy()

@@ -106,7 +106,8 @@ def test_those_who_left_are_imported_again_in_as_many_statements():
 
 def test_an_import_loads_only_the_entries_that_it_names(monkeypatch):
     event, staff, loaded = make_event(in_person=True), make_staff("Cass"), []
-    walk_ins.store(others := walk_ins.drafts([(None, f"Other {n}", None) for n in range(50)]))
+    people = [walk_ins.Details(None, f"Other {n}", None) for n in range(50)]
+    walk_ins.store(others := walk_ins.drafts(people))
     staging.put_in(event, others)
     importer(event, 2, staff)()
     from_db = Entry.from_db

@@ -70,7 +70,7 @@ def _identity(user: User) -> Identity:
 
 def listed(people: Sequence[Person]) -> list[Candidate]:
     """All that needs no database, so that it is done before the event is locked."""
-    drafts = walk_ins.drafts([(person.email, person.name, person.born) for person in people])
+    drafts = walk_ins.drafts([person.details for person in people])
     candidates = [Candidate(*pair) for pair in zip(people, drafts, strict=True)]
     _mark_repeats(candidates)
     return candidates
@@ -82,6 +82,15 @@ def match(event: Event, candidates: list[Candidate], by: User | None) -> list[Ca
     _find_entries(event, distinct)
     _check_all(event, [one for one in distinct if one.is_new], by)
     return candidates
+
+
+def chosen(event: Event, user: User, by: User) -> Candidate:
+    """Somebody whom the desk has picked out, so that there is nothing to match."""
+    entry = event.entries.filter(user=user).first()
+    candidate = Candidate(Person(user.name, user.email, user.born), user, user, entry)
+    if candidate.is_new:
+        _check_all(event, [candidate], by)
+    return candidate
 
 
 def _mark_repeats(candidates: list[Candidate]) -> None:

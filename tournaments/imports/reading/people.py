@@ -7,7 +7,7 @@ from typing import NamedTuple
 from django.core.exceptions import ValidationError
 from django.core.validators import validate_email
 
-from accounts import names
+from accounts import names, walk_ins
 from tournaments.imports.reading import dates
 from tournaments.imports.reading.listing import ListedRow, Listing
 from tournaments.imports.reading.problems import BadListError, Problem, quoted
@@ -21,6 +21,15 @@ class Person(NamedTuple):
     email: str | None
     born: date | None
     row: int | None = None
+    member_number: str | None = None
+    phone: str = ""
+    public_name: str = ""
+
+    @property
+    def details(self) -> walk_ins.Details:
+        return walk_ins.Details(
+            self.email, self.name, self.born, self.member_number, self.phone, self.public_name
+        )
 
 
 class AmbiguousDatesError(Exception):
