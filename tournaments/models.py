@@ -25,6 +25,53 @@ def site_time_zone() -> str:
     return str(settings.TIME_ZONE)
 
 
+class Season(models.Model):
+    """Events whose places earn points (E17). Its table is worked out, never stored."""
+
+    name = models.CharField(max_length=100)
+    slug = models.SlugField(max_length=80, unique=True, help_text="Its address on the site.")
+    description = models.TextField(max_length=4000, blank=True)
+    # One of these two gives a place its points (`seasons.scoring`).
+    points = models.CharField("points by place", max_length=2000, blank=True)
+    formula = models.CharField(max_length=200, blank=True)
+    for_playing = models.PositiveSmallIntegerField(
+        "points for playing",
+        default=0,
+        validators=[MaxValueValidator(10_000)],
+        help_text="On top of those for the place.",
+    )
+    best = models.PositiveSmallIntegerField(
+        "results that count",
+        null=True,
+        blank=True,
+        validators=[MinValueValidator(1), MaxValueValidator(1_000)],
+        help_text="Each person’s best so many. Empty: all of them.",
+    )
+    final = models.ForeignKey("Event", models.PROTECT, null=True, blank=True, related_name="+")
+    seats = models.PositiveSmallIntegerField(
+        "seats in the final",
+        default=0,
+        validators=[MaxValueValidator(200)],
+        help_text="So many leaders get one when you end the season. The house pays for them.",
+    )
+    seed = models.CharField(max_length=64, default=entropy.new_seed, editable=False)
+    ended_at = models.DateTimeField(null=True, editable=False)
+
+    class Meta:
+        default_permissions = ()  # Whoever may edit events may edit seasons.
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("seasons:season", args=[self.slug])
+
+    @property
+    def page(self) -> str:
+        """Its name among live pages."""
+        return f"season.{self.pk}"
+
+
 class Event(models.Model):
     class Status(models.TextChoices):
         DRAFT = "draft"
@@ -83,6 +130,16 @@ class Event(models.Model):
     )
     private = models.BooleanField(default=False, help_text="Seen only by its invitation link.")
     invitation = models.CharField(max_length=12, default=entropy.new_token, editable=False)
+    # By slug, which is how an event file names it.
+    season = models.ForeignKey(
+        Season,
+        models.SET_NULL,
+        to_field="slug",
+        null=True,
+        blank=True,
+        related_name="events",
+        help_text="Its places earn points in this season’s public table.",
+    )
 
     time_zone = models.CharField(max_length=64, default=site_time_zone)
     starts_at = models.DateTimeField("starts", null=True, blank=True)
@@ -218,6 +275,8 @@ class Event(models.Model):
     revision = models.PositiveIntegerField(default=0, editable=False)
     paused_at = models.DateTimeField(null=True, editable=False)
     reminded = models.BooleanField(default=False, editable=False)
+    # Somebody has won a seat in it. Entering any other event need not look for one.
+    has_seat_holders = models.BooleanField(default=False, editable=False)
     ended_at = models.DateTimeField(null=True, editable=False)
     end_reason = models.CharField(max_length=MAX_REASON_LENGTH, blank=True, editable=False)
     announcement = models.CharField(max_length=500, blank=True, editable=False)
@@ -457,6 +516,67 @@ class TillCount(models.Model):
     @property
     def card_difference(self) -> int:
         return 0 if self.card_counted is None else int(self.card_counted - self.card_expected)
+
+
+class WonSeat(models.Model):
+    """A ticket for another event, won in a qualifier or by a season's table (E14)."""
+
+    class Status(models.TextChoices):
+        HELD = "held", "Not used yet"
+        USED = "used"
+        RECALLED = "recalled", "Being taken back"  # Its entry is about to be withdrawn.
+        PAID = "paid", "Paid as its price"
+        LAPSED = "lapsed"
+        TAKEN_BACK = "taken_back", "Taken back"
+
+    class Waits(models.TextChoices):
+        """Why one that is held has not entered its holder."""
+
+        UNTRIED = ""
+        NOT_OPEN = "not_open"
+        FULL = "full"
+        CLOSED = "closed"
+        BARRED = "barred"
+        LEFT = "left"
+        NO_NOTICE = "no_notice"  # Play could start while they are away.
+
+    holder = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="won_seats")
+    slug = models.SlugField(max_length=80, help_text="Of its event.")
+    # Empty until that event is published, since a draft can be renamed or deleted.
+    target = models.ForeignKey(Event, models.PROTECT, null=True, related_name="won_seats")
+    entry = models.ForeignKey(Entry, models.PROTECT, null=True, related_name="won_seats")
+    season = models.ForeignKey(Season, models.PROTECT, null=True, related_name="won_seats")
+    place = models.PositiveSmallIntegerField(help_text="In the prize list, or the season's table.")
+    price = MoneyField(help_text="What the qualifier's pool, or the house, paid for it.")
+    worth = MoneyField(help_text="What the ledger holds for it while it is not used.")
+    status = models.CharField(max_length=10, choices=Status, default=Status.HELD, db_index=True)
+    waits = models.CharField(max_length=10, choices=Waits, blank=True)
+    overturned = models.BooleanField(
+        default=False, help_text="A correction took it from them, so the house bears its price."
+    )
+    attempt = models.OneToOneField(Attempt, models.SET_NULL, null=True, related_name="won_seat")
+    # Where a walk-in collects its price. Anybody else gets it in their wallet.
+    paid_at = models.ForeignKey(Event, models.PROTECT, null=True, related_name="+")
+
+    class Meta:
+        ordering = ["pk"]
+        default_permissions = ()
+        constraints = [
+            models.CheckConstraint(
+                condition=models.Q(entry=None, season__isnull=False)
+                | models.Q(entry__isnull=False, season=None),
+                name="won_in_one_place",
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"Seat in {self.slug}"
+
+    @property
+    def source(self) -> Event | Season:
+        won_in = self.entry.event if self.entry else self.season
+        assert won_in is not None
+        return won_in
 
 
 class Letter(models.Model):

@@ -66,6 +66,7 @@ class Transaction(models.Model):
     class Kind(models.TextChoices):
         ENTRY = "entry"
         COMP = "comp", "Complimentary entry"
+        SEAT = "seat", "Won seat"
         SEAT_USED = "seat_used", "Entry on a won seat"
         ADD_ON = "add_on", "Add-on"
         GUARANTEE = "guarantee"

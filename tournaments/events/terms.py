@@ -11,7 +11,7 @@ from bracket.planning.plans import PlanError, RoundPlan, Stage
 from bracket.rounds import sessions
 from bracket.rounds.player_standing import rounds_of
 from core import clock
-from tournaments.events import structure
+from tournaments.events import structure, targets
 from tournaments.models import Attempt, Entry, Event
 from tournaments.money import prizes
 from wallet.money import is_play_money
@@ -225,4 +225,6 @@ def is_for_real_money(event: Event) -> bool:
     prices = [event.cost, structure.price(event, 2).total]
     prices += [extra.price for extra in structure.extras(event)]
     amounts = (place.get("amount") for one in event.prizes for place in one["places"])
-    return bool(any(prices) or event.guarantee or event.added or any(amounts))
+    if any(prices) or event.guarantee or event.added or any(amounts):
+        return True
+    return any(target.cost for target in targets.of(event).values())

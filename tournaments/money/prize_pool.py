@@ -6,7 +6,7 @@ from django.db.models import CharField, OuterRef, Q, QuerySet, Subquery, Sum, Va
 from django.db.models.functions import Cast, Coalesce, Concat
 
 from core import bulk
-from tournaments.events import terms
+from tournaments.events import targets, terms
 from tournaments.models import Event
 from tournaments.money import prizes, tenders
 from wallet import ledger
@@ -22,6 +22,7 @@ class PaidPlace(NamedTuple):
     item: str = ""
     value: int = 0
     seat_in: str = ""
+    seat_price: int = 0
     fixed: int = 0  # the part of the amount that is no share
 
 
@@ -58,7 +59,7 @@ def pool_for(event: Event, attempts: int) -> int:
 
 
 def prize_table(event: Event, attempts: int) -> list[PaidPlace]:
-    paid, pool = terms.paid_places(event, attempts)[:attempts], pool_for(event, attempts)
+    paid, pool = priced_places(event, attempts)[:attempts], pool_for(event, attempts)
     amounts = prizes.prizes(pool, paid, range(1, len(paid) + 1), event.round_prizes_to)
     shares = sum(place.share for place in paid) or 1
     return [
@@ -74,7 +75,19 @@ def prize_table(event: Event, attempts: int) -> list[PaidPlace]:
 
 
 def paid_places(event: Event) -> list[prizes.Place]:
-    return terms.paid_places(event, 0 if event.locked_prizes else terms.advertised_field(event))
+    return priced_places(event, 0 if event.locked_prizes else terms.advertised_field(event))
+
+
+def priced_places(event: Event, attempts: int) -> list[prizes.Place]:
+    """A seat's event and price are locked with the prizes. Until then they are looked up."""
+    paid = terms.paid_places(event, attempts)
+    found = targets.of(event) if event.locked_prizes is None else {}
+    return [
+        one._replace(seat_in=target.slug, seat_price=target.cost)
+        if (target := found.get(one.seat_in))
+        else one
+        for one in paid
+    ]
 
 
 def prizes_due(event: Event) -> dict[int, int]:

@@ -31,6 +31,7 @@ class Place(NamedTuple):
     item: str = ""
     value: int = 0  # of the item, as stated
     seat_in: str = ""  # an event's slug
+    seat_price: int = 0
 
 
 def listed(lists: Sequence[Mapping[str, Any]], attempts: int) -> list[Place]:
@@ -59,14 +60,19 @@ def pool(takings: int, added: int, guarantee: int) -> int:
     return max(takings + added, guarantee)
 
 
+def seats_cost(paid: Sequence[Place]) -> int:
+    return sum(one.seat_price for one in paid)
+
+
 def prizes(pool: int, paid: Sequence[Place], places: Sequence[int], unit: int = 0) -> list[int]:
     """The money of each player who may win. `places` has theirs, in order of entry.
 
-    Amounts are paid whatever the pool. So the sum can be more than it or, with no shares, less.
+    Amounts and seats are paid whatever the pool, and shares divide the rest. So the sum can be
+    more than the pool or, with no shares, less.
     """
     covered = paid[: len(places)]
     fixed, shares = sum(one.amount for one in covered), sum(one.share for one in covered)
-    rest = max(0, pool - fixed) if shares else 0
+    rest = max(0, pool - fixed - seats_cost(covered)) if shares else 0
     exact, first = {}, 0
     for place, count in sorted(Counter(places).items()):
         own = covered[first : first + count]

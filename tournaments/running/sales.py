@@ -14,6 +14,7 @@ from core.errors import NotAllowedError
 from tournaments.entries import attempts, placing
 from tournaments.events import structure, terms
 from tournaments.models import Event
+from tournaments.money import prize_pool
 from tournaments.running import agenda, chores, endings, planning
 from tournaments.staff import log
 
@@ -94,7 +95,8 @@ def end(event: Event, by: User | None = None) -> None:
 
 
 def lock_prizes(event: Event) -> None:
-    event.locked_prizes = list(map(list, terms.paid_places(event, terms.attempts_sold(event))))
+    paid = prize_pool.priced_places(event, terms.attempts_sold(event))
+    event.locked_prizes = list(map(list, paid))
 
 
 def close(event: Event, round_: Round) -> None:
