@@ -37,7 +37,16 @@ _SECTIONS = {
         "break_seconds",
         "repeats_weekly",
     ),
-    "Money": ("buy_in", "fee", "fee_to", "guarantee", "prize_kind", "shares", "prizes"),
+    "Money": (
+        "buy_in",
+        "fee",
+        "fee_to",
+        "reservations",
+        "guarantee",
+        "prize_kind",
+        "shares",
+        "prizes",
+    ),
     "Players": ("capacity", "min_entrants", "min_age", "offer_minutes", "bots", "chat"),
 }
 # Folded away until the event uses something in them.

@@ -8,7 +8,8 @@ from bracket.rounds import standings
 from core import bulk
 from tournaments.events import structure, terms
 from tournaments.models import Entry, Event, Item
-from tournaments.money import house, items, owing, prize_pool, tenders
+from tournaments.money import house, items, owing, prize_pool, tenders, till
+from tournaments.money.tenders import Tender
 from tournaments.running import places
 from wallet import ledger
 from wallet.ledger import Kind
@@ -23,6 +24,8 @@ def problems() -> Iterator[str]:
 def _problems(event: Event) -> Iterator[str]:
     if (latest := event.status_changes.last()) and latest.new != event.status:
         yield f"it is {event.status}, but last became {latest.new}"
+    if event.dealing.has_desk:
+        yield from till.problems(event)
     if event.status == Event.Status.CANCELLED and event.due_at and not event.error:
         return  # Its refunds are still being made.
     lines = Line.objects.filter(transaction__reference=event.reference)
@@ -53,6 +56,8 @@ def _problems(event: Event) -> Iterator[str]:
         for number, status, _ in sold
     ):
         yield "its attempts are not those that its entries may hold"
+    if event.has_begun and not event.on_sale and any(row[2] == Tender.UNPAID for row in sold):
+        yield "it has a reservation that was never paid for and never lapsed"
     if event.status == Event.Status.FINISHED:
         yield from _result_problems(event)
 

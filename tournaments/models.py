@@ -339,6 +339,10 @@ class Event(models.Model):
         return int(self.buy_in + self.fee)
 
     @property
+    def takes_reservations(self) -> bool:
+        return bool(self.reservations and self.cost and self.dealing.has_desk)
+
+    @property
     def has_ended(self) -> bool:
         return self.status in (self.Status.FINISHED, self.Status.CANCELLED)
 
@@ -401,6 +405,12 @@ class Entry(models.Model):
     @property
     def checked_in(self) -> bool:
         return self.entrant.checked_in
+
+    @property
+    def is_reserved(self) -> bool:
+        """Their seat is still to be paid for. It reads `attempts`, which a list should prefetch."""
+        may_be = self.status == self.Status.ENTERED and self.event.dealing.has_desk
+        return may_be and any(one.tender == Attempt.Tender.UNPAID for one in self.attempts.all())
 
     @property
     def final_place(self) -> int | None:

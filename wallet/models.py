@@ -75,6 +75,7 @@ class Transaction(models.Model):
         SURPLUS = "surplus", "Left after the prizes"
         REVERSAL = "reversal"
         CASH_PAYOUT = "cash_payout", "Cash payout"
+        CARD_REFUND = "card_refund", "Card refund"
         CASH_TAKEN = "cash_taken", "Cash collected"
         SET_OFF = "set_off", "Set-off"
         WRITE_OFF = "write_off", "Write-off"

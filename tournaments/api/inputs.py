@@ -40,6 +40,9 @@ class EnteringSerializer(Serializer):
         default=False, help_text="Even if it overlaps another of your events."
     )
     session = _session(required=False, help_text="Otherwise the next that has room.")
+    reserve = serializers.BooleanField(
+        default=False, help_text="Pay at the door, if the event has `reservations`."
+    )
 
 
 class SessionChoiceSerializer(Serializer):

@@ -9,13 +9,14 @@ from bracket.rounds.player_standing import Standing
 from tournaments.api.outputs import OpenTableSerializer, Serializer
 from tournaments.entries import reentering, slips
 from tournaments.entries.situation import Situation
-from tournaments.models import Entry
+from tournaments.models import Attempt, Entry
 
 
 class AttemptSerializer(Serializer):
     attempt = serializers.IntegerField(source="number")
     buy_in = serializers.IntegerField()
     fee = serializers.IntegerField()
+    tender = serializers.CharField(help_text=", ".join(Attempt.Tender.values))
     sold_at = serializers.DateTimeField()
 
 

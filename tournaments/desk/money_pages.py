@@ -6,10 +6,17 @@ from django.http import HttpResponse
 from core.spreadsheets import csv_response
 from tournaments.desk.pages import StaffRequest, show
 from tournaments.models import Event
-from tournaments.money import report
+from tournaments.money import report, takings
 
 PER_PAGE = 50
-_HEADLINES = ("Taken", "Prizes paid", "Cash in the till", "Still to pay out", "Still to collect")
+_HEADLINES = (
+    "Taken",
+    "Prizes paid",
+    "Cash in the till",
+    "Taken by card",
+    "Still to pay out",
+    "Still to collect",
+)
 
 
 def money(request: StaffRequest, event: Event) -> HttpResponse:
@@ -21,7 +28,8 @@ def money(request: StaffRequest, event: Event) -> HttpResponse:
     if not report.is_plain(event):
         totals = {name: totals[name] for name in _HEADLINES if name in totals}
         statements = report.statements(event)
-    has_charity = event.fee_to == Event.FeeTo.CHARITY or any(one.amounts[-1] for one in rows)
+    used = {heading for row in rows for heading, amount in row.columns if amount}
+    used.update(report.HEADINGS[: report.ALWAYS_SHOWN + (event.fee_to == Event.FeeTo.CHARITY)])
     return show(
         request,
         event,
@@ -31,7 +39,9 @@ def money(request: StaffRequest, event: Event) -> HttpResponse:
         statements=statements,
         page=page,
         rows=rows,
-        headings=report.HEADINGS if has_charity else report.HEADINGS[:-1],
+        headings=[one for one in report.HEADINGS if one in used],
+        takings=takings.tables(event),
+        count=event.till_counts.select_related("by").first(),
     )
 
 

@@ -40,6 +40,7 @@ SHOWN_IF = {
     "sales_minutes": "session_kind | has_reentry | sales_minutes",
     **dict.fromkeys(PARTS["reentry"][1:], "has_reentry"),
     "seat_choice": "in_person | seat_choice",
+    "reservations": "in_person",
     "fee_to": f"fee | has_reentry | prize_kind={LISTED}",
     "shares": "prize_kind=",
     "prizes": f"prize_kind={LISTED}",

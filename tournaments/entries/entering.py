@@ -50,6 +50,7 @@ class _Request(NamedTuple):
     despite_clashes: bool
     add_on: bool
     session: int | None = None
+    reserve: bool = False
 
 
 def find(event: Event, user: User) -> Entry | None:
@@ -104,12 +105,15 @@ def enter(
     despite_clashes: bool = False,
     add_on: bool = False,
     session: int | None = None,
+    reserve: bool = False,
 ) -> Entry:
     """Take a seat, or the one on offer, and pay from the wallet. A repeat changes nothing.
 
     The first round's add-on is bought with it, or a full Sit & Go could start in between.
+    With `reserve`, they pay at the door, for any add-on too.
     """
-    return _rush.run(event_id, _Request(user, clean_value(value), despite_clashes, add_on, session))
+    choices = (despite_clashes, add_on and not reserve, session, reserve)
+    return _rush.run(event_id, _Request(user, clean_value(value), *choices))
 
 
 @transaction.atomic
@@ -129,15 +133,24 @@ def _enter_all(event_id: int, requests: Sequence[_Request]) -> list[Entry]:
                 _check_open(event, takes_entries)
                 if applicant.user.pk in busy:
                     clashes.check(event, applicant.user, request.session)
-                admissions.append(
-                    Admission(applicant, entry, request.value, request.add_on, request.session)
-                )
+                admissions.append(_admission(event, request, applicant, entry))
         if admissions:
             entries |= {entry.user_id: entry for entry in admit(event, admissions, cashier=None)}
         for request, applicant in zip(requests, held, strict=True):
             if request.add_on:
                 add_ons.buy(event_id, applicant.user, 1, attempt=1)
     return [entries[user_id] for user_id in user_ids]
+
+
+def _admission(
+    event: Event, request: _Request, applicant: Applicant, entry: Entry | None
+) -> Admission:
+    if request.reserve and not event.takes_reservations:
+        raise NotAllowedError("This event takes no reservations.")
+    tender = Tender.UNPAID if request.reserve else Tender.WALLET
+    return Admission(
+        applicant, entry, request.value, request.add_on, request.session, tender=tender
+    )
 
 
 _rush = Together(_enter_all)

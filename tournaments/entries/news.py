@@ -19,13 +19,13 @@ from core.prepared import prepared
 from core.realtime.pages import LOBBY
 from core.serving.news import News
 from tables.models import Seat, Table
-from tournaments.entries import entering, outlook, situation, waitlist
+from tournaments.entries import entering, outlook, reservations, situation, waitlist
 from tournaments.events import access, structure
 from tournaments.models import AddOn, Entry, Event, Item
 from tournaments.money import owing, prize_pool, prizes
 from tournaments.running import timetable
 
-_OF_ENTRY = ("status", "offer_expires_at", "prize", "cash_payout", "may_win")
+_OF_ENTRY = ("status", "offer_expires_at", "prize", "cash_payout", "may_win", "dealt")
 _OF_ENTRANT = ("value", "checked_in", "withdrawn", "disqualified", "disqualified_for", "bracket")
 _COLUMNS = (*_OF_ENTRY, *(f"entrant__{name}" for name in _OF_ENTRANT))
 
@@ -100,6 +100,7 @@ def _called(event: Event, users: Sequence[int]) -> dict[int, News]:
 def _of_event(event: Event) -> list[Any]:
     times = [event.opens_at, event.starts_at, timetable.has_come(event.starts_at)]
     terms = [event.name, event.cost, event.min_age, event.rules, event.final_rules, event.stages]
+    terms += [event.takes_reservations]
     refunding = event.has_ended and event.due_at is not None
     stage = [event.status, entering.takes_entries(event), event.end_reason, refunding]
     stage += [event.is_paying_out, event.extras, event.on_sale, timetable.is_on_sale(event)]
@@ -124,6 +125,9 @@ def _more_facts(event: Event, entries: dict[int, list[Any]]) -> list[tuple[int, 
         found += [(user, place) for place, user in places if user in entries]
     if entries and (event.dealing.has_desk or event.has_ended):
         found += owing.booked(event, entries).items()
+    if entries and not event.has_ended:
+        unpaid = reservations.of_event(event).filter(user__in=list(entries))
+        found += unpaid.values_list("user", "status")
     if entries and situation.gives_items(event):
         won = Item.objects.filter(entry__event=event, entry__user__in=list(entries))
         rows = won.values_list("entry__user", "pk", "place", "handed_over_at", "owed_back")

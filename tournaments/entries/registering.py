@@ -10,7 +10,7 @@ from accounts.models import User
 from bracket.models import Entrant, Round
 from core import bulk
 from core.errors import AlreadyDoneError, NotAllowedError
-from tournaments.entries import applicants, entering, placing, roster
+from tournaments.entries import applicants, entering, placing, reservations, roster
 from tournaments.events import structure, terms
 from tournaments.imports import matching
 from tournaments.imports.reading.people import Person
@@ -104,6 +104,8 @@ def register_walk_in(
 
 
 def _already_entered(entry: Entry) -> AlreadyDoneError:
+    if entry.is_reserved:
+        return AlreadyDoneError("They have reserved a seat. Search for them, and take payment.")
     payment = entry.attempts.get(number=1).payment
     cashier = payment.by if payment else None
     return already_done("entered", cashier, entry.joined_at, "Take no money.")
@@ -131,6 +133,8 @@ def set_checked_in(event_id: int, entry_id: int, present: bool, *, by: User) -> 
         if not checks_in(event):
             check_desk_is_open(event)
         entry = roster.entered(event, entry_id)
+        if present and entry.is_reserved:
+            raise NotAllowedError("Their seat is only reserved. Take their payment first.")
         if entry.checked_in != present:
             if not _set_checked_in(event, terms.entrants(event).filter(entry=entry), present):
                 raise NotAllowedError("They have been seated, so they stay checked in.")
@@ -142,7 +146,8 @@ def set_checked_in(event_id: int, entry_id: int, present: bool, *, by: User) -> 
 def set_all_checked_in(event_id: int, present: bool, *, by: User) -> None:
     with changing(event_id) as event:
         check_desk_is_open(event)
-        if changed := _set_checked_in(event, terms.entrants(event), present):
+        paid = terms.entrants(event).exclude(entry__in=reservations.of_event(event))
+        if changed := _set_checked_in(event, paid, present):
             action = "Checked everybody in" if present else "Undid all check-ins"
             log.record(event, by, action, detail=f"Entries changed: {changed}.")
 
@@ -176,11 +181,13 @@ def hand_back(entry: Entry, refund: owing.Paid, handed_back: int, by: User) -> s
     """The cash of a refund that has just been booked, or none of it. Gives words for the log."""
     if handed_back not in (0, refund.cash):
         raise NotAllowedError("What they paid has changed. Hand nothing back: look again.")
-    if handed_back:
-        cash.hand_over(entry, cash=handed_back, prize=0, by=by)
+    if handed_back and refund.card:
+        cash.refund_to_card(entry, refund.card, by)
+    if handed_back > refund.card:
+        cash.hand_over(entry, cash=handed_back - refund.card, prize=0, by=by)
     return (
         f"{'Refunded' if handed_back == refund.cash else 'Owed'} "
-        f"{format_money(refund.cash)} in cash and {format_money(refund.wallet)} to the wallet."
+        f"{format_money(refund.cash)} {refund.how} and {format_money(refund.wallet)} to the wallet."
     )
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 from uuid import UUID
 
-from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet
+from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, prefetch_related_objects
 
 from accounts.names import name_key
 from blackjack.table.state import Exit
@@ -14,12 +14,13 @@ from bracket.rounds.player_standing import Verdict
 from core.errors import NotAllowedError
 from tournaments.entries import slips
 from tournaments.events import structure, terms
-from tournaments.models import Entry, Event, Item
+from tournaments.models import Attempt, Entry, Event, Item
 from tournaments.money import add_ons, owing
 
 Status = Entry.Status
 _ENTERED = Q(status=Status.ENTERED)
 _ITEMS = Item.objects.filter(entry=OuterRef("pk"))
+_UNPAID = Attempt.objects.filter(entry=OuterRef("pk"), tender=Attempt.Tender.UNPAID)
 _LATEST = Berth.objects.filter(
     entrant=OuterRef("entrant"), round__number=1, attempt=OuterRef("entrant__attempts")
 )
@@ -30,6 +31,7 @@ _MISSED = Q(Exists(_LATEST.filter(out=Exit.NO_SHOW, came=False))) | Q(
 GROUPS = {
     "entered": ("Entered", _ENTERED),
     "absent": ("Not checked in", _ENTERED & Q(entrant__checked_in=False)),
+    "reserved": ("Not paid yet", _ENTERED & Q(Exists(_UNPAID))),
     "missed": ("Missed their session", _ENTERED & _MISSED),
     "winners": ("Prizes", _ENTERED & (Q(prize__gt=0) | Q(Exists(_ITEMS)))),
     "waiting": ("Waitlist", Q(status__in=[Status.WAITING, Status.OFFERED])),
@@ -102,6 +104,7 @@ def rows(event: Event, entries: Sequence[Entry]) -> list[Row]:
     """For one page of `listed` entries."""
     if not entries:
         return []
+    prefetch_related_objects(list(entries), "attempts")
     facts, judge = player_facts.by_id([entry.entrant_id for entry in entries]), event.judge()
     verdicts = {pk: judge.verdict(one) for pk, one in facts.items()}
     seats = slips.seats(event, [one.entrant for one in entries if one.status == Status.ENTERED])

@@ -18,6 +18,7 @@ from tournaments.events import structure, terms
 from tournaments.models import Entry, Event, Item
 from tournaments.money import add_ons, owing, prize_pool, prizes
 from tournaments.running import timetable
+from wallet import ledger
 
 
 class Situation(NamedTuple):
@@ -78,6 +79,11 @@ class Situation(NamedTuple):
     def start_is_overdue(self) -> bool:
         """Most often in a room, where the director gives the start."""
         return timetable.has_come(self.event.starts_at)
+
+    @property
+    def can_pay_now(self) -> bool:
+        """For a seat that is reserved."""
+        return ledger.wallet_balance(self.entry.user) >= self.event.cost
 
     @property
     def place_in_line(self) -> int:

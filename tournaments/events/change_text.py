@@ -17,6 +17,7 @@ _LABELS = {
     "table_names": "table names",
     "sales_minutes": "cut-off",
     "reentry": "re-entry",
+    "reservations": "pay at the door",
     "seat_choice": "seats after the first round",
     "house_rules": "house rules",
     "added": "added by the house",

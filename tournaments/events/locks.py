@@ -45,7 +45,7 @@ _BY_PLAY = (
     "round_prizes_to",
     "top_score_item",
 )
-_BY_THE_END = ("director", "venue", "break_seconds", "chat")
+_BY_THE_END = ("director", "venue", "break_seconds", "chat", "reservations")
 
 
 def reasons(event: Event) -> dict[str, str]:

@@ -1,8 +1,9 @@
-import core.clock
 import django.db.models.deletion
-import wallet.fields
 from django.conf import settings
 from django.db import migrations, models
+
+import core.clock
+import wallet.fields
 
 
 class Migration(migrations.Migration):

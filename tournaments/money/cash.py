@@ -10,16 +10,18 @@ from accounts.models import User
 from core.errors import AlreadyDoneError, NotAllowedError
 from tournaments.models import AddOn, Entry, Event
 from tournaments.money import add_ons, owing
+from tournaments.money.tenders import WAYS, Tender
 from tournaments.running.locking import changing, lock
 from tournaments.staff import log
 from wallet import ledger
 from wallet.ledger import Kind, Leg
-from wallet.models import Account, Transaction
+from wallet.models import Account, Line, Transaction
 from wallet.money import format_money
 from wallet.rules import DO_NOT_PAY, DO_NOT_TAKE, already_done
 
 _DEEDS = {
     Kind.CASH_PAYOUT: ("paid", "Do not pay."),
+    Kind.CARD_REFUND: ("refunded to their card", "Do not refund or pay."),
     Kind.CASH_TAKEN: ("collected", DO_NOT_TAKE),
     Kind.WRITE_OFF: ("written off", ""),
     Kind.TO_WALLET: ("moved to their wallet", "Do not pay."),
@@ -42,7 +44,12 @@ def cash_in(transaction: Transaction) -> int:
     return -ledger.total(transaction.lines.filter(account__kind=Account.Kind.OUTSIDE))
 
 
-def _entry(event: Event, entry_id: int, by: User) -> Entry:
+def moved(transaction: Transaction) -> int:
+    """What it took over the desk, in cash or by card."""
+    return -ledger.total(transaction.lines.filter(account__kind__in=ledger.OVER_THE_DESK))
+
+
+def held_entry(event: Event, entry_id: int, by: User) -> Entry:
     """Of any status, since somebody who has left may still be owed."""
     entry = event.entries.select_related("user").filter(pk=entry_id).first()
     if entry is None:
@@ -102,7 +109,7 @@ def hand_over(
 def settle(event_id: int, entry_id: int, amount: int, seen: int, *, by: User) -> None:
     """Pay the net sum that they are owed; or if `amount` is negative, collect what they owe."""
     with changing(event_id) as event:
-        entry = _entry(event, entry_id, by)
+        entry = held_entry(event, entry_id, by)
         owed = owing.of(entry)
         _check_unchanged(entry, seen, amount, owed.net, by)
         hand_over(entry, cash=owed.cash, prize=owed.payable_prize, by=by)
@@ -113,10 +120,31 @@ def settle(event_id: int, entry_id: int, amount: int, seen: int, *, by: User) ->
         log.record(event, by, action, player=entry.user, detail=detail)
 
 
+def due_to_card(entry: Entry) -> int:
+    """The part of their refund that they paid by card, and that has not gone back to it."""
+    lines = Line.objects.filter(transaction__in=history(entry), account__kind=Account.Kind.CARD)
+    still_spent = 0 if entry.event.status == Event.Status.CANCELLED else owing.paid(entry).card
+    return max(0, min(owing.booked_for(entry).cash, -ledger.total(lines) - still_spent))
+
+
+def refund_to_card(entry: Entry, amount: int, by: User) -> None:
+    """The caller holds the event's lock."""
+    legs = [(ledger.owed_account(entry.user), -amount), (ledger.card_account(), amount)]
+    _post(entry, Kind.CARD_REFUND, f"Refund from {entry.event.name}, to the card", legs, by)
+
+
+def settle_by_card(event_id: int, entry_id: int, amount: int, seen: int, *, by: User) -> None:
+    with changing(event_id) as event:
+        entry = held_entry(event, entry_id, by)
+        _check_unchanged(entry, seen, amount, due_to_card(entry), by)
+        refund_to_card(entry, amount, by)
+        log.record(event, by, "Refunded to a card", player=entry.user, detail=format_money(amount))
+
+
 def move_to_wallet(event_id: int, entry_id: int, amount: int, seen: int, *, by: User) -> None:
     """For a refund whose owner will not come back for it."""
     with changing(event_id) as event:
-        entry = _entry(event, entry_id, by)
+        entry = held_entry(event, entry_id, by)
         _check_unchanged(entry, seen, amount, max(0, owing.booked_for(entry).cash), by)
         user = entry.user
         legs = [(ledger.owed_account(user), -amount), (ledger.player_account(user), amount)]
@@ -131,7 +159,7 @@ def write_off(
 ) -> None:
     """The house bears a debt that cannot be collected (C2)."""
     with changing(event_id) as event:
-        entry, reason = _entry(event, entry_id, by), log.clean_reason(reason)
+        entry, reason = held_entry(event, entry_id, by), log.clean_reason(reason)
         _check_unchanged(entry, seen, amount, max(0, -owing.booked_for(entry).cash), by)
         legs = [(ledger.house_account(), -amount), (ledger.owed_account(entry.user), amount)]
         _post(entry, Kind.WRITE_OFF, f"Debt to {event.name} written off", legs, by)
@@ -147,21 +175,22 @@ def sell_add_on(
     by: User,
     extra: int = 0,
     attempt: int | None = None,
+    tender: str = Tender.CASH,
 ) -> add_ons.Offer:
     with changing(event_id) as event:
-        entry = _entry(event, entry_id, by)
+        entry = held_entry(event, entry_id, by)
         if bought := add_ons.bought(entry, round_number, extra, attempt):
             raise _already_bought(bought)
         offer = add_ons.offered(event, entry, round_number, extra, attempt)
         try:
-            add_ons.buy(event.pk, entry.user, round_number, extra=extra, cashier=by)
+            add_ons.buy(event.pk, entry.user, round_number, extra=extra, cashier=by, tender=tender)
         except NotAllowedError:
             raise NotAllowedError(
                 f"This account cannot buy {'an extra' if extra else 'an add-on'}. "
                 "Its owner can sign in to see why."
             ) from None
         what = offer.name if extra else f"{offer.chips} chips"
-        detail = f"{offer.round_title}: {what} for {format_money(offer.fee)} in cash."
+        detail = f"{offer.round_title}: {what} for {format_money(offer.fee)} {WAYS[tender].words}."
         action = "Sold an extra" if extra else "Sold an add-on"
         log.record(event, by, action, player=entry.user, detail=detail)
     return offer
@@ -181,20 +210,20 @@ def undoable(entry: Entry) -> Transaction | None:
     if entry.user.closed_at:  # Its money would go where nobody can reach it.
         return None
     for last in history(entry).filter(reversal=None).select_related("reverses"):
-        if last.reverses is None or not cash_in(last):  # Otherwise it is an earlier undo.
+        if last.reverses is None or not moved(last):  # Otherwise it is an earlier undo.
             break
     else:
         return None
-    if last.kind in (Kind.CASH_PAYOUT, Kind.CASH_TAKEN):
+    if last.kind in (Kind.CASH_PAYOUT, Kind.CASH_TAKEN, Kind.CARD_REFUND):
         return last
     add_on = entry.add_ons.filter(payment=last).first()
-    return last if add_on and cash_in(last) and add_ons.is_unplayed(add_on) else None
+    return last if add_on and moved(last) and add_ons.is_unplayed(add_on) else None
 
 
 def undo(event_id: int, entry_id: int, transaction_id: int, reason: str, *, by: User) -> None:
     """Staff say that the cash never changed hands, or has gone back."""
     with changing(event_id) as event:
-        entry, reason = _entry(event, entry_id, by), log.clean_reason(reason)
+        entry, reason = held_entry(event, entry_id, by), log.clean_reason(reason)
         if earlier := history(entry).filter(reverses=transaction_id).first():
             raise already_done("undone", earlier.by, earlier.created_at, "Move no cash again.")
         done = undoable(entry)
@@ -205,7 +234,7 @@ def undo(event_id: int, entry_id: int, transaction_id: int, reason: str, *, by: 
             add_ons.take_back(add_on)
         if owing.booked_for(entry).prize:
             event.entries.filter(pk=entry.pk).update(cash_payout=None)
-        detail = f"{done.get_kind_display()} of {format_money(abs(cash_in(done)))}."
+        detail = f"{done.get_kind_display()} of {format_money(abs(moved(done)))}."
         log.record(event, by, "Undid cash", player=entry.user, detail=detail, reason=reason)
 
 

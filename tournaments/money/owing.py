@@ -113,8 +113,15 @@ def open_sums(event: Event) -> dict[int, int]:
 
 
 class Paid(NamedTuple):
-    cash: int
+    cash: int  # over the desk, and so owed there if it is refunded
     wallet: int
+    card: int = 0  # the part of `cash` that came through the card terminal
+
+    @property
+    def how(self) -> str:
+        return (
+            "in cash" if not self.card else "by card" if self.card == self.cash else "at the desk"
+        )
 
     @property
     def total(self) -> int:
@@ -129,10 +136,9 @@ def paid(entry: Entry, attempt: int | None = None) -> Paid:
         add_ons = add_ons.filter(round_number=1, attempt=attempt)
     payments = [pk for rows in (attempts, add_ons) for pk in rows.values_list("payment", flat=True)]
     lines = Line.objects.filter(transaction__pk__in=list(filter(None, payments)))
-    return Paid(
-        cash=-ledger.total(lines.filter(account__kind=Account.Kind.OUTSIDE)),
-        wallet=-ledger.total(lines.filter(account__kind=Account.Kind.PLAYER)),
-    )
+    taken = Counter(dict(lines.values_list("account__kind").annotate(total=-Sum("amount"))))
+    cash, wallet, card = (int(taken[kind]) for kind in (Holder.OUTSIDE, Holder.PLAYER, Holder.CARD))
+    return Paid(cash + card, wallet, card)
 
 
 def refunded_on_cancelling(entry: Entry) -> Paid:

@@ -51,9 +51,11 @@ def pool(event: Event) -> int:
 
 
 def pool_for(event: Event, attempts: int) -> int:
-    """What it would be with so many. Those still to come are counted at the first buy-in."""
+    """What it would be with so many. Those still to come or to pay are counted at the first buy-in."""
     holds_money = event.pk and event.status != Event.Status.CANCELLED
     sold = terms.attempts_sold(event) if holds_money else 0
+    if sold and event.dealing.has_desk:
+        sold -= terms.attempts(event).filter(tender=tenders.Tender.UNPAID).count()
     so_far, missing = (takings(event), attempts - sold) if 0 < sold <= attempts else (0, attempts)
     return prizes.pool(so_far + missing * event.buy_in, event.added, event.guarantee)
 

@@ -8,7 +8,8 @@ from django.db.models import Count, F, Q, QuerySet, Sum
 
 from tournaments.events import terms
 from tournaments.models import AddOn, Event
-from tournaments.money import owing
+from tournaments.money import owing, takings, tenders
+from wallet import ledger
 from wallet.ledger import Kind
 from wallet.models import Account, Transaction
 from wallet.money import as_decimal, currency_code
@@ -23,6 +24,8 @@ _COLUMNS = (
     Holder.DEALERS,
     Holder.OWED,
     Holder.CHARITY,
+    Holder.CARD,
+    Holder.SEATS,
 )
 HEADINGS = (
     "Wallet",
@@ -32,7 +35,10 @@ HEADINGS = (
     "Dealers",
     "Owed to (+) or by (−)",
     "Charity",
+    "Card in (+) or out (−)",
+    "Won seats",
 )
+ALWAYS_SHOWN = HEADINGS.index("Charity")  # on the page. The others only where they are used.
 
 
 class Row(NamedTuple):
@@ -47,6 +53,14 @@ class Row(NamedTuple):
     @property
     def cash(self) -> int:
         return self.amounts[_COLUMNS.index(Holder.OUTSIDE)]
+
+    @property
+    def card(self) -> int:
+        return self.amounts[_COLUMNS.index(Holder.CARD)]
+
+    @property
+    def owed(self) -> int:
+        return self.amounts[_COLUMNS.index(Holder.OWED)]
 
     @property
     def columns(self) -> list[tuple[str, int]]:
@@ -82,8 +96,9 @@ class _Books:
 
 
 def _rebuys(event: Event) -> tuple[int, int, int]:
-    """How many entries stand, how many re-buys, and what those cost."""
-    standing, again = terms.attempts(event).filter(payment__reversal=None), Q(number__gt=1)
+    """Of those that players paid for: how many entries stand, how many re-buys, and their cost."""
+    standing = terms.attempts(event).filter(payment__reversal=None, tender__in=tenders.OWN_MONEY)
+    again = Q(number__gt=1)
     found = standing.aggregate(
         first=Count("pk", filter=~again),
         again=Count("pk", filter=again),
@@ -107,6 +122,10 @@ def totals(event: Event) -> dict[str, int]:
         "Added by the house": moved(Kind.ADDED, Holder.POOL),
         "Left after the prizes": -moved(Kind.SURPLUS, Holder.POOL),
         "Taken for re-buys": _rebuys(event)[2] if event.reentry else 0,
+        "Taken by card": -books.held_by(Holder.CARD),
+        "Complimentary buy-ins": moved(Kind.COMP, Holder.POOL),
+        "Paid by won seats": moved(Kind.SEAT_USED, *_POTS),
+        "Till over (+) or short (−)": moved(Kind.COUNT, Holder.HOUSE),
     }
     return {
         "Taken": books.taken,
@@ -136,12 +155,15 @@ def statements(event: Event) -> list[Statement]:
     def of(holder: str, sales: str) -> list[tuple[str, int]]:
         names = {
             Kind.ENTRY: sales,
+            Kind.COMP: "Complimentary buy-ins",
+            Kind.SEAT_USED: f"{sales}, from won seats",
             Kind.ADD_ON: "Add-ons and extras",
             Kind.ADDED: "Added by the house" if holder == Holder.POOL else "Added to the pool",
             Kind.GUARANTEE: top_up,
             Kind.PRIZE: "Prizes paid",
             Kind.SURPLUS: "Left after the prizes",
             Kind.WRITE_OFF: "Written off",
+            Kind.COUNT: "Till over or short",
         }
         return [(name, moved(kind, holder)) for kind, name in names.items() if moved(kind, holder)]
 
@@ -149,6 +171,7 @@ def statements(event: Event) -> list[Statement]:
         "Sales in cash": -moved(Kind.ENTRY, Holder.OUTSIDE) - moved(Kind.ADD_ON, Holder.OUTSIDE),
         "Prizes and refunds paid in cash": -moved(Kind.CASH_PAYOUT, Holder.OUTSIDE),
         "Collected after corrections": -moved(Kind.CASH_TAKEN, Holder.OUTSIDE),
+        "Over or short when counted": -moved(Kind.COUNT, Holder.OUTSIDE),
     }
     pool, held = of(Holder.POOL, "Buy-ins"), books.held_by
     found = [
@@ -193,31 +216,27 @@ def row(transaction: Transaction) -> Row:
     player = ""
     for line in transaction.lines.all():
         # The outside world's loss is the till's gain.
-        net[line.account.kind] += (
-            -line.amount if line.account.kind == Holder.OUTSIDE else line.amount
-        )
+        kind = line.account.kind
+        net[kind] += -line.amount if kind in ledger.OVER_THE_DESK else line.amount
         player = line.account.user.name if line.account.user else player
     return Row(transaction, player, [net[holder] for holder in _COLUMNS])
 
 
 def csv_rows(event: Event) -> Iterator[list[object]]:
     # Columns keep their places for whoever reads this file by program, so newer ones come last.
-    *headings, owed_heading, charity_heading = HEADINGS
+    split = _COLUMNS.index(Holder.OWED)
     first = (f"Time ({event.time_zone})", "Kind", "Player", "Memo", "By")
-    yield [*first, *headings, "Currency", owed_heading, charity_heading]
-    for transaction, player, (*amounts, owed, charity) in map(
-        row, transactions(event).order_by("pk").iterator(500)
-    ):
+    yield [*first, *HEADINGS[:split], "Currency", *HEADINGS[split:]]
+    for transaction, player, amounts in map(row, transactions(event).order_by("pk").iterator(500)):
         yield [
             f"{transaction.created_at.astimezone(event.zone):%Y-%m-%d %H:%M:%S}",
             transaction.get_kind_display(),
             player,
             transaction.memo,
             transaction.by.name if transaction.by else "",
-            *map(as_decimal, amounts),
+            *map(as_decimal, amounts[:split]),
             currency_code(),
-            as_decimal(owed),
-            as_decimal(charity),
+            *map(as_decimal, amounts[split:]),
         ]
     yield []
     yield from ([name, as_decimal(amount)] for name, amount in totals(event).items())
@@ -226,3 +245,8 @@ def csv_rows(event: Event) -> Iterator[list[object]]:
         yield [one.title]
         lines = [*one.lines, (one.total_name, one.total)]
         yield from (["", name, as_decimal(amount)] for name, amount in lines)
+    for table in takings.tables(event):
+        yield []
+        yield [table.title, *table.headings]
+        for name, count, amounts in table.rows:
+            yield [name, count, *map(as_decimal, amounts)]

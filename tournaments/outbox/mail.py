@@ -23,11 +23,13 @@ logger = logging.getLogger(__name__)
 ENTERED, OFFERED, REMINDER = "entered", "offered", "reminder"
 CANCELLED, PRIZE, CORRECTED = "cancelled", "prize", "corrected"
 ATTEMPT_REFUNDED, ITEM, ITEM_LOST = "attempt_refunded", "item", "item_lost"
+LAPSED = "lapsed"
 _SUBJECT_OF_SESSION_REMINDER = "Your session in {} starts soon"
 _SUBJECTS = {
     ENTERED: "You are entered in {}",
     OFFERED: "A seat is free in {}",
     REMINDER: "{} starts soon",
+    LAPSED: "Your reservation in {} has lapsed",
     CANCELLED: "{} is cancelled",
     PRIZE: "Your prize in {}",
     ITEM: "You have won something in {}",

@@ -109,7 +109,8 @@ def _in_words(entry: Entry) -> str:
         return f"{event} is being played: the seat is given up{lost}. Any prize earned is kept."
     refunds = [
         f" {format_money(paid.wallet)} goes back to the wallet." * bool(paid.wallet),
-        f" {format_money(paid.cash)} is owed in cash at its desk." * bool(paid.cash),
+        f" {format_money(paid.cash)} is owed{' in cash' * (not paid.card)} at its desk."
+        * bool(paid.cash),
     ]
     if not event.has_begun and terms.field_is_fixed(event) and would_cancel(event):
         refunds.append(" Too few players are then left, so the event is cancelled.")

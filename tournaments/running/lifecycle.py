@@ -14,7 +14,7 @@ from accounts.models import User
 from bracket.rounds import results, setup
 from core import bulk, clock
 from core.database import AWAY
-from tournaments.entries import bots, placing, waitlist
+from tournaments.entries import bots, placing, reservations, waitlist
 from tournaments.events import editing, structure, terms
 from tournaments.models import Entry, Event
 from tournaments.outbox import mail
@@ -159,6 +159,7 @@ def start(event: Event) -> None:
     if structure.is_sold(event):
         sales.begin(event)
     else:
+        reservations.lapse(event, reservations.of_event(event))
         sales.lock_prizes(event)
     if not terms.field_is_fixed(event):
         fix_bracket(event)

@@ -11,7 +11,7 @@ from bracket.planning import plans
 from bracket.rounds import field, seat_cards, seating, sessions
 from core import clock
 from core.errors import NotAllowedError
-from tournaments.entries import attempts, placing
+from tournaments.entries import attempts, placing, reservations
 from tournaments.events import structure, terms
 from tournaments.models import Event
 from tournaments.money import prize_pool
@@ -38,6 +38,11 @@ def put_off(event: Event, length: timedelta) -> None:
 def seat(event: Event, *due: Session) -> None:
     """With those who are here. The others have missed their session."""
     attempts.refund_needless(event)
+    if structure.fixed_sessions(event):
+        unpaid = reservations.of_event(event).filter(entrant__session__in=due)
+        if reservations.lapse(event, unpaid):
+            for session in due:
+                session.refresh_from_db()
     if event.on_sale and structure.has_heats(event) and not agenda.more_may_come(event):
         placing.even_out_last_heats(event)  # It is sold out, so no cut-off will come in time.
     if structure.fixed_sessions(event):  # One that nobody picked has gone by, and sells no more.
@@ -79,6 +84,7 @@ def _draw_lots(event: Event, session: Session) -> list[Entrant]:
 
 def end(event: Event, by: User | None = None) -> None:
     """The later rounds and the prizes are fixed, from the real numbers."""
+    reservations.lapse(event, reservations.of_event(event))
     event.on_sale, event.sales_end_at = False, clock.now()
     attempts.refund_needless(event)
     least, people = terms.least_field(event), terms.entered(event).count()

@@ -14,7 +14,7 @@ from django.views.decorators.http import require_POST, require_safe
 from accounts.models import User
 from core import throttle
 from core.errors import NotAllowedError
-from tournaments.entries import entering, reentering
+from tournaments.entries import entering, reentering, reservations
 from tournaments.events import access
 from tournaments.models import Entry, Event
 from tournaments.money import add_ons
@@ -72,8 +72,15 @@ def enter(request: HttpRequest, event: Event, user: User) -> str:
         despite_clashes="despite_clashes" in request.POST,
         add_on="add_on" in request.POST,
         session=_session(request),
+        reserve="reserve" in request.POST,
     )
     return ""  # The page itself now says so.
+
+
+@player_action
+def pay(request: HttpRequest, event: Event, user: User) -> str:
+    reservations.pay(event.pk, user)
+    return "Your seat is paid for."
 
 
 @require_safe

@@ -1,9 +1,10 @@
 from functools import cache, partial
 from typing import Any, NamedTuple
 
+from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.http import content_disposition_header
 
 from accounts.models import User
@@ -15,7 +16,7 @@ from core.serving.sharing import shared_page
 from tournaments.entries import applicants, clashes, entering, outlook, placing, situation, waitlist
 from tournaments.events import access, calendar, event_text, rule_text, structure, terms
 from tournaments.models import Entry, Event
-from tournaments.money import add_ons, prize_pool
+from tournaments.money import add_ons, prize_pool, receipts
 from tournaments.running import timetable
 from tournaments.views import live
 from wallet import ledger
@@ -135,3 +136,11 @@ def calendar_file(request: HttpRequest, slug: str) -> HttpResponse:
     response = HttpResponse(calendar.ics(event, own), content_type="text/calendar; charset=utf-8")
     response["Content-Disposition"] = content_disposition_header(True, f"{event.slug}.ics") or ""
     return response
+
+
+@login_required
+def receipt(request: HttpRequest, slug: str) -> HttpResponse:
+    event = access.visible_event(request, slug)
+    entry = get_object_or_404(event.entries, user=request.user)
+    context = {"event": event, "receipt": receipts.of(entry), "back": event.get_absolute_url()}
+    return render(request, "tournaments/receipt.html", context)

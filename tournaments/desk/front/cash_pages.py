@@ -5,7 +5,8 @@ from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
 from django.db.models import Q
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 
 from bracket.planning import plans
 from bracket.rounds.player_standing import Standing
@@ -16,7 +17,8 @@ from tournaments.desk.pages import StaffRequest, show
 from tournaments.entries import registering, roster, selling
 from tournaments.events import terms
 from tournaments.models import Entry, Event, Item
-from tournaments.money import cash, items, owing, report
+from tournaments.money import cash, items, owing, receipts, report, retendering, tenders
+from tournaments.money.tenders import Tender
 from tournaments.staff import roles
 from wallet.money import format_money
 
@@ -60,7 +62,7 @@ def person(request: StaffRequest, event: Event, entry_id: int) -> HttpResponse:
     history = [
         report.row(one) for one in cash.history(entry).prefetch_related("lines__account__user")
     ]
-    undoable = cash.undoable(entry)
+    undoable, other_tenders = cash.undoable(entry), retendering.other_tenders(entry)
     return show(
         request,
         event,
@@ -75,9 +77,10 @@ def person(request: StaffRequest, event: Event, entry_id: int) -> HttpResponse:
         sessions=[one for one in sessions if one.session != row.seat.session],
         may_remove=registering.desk_is_open(event) and row.is_removable,
         orders=_orders(event, row) if request.user.has_perm(roles.DIRECT) else [],
-        history=history,
+        history=[(one, other_tenders.get(one.transaction.pk)) for one in history],
+        due_to_card=cash.due_to_card(entry) if row.owed.cash > 0 else 0,
         undoable=undoable,
-        undone_cash=undoable and cash.cash_in(undoable),
+        undone_cash=undoable and cash.moved(undoable),
         undone_extra=undoable and entry.add_ons.filter(payment=undoable, extra__gt=0).first(),
     )
 
@@ -119,6 +122,12 @@ def _act(request: StaffRequest, event: Event, entry: Entry) -> str:
             if amount > 0:
                 return f"Recorded. Now hand {money} to {name}."
             return f"Recorded: {money} collected from {name}."
+        case "to_card":
+            cash.settle_by_card(*keys, amount, seen, by=by)
+            return f"Recorded. Now refund {money} to {name}’s card, on the terminal."
+        case "retender":
+            tender = retendering.retender(*keys, seen, by=by)
+            return f"It is now recorded as paid {tenders.WAYS[tender].words}."
         case "to_wallet":
             cash.move_to_wallet(*keys, amount, seen, by=by)
             return f"{money} is in {name}’s wallet. Hand over no cash."
@@ -127,8 +136,9 @@ def _act(request: StaffRequest, event: Event, entry: Entry) -> str:
                 raise PermissionDenied("Only a director can write off a debt.")
             cash.write_off(*keys, amount, seen, sent["reason"], by=by)
             return f"{money} is written off."
-        case "add_on":
+        case "add_on" | "add_on_by_card":
             which = {"extra": sent["extra"] or 0, "attempt": sent["attempt"]}
+            which["tender"] = Tender.CASH if sent["action"] == "add_on" else Tender.CARD
             sold = cash.sell_add_on(*keys, sent["round"] or 0, by=by, **which)
             return f"Sold to {name}: {sold.name}." if sold.extra else f"{name} has the add-on."
         case "session":
@@ -145,3 +155,10 @@ def _act(request: StaffRequest, event: Event, entry: Entry) -> str:
         case _:
             cash.undo(*keys, seen, sent["reason"], by=by)
             return "It is undone."
+
+
+def receipt(request: StaffRequest, event: Event, entry_id: int) -> HttpResponse:
+    entry = get_object_or_404(roster.listed(event), pk=entry_id)
+    back = reverse("admin:desk_cash", args=[event.pk, entry.pk])
+    context = {"event": event, "receipt": receipts.of(entry), "back": back, "is_signed": True}
+    return render(request, "tournaments/receipt.html", context)

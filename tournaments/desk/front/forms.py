@@ -9,9 +9,10 @@ from core import clock
 from tournaments.entries.selling import Basket, Kind
 from tournaments.imports.reading import dates, people
 from tournaments.models import MAX_REASON_LENGTH
+from tournaments.money.tenders import AT_THE_DESK, GIVEN, Tender
 
 _CASH_ACTIONS = ["settle", "to_wallet", "write_off", "add_on", "undo"]
-_CASH_ACTIONS += ["session", "hand_over", "item_back"]
+_CASH_ACTIONS += ["session", "hand_over", "item_back", "to_card", "retender", "add_on_by_card"]
 
 
 class OnceForm(forms.Form):
@@ -27,6 +28,12 @@ class SaleForm(OnceForm):
     round = forms.IntegerField(required=False, min_value=1, max_value=999)
     attempt = forms.IntegerField(required=False, min_value=1, max_value=9_999)
 
+    tender = forms.ChoiceField(choices=[(one, one) for one in AT_THE_DESK], required=False)
+    instead = forms.ChoiceField(
+        choices=[(one, one) for one in (*GIVEN, Tender.UNPAID)], required=False
+    )
+    reason = forms.CharField(max_length=MAX_REASON_LENGTH, required=False)
+
     def ticked(self) -> dict[int, int]:
         """Each box is named for its extra, and holds the price that it showed."""
         found = (
@@ -38,7 +45,8 @@ class SaleForm(OnceForm):
     def basket(self) -> Basket:
         sent = self.cleaned_data
         return Basket(
-            self.ticked(), sent["price"], sent["session"], sent["round"] or 1, sent["attempt"] or 1
+            *(self.ticked(), sent["price"], sent["session"], sent["round"] or 1),
+            *(sent["attempt"] or 1, sent["tender"] or Tender.CASH, sent["instead"], sent["reason"]),
         )
 
 

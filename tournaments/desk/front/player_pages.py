@@ -10,7 +10,7 @@ from core.errors import NotAllowedError
 from core.spreadsheets import csv_response
 from tournaments.desk.front.forms import RemovalForm
 from tournaments.desk.pages import StaffRequest, show
-from tournaments.entries import registering, roster, selling
+from tournaments.entries import registering, reservations, roster, selling
 from tournaments.imports import exporting, importing
 from tournaments.models import Event
 from tournaments.money import owing
@@ -74,7 +74,8 @@ def _act(request: StaffRequest, event: Event) -> str:
             return f"#entry-{entry_id}"
         case "check_in_all":
             registering.set_all_checked_in(event.pk, True, by=by)
-            messages.success(request, "Everybody is checked in.")
+            who = " who has paid" * reservations.of_event(event).exists()
+            messages.success(request, f"Everybody{who} is checked in.")
         case "undo_all":
             registering.set_all_checked_in(event.pk, False, by=by)
             messages.success(request, "Nobody is checked in.")
@@ -134,7 +135,7 @@ def take_back(request: StaffRequest, event: Event) -> HttpResponse:
 
 def _refunded(request: StaffRequest, event: Event, entry_id: int, deed: str) -> HttpResponse:
     owed = owing.booked_for(event.entries.get(pk=entry_id)).cash
-    ending = f". The desk owes {format_money(owed)} in cash" if owed > 0 else " and refunded"
+    ending = f". The desk owes {format_money(owed)}" if owed > 0 else " and refunded"
     messages.success(request, f"{deed}{ending}.")
     return back_to_players(request, event)
 

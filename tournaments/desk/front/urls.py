@@ -1,4 +1,11 @@
-from tournaments.desk.front import cash_pages, import_pages, player_pages, print_pages, sale_pages
+from tournaments.desk.front import (
+    cash_pages,
+    import_pages,
+    player_pages,
+    print_pages,
+    sale_pages,
+    till_pages,
+)
 from tournaments.desk.pages import Page
 from tournaments.staff import roles
 
@@ -11,6 +18,8 @@ PAGES = [
     Page("remove", "players/remove/", roles.WORK_DESK, player_pages.remove),
     Page("owed", "cash/", roles.WORK_DESK, cash_pages.owed),
     Page("cash", "cash/<int:entry_id>/", roles.WORK_DESK, cash_pages.person),
+    Page("receipt", "cash/<int:entry_id>/receipt/", roles.WORK_DESK, cash_pages.receipt),
+    Page("till", "till/", roles.WORK_DESK, till_pages.close),
     Page("export", "players/export/", roles.WORK_DESK, player_pages.export),
     Page("import", "players/import/", roles.WORK_DESK, import_pages.import_entrants),
     Page("print", "print/", roles.VIEW, print_pages.index),

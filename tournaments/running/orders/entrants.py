@@ -38,7 +38,8 @@ def refund(target: Target) -> Order:
     if paid.wallet:
         effect.append(f"{format_money(paid.wallet)} goes back to their wallet.")
     if paid.cash:
-        effect.append(f"{format_money(paid.cash)} is owed in cash until the desk hands it back.")
+        owed = f"{format_money(paid.cash)} is owed{' in cash' * (not paid.card)}"
+        effect.append(f"{owed} until the desk hands it back.")
     if paid.total and not event.on_sale:
         effect.append("The prizes have been published, and may be smaller for it.")
 

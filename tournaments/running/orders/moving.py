@@ -13,7 +13,7 @@ from bracket.models import Berth, Bracket, Entrant, Match, Round, Session
 from bracket.rounds import by_hand, leaving, sessions
 from bracket.rounds.by_hand import Seated
 from core.errors import NotAllowedError
-from tournaments.entries import attempts, placing
+from tournaments.entries import attempts, placing, reservations
 from tournaments.events import structure
 from tournaments.models import Event
 from tournaments.money import add_ons
@@ -195,6 +195,8 @@ def _join(event: Event, entrant: Entrant, session: Session, leaves: Berth | None
 
 def check_in(event: Event, entrant: Entrant) -> None:
     if event.dealing.has_desk:
+        is_unpaid = reservations.of_event(event).filter(entrant=entrant).exists()
+        require(not is_unpaid, "Their seat is only reserved. They must first pay at the desk.")
         entrant.checked_in = True
         entrant.save(update_fields=["checked_in"])
 

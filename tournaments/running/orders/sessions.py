@@ -5,6 +5,7 @@ from bracket.models import Round, Session
 from bracket.rounds import progress, sessions
 from core import clock
 from core.errors import NotAllowedError
+from tournaments.entries import reservations
 from tournaments.events import structure, terms
 from tournaments.models import Event
 from tournaments.running import agenda, chores, rounds, sales
@@ -112,7 +113,11 @@ def end_sales(target: Target) -> Order:
         "No more entries or re-entries are sold. Those that were sold are still played.",
         "The later rounds and the prizes are fixed. This cannot be undone.",
     ]
-    if terms.entered(event).count() < (least := terms.least_field(event)):
+    if unpaid := reservations.of_event(event).count():
+        effect.append(
+            f"{counted(unpaid, 'unpaid reservation lapses', 'unpaid reservations lapse')}."
+        )
+    if terms.entered(event).count() - unpaid < (least := terms.least_field(event)):
         effect.append(f"Fewer than {least} have entered, so the event is cancelled and refunded.")
 
     def carry_out(answers: Answers) -> None:

@@ -12,7 +12,7 @@ from bracket.rounds import draws, progress
 from core import bulk, clock
 from core.errors import NotAllowedError
 from tables import control
-from tournaments.entries import placing
+from tournaments.entries import placing, reservations
 from tournaments.events import editing, structure, terms
 from tournaments.models import Event
 from tournaments.running import chores, lifecycle, sales, timetable
@@ -89,7 +89,11 @@ def _start_event(event: Event) -> Order:
         f"Registration closes, and {field:,} players are seated.",
         "The plan, the rules and the prize shares are locked.",
     ]
-    if (absent := terms.entered(event).count() - field) > 0:
+    if unpaid := reservations.of_event(event).count():
+        effect.append(
+            f"{counted(unpaid, 'unpaid reservation lapses', 'unpaid reservations lapse')}."
+        )
+    if (absent := terms.entered(event).count() - field - unpaid) > 0:
         effect.append(
             f"{counted(absent, 'has', 'have')} not checked in. "
             "They get no seat, and their buy-ins stay in the pool. "
