@@ -255,7 +255,7 @@ class Event(models.Model):
         help_text="For the best stack of the first round, such as a bottle of champagne.",
     )
     locked_prizes = models.JSONField(null=True, editable=False)  # `money.prizes.Place` rows
-    to_play_for = MoneyField(default=0, editable=False)  # what a deal has left for the winner
+    to_play_for = MoneyField(null=True, editable=False)  # what a deal, if any, left for the winner
     extras = models.JSONField(default=list, blank=True)
 
     # Changes to the format's settings: for every round, and on top of those for the final.

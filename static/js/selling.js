@@ -10,7 +10,8 @@ function money(minor, zero) {
 }
 
 function showTotal() {
-  const prices = [sale.elements.price, ...sale.querySelectorAll("[name^=extra-]:checked")];
+  const prices = [...sale.querySelectorAll("[name^=extra-]:checked")];
+  if (!sale.elements.instead?.value) prices.push(sale.elements.price);
   const total = prices.reduce((sum, input) => sum + Number(input.value), 0);
   for (const part of sale.querySelectorAll("[data-total]")) {
     part.textContent = money(total, sale.dataset.zero);

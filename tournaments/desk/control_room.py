@@ -22,7 +22,7 @@ from tournaments.events import access, structure, terms
 from tournaments.models import Event, Item
 from tournaments.money import owing, prize_pool
 from tournaments.running import endings, lifecycle, timetable
-from tournaments.running.orders import giving
+from tournaments.running.orders import dealmaking, giving
 from tournaments.running.orders.order import Target
 from tournaments.running.orders.sessions import next_to_start
 
@@ -88,6 +88,7 @@ def control_room(request: StaffRequest, event: Event) -> HttpResponse:
         warnings=_warnings(event, matches.filter(stuck).count()),
         buttons=giving.possible(target, *_BUTTONS),
         may_cancel=bool(giving.possible(target, "cancel")),
+        may_deal=dealmaking.open_final(event) is not None,
         may_share=endings.may_share_pool(event),
         winners=Paginator(winners.order_by("place", "position"), PRIZES_PER_PAGE).get_page(
             request.GET.get("prizes")

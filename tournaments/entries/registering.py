@@ -15,7 +15,8 @@ from tournaments.events import structure, terms
 from tournaments.imports import matching
 from tournaments.imports.reading.people import Person
 from tournaments.models import Entry, Event
-from tournaments.money import cash, owing
+from tournaments.money import cash, owing, tenders
+from tournaments.money.tenders import Tender
 from tournaments.running import planning, timetable
 from tournaments.running.locking import changing
 from tournaments.staff import log
@@ -55,6 +56,7 @@ def admit(
     *,
     session: int | None = None,
     check_in: bool = False,
+    tender: str = "",
 ) -> list[Entry]:
     """The caller holds the event's lock. An account that exists is used as it is."""
     walk_ins.store(made := [one.draft for one in candidates if one.user is None])
@@ -62,7 +64,11 @@ def admit(
     known = iter(applicants.hold([one.user for one in candidates if one.user]))
     admissions = [
         entering.Admission(
-            next(known if one.user else new), one.entry, session=session, checked_in=check_in
+            next(known if one.user else new),
+            one.entry,
+            session=session,
+            checked_in=check_in,
+            tender=tender,
         )
         for one in candidates
     ]
@@ -82,6 +88,8 @@ def register_walk_in(
     token: UUID,
     check_in: bool = True,
     session: int | None = None,
+    tender: str = Tender.CASH,
+    reason: str = "",
 ) -> User:
     """Gives who was entered: an account that exists keeps its own name."""
     with changing(event_id) as event:
@@ -97,9 +105,18 @@ def register_walk_in(
             )
         if candidate.objection:
             raise NotAllowedError(candidate.objection)
-        [entry] = admit(event, [candidate], by, session=session, check_in=check_in)
-        detail = f"Took {format_money(event.cost)} in cash.{' Checked in.' * check_in}"
-        log.record(event, by, "Registered a walk-in", player=entry.user, detail=detail, token=token)
+        [entry] = admit(event, [candidate], by, session=session, check_in=check_in, tender=tender)
+        detail = tenders.for_the_log(tender, event.cost)
+        detail += " Checked in." * (check_in and tender != Tender.UNPAID)
+        log.record(
+            event,
+            by,
+            "Registered a walk-in",
+            detail=detail,
+            reason=reason,
+            player=entry.user,
+            token=token,
+        )
     return entry.user
 
 

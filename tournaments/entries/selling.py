@@ -17,26 +17,29 @@ from tournaments.entries import (
     placing,
     reentering,
     registering,
+    reservations,
     roster,
     waitlist,
 )
 from tournaments.events import structure
 from tournaments.imports.reading.people import Person
 from tournaments.models import Attempt, Entry, Event
-from tournaments.money import add_ons, cash, owing
+from tournaments.money import add_ons, cash, owing, tenders
+from tournaments.money.tenders import Tender
 from tournaments.running import planning
 from tournaments.running.locking import changing, lock
 from tournaments.staff import log
-from wallet.money import format_money
 from wallet.rules import DO_NOT_TAKE, already_done
 
 _SOLD, _TOOK_BACK = "Sold a re-buy", "Took back a re-buy"
+_PAID = "Took payment for a reservation"
 _REPRICED = "The price has changed, so nothing was sold. Check the sum, and confirm again."
 
 
 class Kind(StrEnum):
     ENTRY = "entry"
     REBUY = "rebuy"
+    PAYMENT = "payment"  # for a seat that was reserved
     CHECK_IN = "check_in"
     EXTRAS = "extras"
 
@@ -62,11 +65,23 @@ class Basket(NamedTuple):
     session: int | None = None
     round_number: int = 1
     attempt: int = 1
+    tender: str = Tender.CASH  # of whatever money is taken
+    instead: str = ""  # another tender, for the attempt alone
+    reason: str = ""  # for giving it away
+
+    def tender_of_attempt(self) -> str:
+        if self.instead in tenders.GIVEN and not self.reason.strip():
+            raise NotAllowedError("Nothing was sold. Say why they do not pay, for the audit log.")
+        return self.instead or self.tender
+
+    def taken_for(self, price: int) -> int:
+        return 0 if self.instead else price
 
 
 class Sale(NamedTuple):
     entry: Entry
     total: int
+    tender: str
 
 
 def entry_objection(event: Event) -> str:
@@ -89,6 +104,8 @@ def steps(event: Event, rows: Sequence[roster.Row]) -> list[Step]:
             has_a_seat = waitlist.holds_an_offer(entry) and registering.desk_is_open(event)
             may_enter = has_a_seat or not closed
             return Step(Kind.ENTRY, event.cost) if may_enter else Step(None, why_not=closed)
+        if entry.is_reserved:
+            return Step(Kind.PAYMENT, event.cost)
         why_not = "The director can give them another seat, or a refund." * row.seat.missed
         if row.verdict.standing is Standing.NOT_CHECKED_IN and checks_in:
             return Step(Kind.CHECK_IN, why_not=why_not)
@@ -113,12 +130,48 @@ def sell_entry(
     event_id: int, person: Person, basket: Basket, *, by: User, token: UUID, check_in: bool
 ) -> Sale:
     user = registering.register_walk_in(
-        event_id, person, by=by, token=token, check_in=check_in, session=basket.session
+        event_id,
+        person,
+        by=by,
+        token=token,
+        check_in=check_in,
+        session=basket.session,
+        tender=basket.tender_of_attempt(),
+        reason=basket.reason,
     )
     entry = Entry.objects.select_related("event", "user").get(event=event_id, user=user)
     if basket.price not in (None, entry.event.cost):
         raise NotAllowedError(_REPRICED)
-    return Sale(entry, entry.event.cost + _sell_extras(entry, basket, by))
+    return _with_extras(entry, basket, by, entry.event.cost)
+
+
+@transaction.atomic
+def take_payment(entry: Entry, basket: Basket, *, by: User, token: UUID, check_in: bool) -> Sale:
+    """For a seat that was reserved."""
+    applicants.hold([entry.user])
+    event = lock(entry.event_id)
+    log.check_not_done(token, "paid", DO_NOT_TAKE)
+    entry, tender = roster.entered(event, entry.pk), basket.tender_of_attempt()
+    if not entry.is_reserved:
+        raise _already_sold(event, entry.attempts.get(number=1), _PAID)
+    registering.check_desk_is_open(event)
+    if basket.price != event.cost or tender == Tender.UNPAID:
+        raise NotAllowedError(_REPRICED)
+    try:
+        reservations.pay(event.pk, entry.user, cashier=by, tender=tender)
+    except NotAllowedError:  # A limit is its owner's business.
+        raise NotAllowedError(
+            "This account cannot pay now. Its owner can sign in to see why."
+        ) from None
+    detail = tenders.for_the_log(tender, event.cost)
+    log.record(
+        event, by, _PAID, player=entry.user, detail=detail, reason=basket.reason, token=token
+    )
+    if basket.session:
+        change_session(event.pk, entry.pk, basket.session, by=by)
+    if check_in:
+        registering.set_checked_in(event.pk, entry.pk, True, by=by)
+    return _with_extras(entry, basket, by, event.cost)
 
 
 @transaction.atomic
@@ -128,32 +181,39 @@ def sell_rebuy(entry: Entry, basket: Basket, *, by: User, token: UUID) -> Sale:
     log.check_not_done(token, "sold", DO_NOT_TAKE)
     entry = roster.entered(event, entry.pk)
     if earlier := entry.attempts.filter(number=basket.attempt).first():
-        raise _already_sold(event, earlier)
+        raise _already_sold(event, earlier, _SOLD)
     _check_has_desk(event)
     if objection := reentering.objection(event, entry):
         raise NotAllowedError(objection)
     price = structure.price(event, basket.attempt).total
     if (basket.attempt, basket.price) != (entry.entrant.attempts + 1, price):
         raise NotAllowedError(_REPRICED)
+    if (tender := basket.tender_of_attempt()) == Tender.UNPAID:
+        raise NotAllowedError("A re-buy cannot be reserved.")
     try:
-        reentering.buy(event.pk, entry.user, basket.attempt, session=basket.session, cashier=by)
+        reentering.buy(
+            event.pk, entry.user, basket.attempt, session=basket.session, cashier=by, tender=tender
+        )
     except placing.NoRoomError:
         raise
     except NotAllowedError:  # A limit or a self-exclusion is its owner's business.
         raise NotAllowedError(
             "This account cannot buy again. Its owner can sign in to see why."
         ) from None
-    detail = f"Attempt {basket.attempt}. Took {format_money(price)} in cash."
-    log.record(event, by, _SOLD, player=entry.user, detail=detail, token=token)
-    return Sale(entry, price + _sell_extras(entry, basket, by))
+    detail = f"Attempt {basket.attempt}. {tenders.for_the_log(tender, price)}"
+    log.record(
+        event, by, _SOLD, player=entry.user, detail=detail, reason=basket.reason, token=token
+    )
+    return _with_extras(entry, basket, by, price)
 
 
-def _already_sold(event: Event, attempt: Attempt) -> NotAllowedError:
-    if attempt.tender == Attempt.Tender.WALLET:
-        return already_done("bought from their wallet", None, attempt.sold_at, "Take no money.")
-    act = event.acts.filter(action=_SOLD, player=attempt.entry.user_id).first()
+def _already_sold(event: Event, attempt: Attempt, action: str) -> NotAllowedError:
+    at = attempt.payment.created_at if attempt.payment else attempt.sold_at
+    if attempt.tender == Tender.WALLET:
+        return already_done("bought from their wallet", None, at, "Take no money.")
+    act = event.acts.filter(action=action, player=attempt.entry.user_id).first()
     record = attempt.payment or act  # A free one has no payment.
-    return already_done("sold", record.by if record else None, attempt.sold_at, DO_NOT_TAKE)
+    return already_done("sold", record.by if record else None, at, DO_NOT_TAKE)
 
 
 def _check_has_desk(event: Event) -> None:
@@ -171,15 +231,18 @@ def serve(entry: Entry, basket: Basket, *, by: User, check_in: bool) -> Sale:
         registering.set_checked_in(entry.event_id, entry.pk, True, by=by)
     elif not basket.extras:
         raise NotAllowedError("Nothing was sold. Tick what they buy.")
-    return Sale(entry, _sell_extras(entry, basket, by))
+    return _with_extras(entry, basket, by)
 
 
-def _sell_extras(entry: Entry, basket: Basket, by: User) -> int:
+def _with_extras(entry: Entry, basket: Basket, by: User, price: int = 0) -> Sale:
     keys = (entry.event_id, entry.pk, basket.round_number)
-    for extra, price in basket.extras.items():
-        if cash.sell_add_on(*keys, by=by, extra=extra, attempt=basket.attempt).fee != price:
+    for extra, fee in basket.extras.items():
+        sold = cash.sell_add_on(
+            *keys, by=by, extra=extra, attempt=basket.attempt, tender=basket.tender
+        )
+        if sold.fee != fee:
             raise NotAllowedError(_REPRICED)
-    return sum(basket.extras.values())
+    return Sale(entry, basket.taken_for(price) + sum(basket.extras.values()), basket.tender)
 
 
 def extras_on_offer(event: Event, row: roster.Row | None, kind: Kind) -> list[add_ons.Offer]:

@@ -13,6 +13,7 @@ from bracket.rounds import sessions
 from bracket.rounds.player_standing import NOT_SEATED_YET, STILL_IN, Standing, Verdict
 from tournaments.events import structure
 from tournaments.models import Entry, Event
+from tournaments.money import tenders
 
 
 class Seat(NamedTuple):
@@ -162,7 +163,9 @@ def _bought(entry: Entry, later: Round | None) -> list[tuple[str, int]]:
     """For their latest attempt, or for the later round."""
     number, lines = 1 if later else entry.entrant.attempts, []
     if attempt := None if later else entry.attempts.filter(number=number).first():
-        lines.append((f"Re-buy, attempt {number}" if number > 1 else "Entry", attempt.price))
+        what = f"Re-buy, attempt {number}" if number > 1 else "Entry"
+        is_paid = attempt.tender in tenders.OWN_MONEY
+        lines.append((what, attempt.price) if is_paid else (tenders.memo(what, attempt.tender), 0))
     own = entry.add_ons.filter(round_number=later.number if later else 1, attempt=number)
     for one in own.order_by("extra").prefetch_related("payment__lines"):
         amounts = [line.amount for line in one.payment.lines.all()] if one.payment else []

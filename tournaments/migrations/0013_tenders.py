@@ -30,7 +30,7 @@ class Migration(migrations.Migration):
         migrations.AddField(
             model_name="event",
             name="to_play_for",
-            field=wallet.fields.MoneyField(default=0, editable=False),
+            field=wallet.fields.MoneyField(editable=False, null=True),
         ),
         migrations.AlterField(
             model_name="attempt",

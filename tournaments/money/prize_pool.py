@@ -1,14 +1,16 @@
 """What an event's pool comes to, and what each place wins of it."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from django.db.models import CharField, OuterRef, Q, QuerySet, Subquery, Sum, Value
 from django.db.models.functions import Cast, Coalesce, Concat
 
+from bracket.models import Berth
 from core import bulk
 from tournaments.events import targets, terms
-from tournaments.models import Event
-from tournaments.money import prizes, tenders
+from tournaments.models import AddOn, Entry, Event
+from tournaments.money import deals, prizes, tenders
 from wallet import ledger
 from wallet.models import Account, Line, Transaction
 
@@ -51,7 +53,7 @@ def pool(event: Event) -> int:
 
 
 def pool_for(event: Event, attempts: int) -> int:
-    """What it would be with so many. Those still to come or to pay are counted at the first buy-in."""
+    """What it would be with so many. Those still to come or to pay count at the first buy-in."""
     holds_money = event.pk and event.status != Event.Status.CANCELLED
     sold = terms.attempts_sold(event) if holds_money else 0
     if sold and event.dealing.has_desk:
@@ -92,10 +94,53 @@ def priced_places(event: Event, attempts: int) -> list[prizes.Place]:
     ]
 
 
-def prizes_due(event: Event) -> dict[int, int]:
-    """By user id, from the stored places. Those who are still in count as sharing first."""
+class Contender(NamedTuple):
+    user: int
+    place: int  # Those who are still in count as sharing first.
+    dealt: int | None
+
+
+def contenders(event: Event) -> list[Contender]:
+    """Those who may win, in order of entry, from the stored places."""
     may_win = terms.entrants(event).filter(entry__may_win=True).order_by("number")
-    winners = bulk.fetch(may_win, "user", "entry__place")
-    places = [place or 1 for _, place in winners]
-    amounts = prizes.prizes(pool(event), paid_places(event), places, event.round_prizes_to)
-    return {user: amount for (user, _), amount in zip(winners, amounts, strict=True) if amount}
+    rows = bulk.fetch(may_win, "user", "entry__place", "entry__dealt")
+    return [Contender(user, place or 1, dealt) for user, place, dealt in rows]
+
+
+def prizes_due(event: Event) -> dict[int, int]:
+    """By user id."""
+    return shared_out(event, contenders(event))
+
+
+def shared_out(
+    event: Event, among: Sequence[Contender], without: QuerySet[AddOn] | None = None
+) -> dict[int, int]:
+    """By user id. `without` are extras that will have left the pool by then."""
+    total, places, dealt = (
+        takings(event),
+        [one.place for one in among],
+        [one.dealt for one in among],
+    )
+    if without is not None:
+        total -= ledger.total(
+            _sales(event.reference).filter(transaction__pk__in=without.values("payment"))
+        )
+    total = prizes.pool(total, event.added, event.guarantee)
+    if has_a_deal := deals.stands(places, dealt):  # Its parties outlasted whoever shares a place.
+        places = [2 * one.place + (one.dealt is None) for one in among]
+    amounts = prizes.prizes(total, paid_places(event), places, event.round_prizes_to)
+    if has_a_deal:
+        amounts = deals.settled(amounts, places, dealt, event.to_play_for or 0)
+    return {one.user: amount for one, amount in zip(among, amounts, strict=True) if amount}
+
+
+def deal(event: Event) -> list[Entry]:
+    """Its parties, the largest amount first, if there is one that stands."""
+    if event.to_play_for is None or event.status == Event.Status.CANCELLED:
+        return []
+    finalists = Berth.objects.filter(round__bracket=event.bracket_id, round__is_final=True)
+    own = Entry.objects.filter(entrant__in=finalists.values("entrant"), may_win=True)
+    entries = list(own.select_related("user").order_by("-dealt", "position"))
+    if not deals.stands([one.place or 1 for one in entries], [one.dealt for one in entries]):
+        return []
+    return [one for one in entries if one.dealt is not None]

@@ -7,6 +7,7 @@ from tournaments.events.structure import Price
 from tournaments.models import Attempt, Event
 from wallet.ledger import AccountName, Kind
 from wallet.models import Account
+from wallet.money import format_money
 
 Tender = Attempt.Tender
 AT_THE_DESK = (Tender.CASH, Tender.CARD)
@@ -57,3 +58,9 @@ def source(event: Event, tender: str) -> AccountName | None:
 
 def memo(what: str, tender: str) -> str:
     return ", ".join(filter(None, [what, WAYS[tender].words]))
+
+
+def for_the_log(tender: str, price: int) -> str:
+    if tender in AT_THE_DESK:
+        return f"Took {format_money(price)} {WAYS[tender].words}."
+    return f"{Tender(tender).label}."

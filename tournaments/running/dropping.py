@@ -107,10 +107,10 @@ def _in_words(entry: Entry) -> str:
             return ""
         lost = f", and the {format_money(paid.total)} paid is not refunded" if paid.total else ""
         return f"{event} is being played: the seat is given up{lost}. Any prize earned is kept."
+    in_cash = " in cash" * (not paid.card)
     refunds = [
         f" {format_money(paid.wallet)} goes back to the wallet." * bool(paid.wallet),
-        f" {format_money(paid.cash)} is owed{' in cash' * (not paid.card)} at its desk."
-        * bool(paid.cash),
+        f" {format_money(paid.cash)} is owed{in_cash} at its desk." * bool(paid.cash),
     ]
     if not event.has_begun and terms.field_is_fixed(event) and would_cancel(event):
         refunds.append(" Too few players are then left, so the event is cancelled.")

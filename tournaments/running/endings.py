@@ -61,8 +61,12 @@ def check_may_share_pool(event: Event) -> None:
 
 
 def share_pool(event: Event, reason: str, by: User | None = None) -> None:
-    """Stop play, with all who are still in sharing first place."""
     check_may_share_pool(event)
+    stop_play(event, reason, by)
+
+
+def stop_play(event: Event, reason: str, by: User | None) -> None:
+    """All who are still in share first place."""
     event.end_reason = reason
     chores.drop(event, Chore.DRAW, Chore.PLACES)
     chores.add(event, Chore.TABLES, Chore.PAYOUT, by=by)
@@ -117,7 +121,7 @@ def _mark_finished(event: Event) -> None:
 def reopen(event: Event, reason: str, by: User) -> None:
     """Take the prizes back into the pool, so that play can go on."""
     if event.end_reason:
-        raise NotAllowedError("Play was stopped and the pool shared, so it cannot be reopened.")
+        raise NotAllowedError("Play was stopped and the prizes shared, so it cannot be reopened.")
     for entry in event.entries.filter(prize__gt=0).select_related("user"):
         payouts.take_back_prize(event, entry, reason, by)
     house.pay_in(event, house.part_booked(event)._replace(surplus=0), by)

@@ -12,6 +12,7 @@ from tournaments.entries import entering, situation
 from tournaments.entries.outlook import Choice
 from tournaments.events import event_text, prize_text, structure
 from tournaments.models import Event
+from tournaments.money import prize_pool
 from wallet.money import is_play_money
 
 T = TypeVar("T")
@@ -21,6 +22,7 @@ register.filter("tables", plans.describe_tables)
 register.simple_tag(prize_text.prize_list)
 register.simple_tag(prize_text.seat_won)
 register.simple_tag(event_text.gives)
+register.simple_tag(prize_pool.deal)
 
 
 @register.filter

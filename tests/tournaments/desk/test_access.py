@@ -22,7 +22,7 @@ D, C, S = "Director", "Cashier", "Scorekeeper"
 MAY_OPEN = {
     **dict.fromkeys(["control", "plan", "file", "publish"], (D,)),
     **dict.fromkeys(["scores", "score"], (D, S)),
-    **dict.fromkeys(["owed", "cash", "sell", "sale", "take_back"], (D, C)),
+    **dict.fromkeys(["owed", "cash", "sell", "sale", "take_back", "receipt", "till"], (D, C)),
     **dict.fromkeys(
         ["report", "report_csv", "players", "walk_in", "remove", "export", "import"], (D, C)
     ),
@@ -42,7 +42,7 @@ ANSWERS = {
 }
 # An order that cannot be given now leads back to the control room.
 ORDER_ANSWERS = {
-    **dict.fromkeys(["move", "substitute", "wishes"], OPENS),
+    **dict.fromkeys(["move", "substitute", "wishes", "deal"], OPENS),
     **dict.fromkeys(["seats", "refund", "tickets"], TO_CONTROL),
     **dict.fromkeys(["start", "pause", "announce", "ruling", "disqualify", "cancel"], OPENS),
     **dict.fromkeys(

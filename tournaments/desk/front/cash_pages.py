@@ -1,5 +1,7 @@
 """What is owed in cash each way, and the page on which one person's cash changes hands."""
 
+from typing import Any
+
 from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
@@ -8,6 +10,7 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
+from accounts.models import User
 from bracket.planning import plans
 from bracket.rounds.player_standing import Standing
 from core.errors import NotAllowedError
@@ -136,6 +139,17 @@ def _act(request: StaffRequest, event: Event, entry: Entry) -> str:
                 raise PermissionDenied("Only a director can write off a debt.")
             cash.write_off(*keys, amount, seen, sent["reason"], by=by)
             return f"{money} is written off."
+        case "undo":
+            cash.undo(*keys, seen, sent["reason"], by=by)
+            return "It is undone."
+        case _:
+            return _serve(event, entry, sent, by)
+
+
+def _serve(event: Event, entry: Entry, sent: dict[str, Any], by: User) -> str:
+    """The buttons that settle nothing."""
+    keys, name = (event.pk, entry.pk), entry.user.name
+    match sent["action"]:
         case "add_on" | "add_on_by_card":
             which = {"extra": sent["extra"] or 0, "attempt": sent["attempt"]}
             which["tender"] = Tender.CASH if sent["action"] == "add_on" else Tender.CARD
@@ -149,12 +163,9 @@ def _act(request: StaffRequest, event: Event, entry: Entry) -> str:
         case "hand_over":
             item = items.hand_over(event.pk, sent["item"] or 0, by=by)
             return f"Recorded. Now hand this to {item.entry.user.name}: {item}."
-        case "item_back":
+        case _:
             item = items.take_back(event.pk, sent["item"] or 0, by=by)
             return f"Recorded as back at the desk: {item}."
-        case _:
-            cash.undo(*keys, seen, sent["reason"], by=by)
-            return "It is undone."
 
 
 def receipt(request: StaffRequest, event: Event, entry_id: int) -> HttpResponse:

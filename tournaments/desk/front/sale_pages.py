@@ -19,12 +19,18 @@ from tournaments.entries.selling import Kind
 from tournaments.events import structure, terms
 from tournaments.imports.reading.people import Person
 from tournaments.models import Entry, Event
+from tournaments.money.tenders import Tender
 from tournaments.running import timetable
 from wallet.money import format_money
 
 SHOWN_MATCHES = 8
 NOT_SOLD = "Nothing was sold: give back any cash that you took."
-_TITLES = {Kind.ENTRY: "Entry", Kind.REBUY: "Re-buy", Kind.CHECK_IN: "Check-in"}
+_TITLES = {
+    Kind.ENTRY: "Entry",
+    Kind.REBUY: "Re-buy",
+    Kind.PAYMENT: "Reservation",
+    Kind.CHECK_IN: "Check-in",
+}
 
 
 def sell(request: StaffRequest, event: Event) -> HttpResponse:
@@ -84,7 +90,8 @@ def _refuse(request: StaffRequest, event: Event, why: object, entry_id: int | No
 
 
 def _sold(request: StaffRequest, event: Event, sale: selling.Sale, deed: str) -> HttpResponse:
-    taken = f" {format_money(sale.total)} goes in the till." * bool(sale.total)
+    where = "goes in the till" if sale.tender == Tender.CASH else "was paid by card"
+    taken = f" {format_money(sale.total)} {where}." * bool(sale.total)
     messages.success(request, f"{sale.entry.user.name} {deed}.{taken}")
     return to_next_sale(event, sale.entry.pk)
 
@@ -149,6 +156,10 @@ def _carry_out(request: StaffRequest, event: Event, entry: Entry, form: SaleForm
     match form.cleaned_data["kind"]:
         case Kind.REBUY:
             done, deed = selling.sell_rebuy(entry, basket, by=by, token=token), "has a re-buy"
+        case Kind.PAYMENT:
+            here = "check_in" in request.POST
+            done = selling.take_payment(entry, basket, by=by, token=token, check_in=here)
+            deed = "has their seat" + ", and is checked in" * here
         case Kind.CHECK_IN:
             done, deed = selling.serve(entry, basket, by=by, check_in=True), "is checked in"
         case Kind.EXTRAS:
@@ -170,7 +181,7 @@ def _confirmation(
     own, sessions = None, []
     if row and kind is Kind.REBUY:
         attempt = row.entry.entrant.attempts + 1
-    if row and kind is Kind.CHECK_IN and row.seat.waits:
+    if row and kind in (Kind.CHECK_IN, Kind.PAYMENT) and row.seat.waits:
         own = row.seat.session
     if own or kind in (Kind.ENTRY, Kind.REBUY):
         sessions = selling.sessions_on_offer(event, first=attempt == 1)
@@ -190,7 +201,8 @@ def _confirmation(
         attempt=attempt,
         offers=offers,
         ticked=ticked,
-        total=step.price + sum(one.fee for one in offers if one.extra in ticked),
+        total=(0 if form.data.get("instead") else step.price)
+        + sum(one.fee for one in offers if one.extra in ticked),
         own_session=own,
         sessions=sessions if own or len(sessions) > 1 else [],
     )

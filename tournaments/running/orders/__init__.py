@@ -3,7 +3,16 @@
 from collections.abc import Callable
 from functools import partial
 
-from tournaments.running.orders import entrants, moving, rulings, seats, sessions, stopping, timing
+from tournaments.running.orders import (
+    dealmaking,
+    entrants,
+    moving,
+    rulings,
+    seats,
+    sessions,
+    stopping,
+    timing,
+)
 from tournaments.running.orders.order import Order, Target
 
 ORDERS: dict[str, Callable[[Target], Order]] = {
@@ -26,4 +35,5 @@ ORDERS: dict[str, Callable[[Target], Order]] = {
     "disqualify": rulings.disqualify,
     "cancel": stopping.cancel,
     "share": stopping.share,
+    "deal": dealmaking.deal,
 }

@@ -37,6 +37,8 @@ class Order(NamedTuple):
     drastic: bool = True  # asks for a reason
     fields: dict[str, forms.Field] | None = None  # what else it asks for
     check: Callable[[Answers], object] | None = None  # of the answers together. It raises
+    # By the name of its button: works out some answers from the others, to be seen and confirmed.
+    fills: dict[str, Callable[[Answers], Answers]] | None = None
     outcome: str = ""  # what `carry_out` said, once it has been given
 
     @property
