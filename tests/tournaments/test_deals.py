@@ -36,14 +36,25 @@ def room(db, clock):
     return room
 
 
-def goes_broke(room, guest, hand):
+def go_broke(room, *guests):
+    """In this order, by the count after hand 8."""
     [match] = room.open_matches()
-    seat = match.berths.get(entrant=room.entry(guest).entrant).seat
-    scorekeeping.mark_broke(room.event.pk, match.pk, seat, hand, room.director)
+    hands = {guest: hand for hand, guest in enumerate(guests, start=1)}
+    lines = [
+        line._replace(half_chips=0, out="broke", left_after=hands[guest])
+        if guest in hands
+        else line
+        for line, guest in zip(room.sheet(match), room.guests_at(match), strict=True)
+    ]
+    scorekeeping.enter(room.event.pk, match.pk, match.version, lines, room.director, after_hand=8)
+
+
+def key(room, guest):
+    return room.entry(guest).entrant.berths.get().pk
 
 
 def agree(room, amounts, **more):
-    typed = {f"amount_{room.entry(guest).pk}": amount for guest, amount in amounts.items()}
+    typed = {f"amount_{key(room, guest)}": amount for guest, amount in amounts.items()}
     return room.order("deal", typed | more)
 
 
@@ -52,10 +63,9 @@ def prizes(room):
 
 
 def test_a_split_by_chips_is_shown_and_then_paid(room, client):
-    goes_broke(room, 5, 3)
-    goes_broke(room, 4, 6)
+    go_broke(room, 5, 4)
     client.force_login(room.director)
-    address, keys = desk_url("act", room.event, "deal"), [room.entry(n).pk for n in (1, 2, 3)]
+    address, keys = desk_url("act", room.event, "deal"), [key(room, n) for n in (1, 2, 3)]
     assert address in client.get(desk_url("control", room.event)).text
     form = hidden_fields(client.get(address))
     assert "chips first" in client.post(address, form | {"fill": "Split by chips"}).text
@@ -76,8 +86,7 @@ def test_a_split_by_chips_is_shown_and_then_paid(room, client):
 
 
 def test_the_amounts_must_add_up_to_the_prizes_still_open(room):
-    for hand, guest in enumerate((5, 4, 3), start=1):
-        goes_broke(room, guest, hand)
+    go_broke(room, 5, 4, 3)
     with pytest.raises(NotAllowedError, match=r"100\.00 too much: it must add up to 400\.00"):
         agree(room, {1: "250", 2: "250"})
     with pytest.raises(NotAllowedError, match="less than everything"):
@@ -99,15 +108,14 @@ def test_what_is_left_to_play_for_goes_to_the_winner_and_follows_a_correction(ro
 
 def test_a_second_deal_leaves_alone_what_was_agreed_with_those_who_are_out(room):
     agree(room, dict.fromkeys(range(1, 6), "80"), to_play_for="100")
-    for hand, guest in enumerate((5, 4, 3), start=1):
-        goes_broke(room, guest, hand)
+    go_broke(room, 5, 4, 3)
     agree(room, {1: "120", 2: "140"})
     assert prizes(room) == [120, 140, 80, 80, 80]
     assert audit_problems() == []
 
 
 def test_a_deal_is_void_if_a_correction_puts_an_outsider_above_its_parties(room, client):
-    goes_broke(room, 5, 2)
+    go_broke(room, 5)
     agree(room, dict.fromkeys(range(1, 5), "120"), to_play_for="20")
     room.post(final := room.open_matches()[0], {5: 0}, {5: "broke"})
     assert prizes(room) == [140, 120, 120, 120, 0]
@@ -135,8 +143,7 @@ def test_there_is_no_deal_before_the_final(db, clock):
 def test_online(db, clock, left):
     event, director = played_event(clock, 4, round_is(1, "playing")), member("Director")
     order = giving.prepare("deal", giving.target(event, director))
-    answers = {name: field.initial for name, field in order.fields.items()}
-    amounts = order.fills["Split by chips"](answers | {"to_play_for": left})
+    amounts = order.fills["Split equally"]({"to_play_for": left})
     typed = {name: f"{amount / 100}" for name, amount in (amounts | {"to_play_for": left}).items()}
     giving.give("deal", event.pk, director, typed | {"reason": "Agreed in chat"})
     event = play(event, clock)

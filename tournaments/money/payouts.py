@@ -36,7 +36,8 @@ def paying_out(event: Event, by: User | None = None) -> Iterator[chores.Batch]:
     part = house.part_due(event, sum(due.values()))
     yield chores.batch(house.pay_in, event, part)
     last_paid = len(prize_pool.paid_places(event))
-    concerned = terms.entered(event).filter(Q(place__lte=last_paid) | Q(prize__gt=0))
+    may_be_due = Q(place__lte=last_paid) | Q(dealt__gt=0)
+    concerned = terms.entered(event).filter(may_be_due | Q(prize__gt=0))
     columns = ("pk", "user", "prize", "position", "user__email")
     rows = bulk.fetch(concerned.order_by("place", "position"), *columns)
     changed = [row for row in rows if row[2] != due.get(row[1], 0)]

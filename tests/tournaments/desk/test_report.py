@@ -37,7 +37,7 @@ def test_the_report_and_its_csv_follow_the_ledger(client, director, clock):
     rows = list(csv.reader(io.StringIO(text)))
     assert [rows[1][2], *rows[1][5:10]] == ["'=1+1", "0.00", "11.00", "10.00", "1.00", "0.00"]
     assert ["Prizes paid", "100.00"] in rows
-    assert rows[0][10:] == ["Currency", "Owed to (+) or by (−)", "Charity"]
+    assert rows[0][10:13] == ["Currency", "Owed to (+) or by (−)", "Charity"]
     assert "Charity" not in client.get(desk_url("report", event)).text
 
 

@@ -70,7 +70,7 @@ def test_M6_removing_returns_money_the_way_that_it_came(desk):
     [entry] = enter_all(desk.event, [make_user("Ann")])
     desk.cash(entry, "add_on")
     shown = desk.get("remove", entry=entry.pk)
-    assert shown.context["refund"] == (5_00, 11_00)
+    assert shown.context["refund"] == (5_00, 11_00, 0)
     query, token = f"?entry={entry.pk}", uuid4()
     assert "This field is required" in desk.post("remove", query, token=token).text
     form = {"token": token, "reason": "Ill", "handed_back": 5_00}

@@ -20,7 +20,7 @@ COMP = {"instead": "comp", "reason": "Club voucher"}
 
 @pytest.fixture
 def room(clock):
-    return Evening(clock, buy_in=20_00, fee=5_00, extras=[MULLIGAN])
+    return Evening(clock, buy_in=20_00, fee=5_00, extras=[MULLIGAN], rules={"add_on_chips": 0})
 
 
 @pytest.fixture
@@ -140,7 +140,8 @@ def test_a_complimentary_rebuy(clock, client):
     room = Evening(clock, 7, sessions="as_they_fill", reentry=reentry, tables_at_once=1)
     room.order("start")
     room.post(room.open_matches()[0])
-    desk, before = Desk(client, room.event, member("Cashier")), prize_pool.pool(room.event)
+    client.force_login(member("Cashier"))
+    before = prize_pool.pool(room.event)
     address = desk_url("sale", room.event, room.entry(6).pk)
     shown = hidden_fields(client.get(address))
     assert "cannot be reserved" in words(client.post(address, shown | {"instead": "unpaid"}))
