@@ -95,11 +95,13 @@ def deal(target: Target) -> Order:
     names = ", ".join(one.berth.entrant.user.name for one in terms.parties)
     effect = [
         f"Still in, and all must agree: {names}.",
-        f"They share the {format_money(terms.total)} that is still to be won. By chips, each first "
-        f"gets the {format_money(terms.least)} that they are sure of, and the rest goes by stack.",
+        f"They share the {format_money(terms.total)} that is still to be won.",
         "With nothing left to play for, play stops and they share first place. "
         "This cannot be undone.",
     ]
+    if terms.least:
+        sure = format_money(terms.least)
+        effect[1] += f" By chips, each first gets the {sure} that they are already sure of."
     if event.dealing.uses_score_sheets:
         effect.insert(1, "If one of them is out already, first enter a count on the table’s sheet.")
     if any(place.item or place.seat_in for place in prize_pool.paid_places(event)):
