@@ -1,4 +1,5 @@
 import gc
+import math
 from datetime import UTC, datetime
 
 import pytest
@@ -7,6 +8,7 @@ from hypothesis import HealthCheck, settings
 
 from core import clock as site_clock
 from core import entropy
+from venue import profile as venue_profile
 
 pytest_plugins = [
     "tests.support.browser",
@@ -21,12 +23,18 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
+# The venue is read again only after a save, so that no count of statements depends on the time.
+venue_profile.FRESH_SECONDS = math.inf
+venue_profile.remember(venue_profile.Profile())
+
 
 @pytest.fixture(autouse=True)
 def _repeatable():
     cache.clear()
+    venue_profile.remember(venue_profile.Profile())
     with entropy.seeded(1):
         yield
+    venue_profile.remember(venue_profile.Profile())
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ from config.settings.reading import text
 _level = text("CUTCARD_LOG_LEVEL").upper() or ("WARNING" if DEMO else "INFO")
 if _level not in ("DEBUG", "INFO", "WARNING", "ERROR"):
     raise ImproperlyConfigured(f"CUTCARD_LOG_LEVEL is {_level!r}. Use INFO, WARNING or ERROR.")
-_OURS = ("accounts", "bracket", "config", "core", "tables", "tournaments", "wallet")
+_OURS = ("accounts", "bracket", "config", "core", "tables", "tournaments", "venue", "wallet")
 
 LOGGING = {
     "version": 1,

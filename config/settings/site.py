@@ -22,6 +22,7 @@ INSTALLED_APPS = [
     "tables",
     "wallet",
     "accounts",
+    "venue",
     "core",
     *MONEY_APPS,
     "allauth",

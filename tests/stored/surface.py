@@ -20,7 +20,17 @@ from django.urls import URLResolver, get_resolver
 from tests.stored.losses import DEMANDS
 from tests.stored.visiting import API, Visitor
 
-PACKAGES = ("accounts", "blackjack", "bracket", "config", "core", "tables", "tournaments", "wallet")
+PACKAGES = (
+    "accounts",
+    "blackjack",
+    "bracket",
+    "config",
+    "core",
+    "tables",
+    "tournaments",
+    "venue",
+    "wallet",
+)
 PUBLIC_MODULES = [
     f"blackjack.{name}"
     for name in (
