@@ -28,6 +28,11 @@ class Database:
         self.run_script(gzip.decompress(Path(f"{stem}.sql.gz").read_bytes()).decode())
         return self
 
+    def as_copy_of(self, other):
+        self.record_path, self.record = other.record_path, other.record
+        self.copy_rows(other)
+        return self
+
     def query(self, sql):
         with closing(self.connect()) as connection:
             cursor = connection.execute(sql)
@@ -58,6 +63,10 @@ class Sqlite(Database):
         with closing(self.connect()) as connection:
             connection.executescript(f"PRAGMA synchronous=OFF; {sql}")
 
+    def copy_rows(self, other):
+        with closing(other.connect()) as source, closing(self.connect()) as connection:
+            source.backup(connection)
+
     def tables(self):
         listed = self.query("SELECT name FROM sqlite_master WHERE type = 'table'")
         return [row["name"] for row in listed if row["name"] != "sqlite_sequence"]
@@ -81,9 +90,17 @@ class Postgresql(Database):
     )
 
     def __init__(self, folder, server):
-        self.folder, self.url, name = folder, server.url, f"stored_{uuid.uuid4().hex}"
-        self.run_script(f"CREATE DATABASE {name}")
-        self.url = f"{server.url.rpartition('/')[0]}/{name}"
+        self.folder, self.server, self.name = folder, server, f"stored_{uuid.uuid4().hex}"
+        self.url = f"{server.url.rpartition('/')[0]}/{self.name}"
+        self._on_the_server(f"CREATE DATABASE {self.name}")
+
+    def _on_the_server(self, sql):
+        with psycopg.connect(self.server.url, autocommit=True) as connection:
+            connection.execute(sql)
+
+    def copy_rows(self, other):
+        self._on_the_server(f"DROP DATABASE {self.name}")
+        self._on_the_server(f"CREATE DATABASE {self.name} TEMPLATE {other.name}")
 
     def connect(self):
         return psycopg.connect(self.url, autocommit=True)
@@ -97,4 +114,9 @@ class Postgresql(Database):
         return [row["tablename"] for row in listed]
 
     def schema(self):
-        return {tuple(row.values()) for sql in self.DEFINITIONS for row in self.query(sql)}
+        """PostgreSQL numbers a key's name if that was taken, as by a table since dropped."""
+        return {
+            tuple(re.sub(r"_pkey\d$", "_pkey", str(value)) for value in row.values())
+            for sql in self.DEFINITIONS
+            for row in self.query(sql)
+        }

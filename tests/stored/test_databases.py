@@ -42,12 +42,24 @@ def use(database):
 
 
 @pytest.fixture(scope="module")
-def used(empty):
+def upgraded(empty):
+    """A copy, since migrating takes a while."""
+
+    @cache
+    def once(release, site, vendor):
+        (database := empty(vendor).load(release, site)).run("migrate")
+        return database
+
+    return lambda release, site, vendor: empty(vendor).as_copy_of(once(release, site, vendor))
+
+
+@pytest.fixture(scope="module")
+def used(upgraded):
     """What the release recorded, and what this code sees. It takes a while, so it is done once."""
 
     @cache
     def once(release, site, vendor):
-        database = empty(vendor).load(release, site)
+        database = upgraded(release, site, vendor)
         return database.record, use(database)
 
     return once
@@ -94,11 +106,11 @@ class TestAnUpgradedSite:
         assert set(seen["verified"].values()) == {"The proof holds."}
 
     def test_has_a_new_sites_schema_and_can_be_migrated_back(
-        self, empty, new_site, release, site, vendor
+        self, empty, upgraded, new_site, release, site, vendor
     ):
         database = empty(vendor).load(release, site)
         before, schema = database.rows(), database.schema()
-        database.run("migrate")
+        database = upgraded(release, site, vendor)
         assert database.schema() == new_site(vendor)[1]
 
         applied = (f"{row['app']}.{row['name']}" for row in before["django_migrations"])
@@ -113,10 +125,10 @@ class TestAnUpgradedSite:
 
 
 @each_vendor
-def test_the_migrations_install_the_guards_that_the_code_lists(new_site, vendor):
-    database, schema = new_site(vendor)
-    database.run("reinstall_guards", module=UPGRADING, currency="PLAY")
-    assert database.schema() == schema
+def test_every_migration_in_turn_gives_the_schema_of_a_new_site(empty, new_site, vendor):
+    database = empty(vendor)
+    database.run("replay", module=UPGRADING, currency="PLAY")
+    assert database.schema() == new_site(vendor)[1]
 
 
 def age(database):
@@ -161,7 +173,7 @@ ENTRIES = """
 
 @each_site
 @each_vendor
-def test_linking_entries_to_entrants_keeps_every_value(empty, site, vendor):
+def test_linking_entries_to_entrants_keeps_every_value(empty, upgraded, site, vendor):
     database = empty(vendor).load(FIRST_RELEASE, site)
     before = database.query(ENTRIES_OF_DC585A3)
     finals = database.query("SELECT id FROM bracket_round WHERE name = 'Final' ORDER BY id")
@@ -173,7 +185,7 @@ def test_linking_entries_to_entrants_keeps_every_value(empty, site, vendor):
     assert not all(row["may_win"] for row in before)
     assert finals
 
-    database.run("migrate")
+    database = upgraded(FIRST_RELEASE, site, vendor)
     assert database.query(ENTRIES) == before
     assert database.query("SELECT id FROM bracket_round WHERE is_final ORDER BY id") == finals
     assert len(database.query("SELECT id FROM bracket_entrant")) == len(before)

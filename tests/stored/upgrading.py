@@ -1,5 +1,6 @@
 """What the tests do to a stored database. It has its own settings, and so its own process."""
 
+import gc
 import gzip
 import hashlib
 import json
@@ -83,15 +84,13 @@ def undo(*applied):
     executor.migrate([], plan)
 
 
-def reinstall_guards():
-    from core import triggers
-    from tournaments.triggers import GUARDS as LOG_GUARDS
-    from wallet.triggers import GUARDS as LEDGER_GUARDS
-
-    triggers.remove(connection, [*LOG_GUARDS, *LEDGER_GUARDS])
-    triggers.install(connection, [*LOG_GUARDS, *LEDGER_GUARDS])
+def replay():
+    """An empty database is otherwise made in one step."""
+    executor = MigrationExecutor(connection)
+    executor.migrate(executor.loader.graph.leaf_nodes())
 
 
 if __name__ == "__main__":
+    gc.set_threshold(100_000)
     django.setup()
-    {job.__name__: job for job in (use, undo, reinstall_guards)}[sys.argv[1]](*sys.argv[2:])
+    {job.__name__: job for job in (use, undo, replay)}[sys.argv[1]](*sys.argv[2:])

@@ -9,13 +9,21 @@ from django.db import connection
 SLOWEST_FIRST = ("services", "browser", "slow")
 
 
+def _uses_the_database(item):
+    by_mark = item.get_closest_marker("django_db") or item.get_closest_marker("postgresql")
+    return by_mark or {"db", "transactional_db", "django_db_setup"} & set(item.fixturenames)
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_collection_modifyitems(config, items):
     yield  # pytest-django first puts the tests of each file in the order that it needs.
     other_database = "sqlite" if connection.vendor == "postgresql" else "postgresql"
     left_out = [item for item in items if item.get_closest_marker(other_database)]
+    if connection.vendor == "postgresql":  # They would only repeat the run on SQLite.
+        left_out = [item for item in items if item in left_out or not _uses_the_database(item)]
     config.hook.pytest_deselected(items=left_out)
-    items[:] = [item for item in items if item not in left_out]
+    unwanted = set(left_out)
+    items[:] = [item for item in items if item not in unwanted]
     if hasattr(config, "workerinput"):
         marked = [
             {item.path for item in items if item.get_closest_marker(mark)} for mark in SLOWEST_FIRST
