@@ -21,7 +21,7 @@ LEAVES_SOMETHING_OUT = {
 def run_pytest(folder, files, **variables):
     for name, source in files.items():
         (folder / name).write_text(f"import pytest\n{source}\n")
-    (folder / "pytest.ini").write_text("[pytest]\nmarkers = postgresql")
+    (folder / "pytest.ini").write_text("[pytest]\nmarkers = postgresql\n  django_db\n  sqlite")
     command = [sys.executable, "-m", "pytest", "-q", "--continue-on-collection-errors"]
     command += ["-p", "tests.support.selection", folder]
     own = {"PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1", "DJANGO_SETTINGS_MODULE": "tests.settings"}
@@ -40,10 +40,12 @@ def test_nothing_may_be_skipped_in_ci(tmp_path, ci, result):
 
 @pytest.mark.parametrize(
     ("url", "summary"),
-    [("", "1 passed, 1 deselected"), ("postgres://127.0.0.1/unused", "2 passed")],
+    [("", "3 passed, 1 deselected"), ("postgres://127.0.0.1/unused", "2 passed, 2 deselected")],
 )
-def test_a_test_that_needs_postgresql_is_deselected_elsewhere(tmp_path, url, summary):
-    files = {"test_two.py": "def test_any(): pass\n@pytest.mark.postgresql\ndef test_it(): pass"}
+def test_each_database_gets_the_tests_that_are_for_it(tmp_path, url, summary):
+    marks = ["django_db", "postgresql", "sqlite"]
+    source = "".join(f"@pytest.mark.{mark}\ndef test_{n}(): pass\n" for n, mark in enumerate(marks))
+    files = {"test_four.py": f"{source}def test_plain(): pass"}
     assert run_pytest(tmp_path, files, CI="true", CUTCARD_TEST_DATABASE_URL=url) == (0, summary)
 
 
