@@ -15,7 +15,7 @@ from tests.support.people import make_staff, make_user
 from tournaments.entries import entering
 from tournaments.events import terms
 from tournaments.imports import importing
-from tournaments.imports.reading import listing, people
+from tournaments.imports.reading import cells, understanding
 from tournaments.models import Entry, Event, Letter
 from wallet import ledger, spending
 
@@ -29,9 +29,9 @@ def together(event, users):
 
 def importer(event, count, by):
     lines = (f"Guest {n},guest{n}@example.com,{1950 + n % 50}-04-23" for n in range(count))
-    read = listing.read("\n".join(["Name,Email,Born", *lines]).encode())
-    listed = people.understand(read, date(2030, 3, 1), None)
-    return partial(importing.enter_all, event.pk, listed, read.labels, by=by)
+    grid = cells.read("\n".join(["Name,Email,Born", *lines]).encode())
+    listed = understanding.understand(grid, date(2030, 3, 1)).people
+    return partial(importing.enter_all, event.pk, listed, {}, by=by)
 
 
 def test_an_entry_through_its_page_takes_24_statements(client):

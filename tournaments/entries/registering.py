@@ -66,9 +66,9 @@ def admit(
         entering.Admission(
             next(known if one.user else new),
             one.entry,
-            session=session,
+            session=one.session or session,
             checked_in=check_in,
-            tender=tender,
+            tender=one.tender or tender,
         )
         for one in candidates
     ]

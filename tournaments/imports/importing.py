@@ -1,6 +1,8 @@
 """Entering a list of people: all of them, or none."""
 
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from hashlib import sha256
 from typing import NamedTuple
 from uuid import UUID
 
@@ -8,10 +10,12 @@ from accounts.models import User
 from core.errors import NotAllowedError
 from tournaments.entries import entering, registering, waitlist
 from tournaments.events import structure
-from tournaments.imports import matching
+from tournaments.imports import matching, regulars, sessions
 from tournaments.imports.reading.people import Person
 from tournaments.imports.reading.problems import BadListError, Problem
 from tournaments.models import Event
+from tournaments.money import tenders
+from tournaments.money.tenders import Tender
 from tournaments.running import timetable
 from tournaments.running.locking import changing
 from tournaments.staff import log
@@ -22,14 +26,44 @@ from wallet.rules import DO_NOT_TAKE
 MAX_ADDED_IN_ADMIN = 1_000
 
 
+# What a list can say, and the words for a total.
+TENDERS = {
+    Tender.CASH.value: "paid in cash",
+    Tender.CARD.value: "paid by card",
+    Tender.COMP.value: "complimentary",
+    Tender.UNPAID.value: "to pay at the door",
+}
+
+
+class Total(NamedTuple):
+    words: str
+    people: int
+    amount: int
+
+
 class Preview(NamedTuple):
     candidates: list[matching.Candidate]
-    added: int
-    cash: int
+    totals: dict[str, Total]  # by tender. None in a free event
+    notes: list[Problem]
+    problems: list[Problem]  # With any, nobody is entered.
+
+    @property
+    def added(self) -> int:
+        return sum(one.is_new for one in self.candidates)
 
     @property
     def skipped(self) -> int:
         return len(self.candidates) - self.added
+
+    @property
+    def money(self) -> str:
+        return ", ".join(f"{format_money(one.amount)} {one.words}" for one in self.totals.values())
+
+    @property
+    def stamp(self) -> str:
+        """Changes with anything that confirming would store."""
+        new = [(one.person, one.session, one.tender) for one in self.candidates if one.is_new]
+        return sha256(repr((new, self.totals)).encode()).hexdigest()
 
 
 def closed_because(event: Event) -> str:
@@ -45,34 +79,61 @@ def closed_because(event: Event) -> str:
 
 
 def preview(
-    event: Event, people: Sequence[Person], labels: Mapping[str, str], by: User | None
+    event: Event,
+    people: Sequence[Person],
+    labels: Mapping[str, str],
+    by: User | None,
+    tender: str = "",
 ) -> Preview:
-    """What an import would do now. Raises BadListError or NotAllowedError if it would fail."""
-    return _checked(event, matching.listed(people), labels, by)
+    """What an import would do now. `tender` is for those of whom the list does not say."""
+    return _checked(event, matching.listed(people), labels, by, tender)
 
 
 def _checked(
-    event: Event, candidates: list[matching.Candidate], labels: Mapping[str, str], by: User | None
+    event: Event,
+    candidates: list[matching.Candidate],
+    labels: Mapping[str, str],
+    by: User | None,
+    tender: str,
 ) -> Preview:
     if reason := closed_because(event):
         raise NotAllowedError(reason)
+    for one in candidates:
+        one.tender = (one.tender or tender or Tender.CASH.value) if event.cost else ""
     matching.match(event, candidates, by)
+    regulars.recognise_barred(candidates)
+    notes = [Problem(note) for note in sessions.assign(event, candidates)]
+    notes += [Problem(note, one.person.row) for one in candidates for note in one.notes]
     problems = [
-        Problem(one.objection, one.person.row, labels[one.objection_field])
+        Problem(one.objection, one.person.row, labels.get(one.objection_field, ""))
         for one in candidates
         if one.objection
     ]
+    problems += _lack_of_room(event, candidates, by)
+    return Preview(candidates, _totals(event, candidates), notes, problems)
+
+
+def _lack_of_room(
+    event: Event, candidates: list[matching.Candidate], by: User | None
+) -> Iterator[Problem]:
     needed = sum(one.needs_a_seat for one in candidates)
     if needed > (free := waitlist.free_seats(event, up_to=needed)):
         cause = f"Seats needed: {needed:,}. Seats free: {free:,}."
-        problems.append(Problem(f"{cause} Shorten the list, or raise the event's capacity."))
+        yield Problem(f"{cause} Leave rows out, or raise the event's capacity.")
     added = sum(one.is_new for one in candidates)
     if by and added > MAX_ADDED_IN_ADMIN:
         cause = f"This would add {added:,} people, and admin adds {MAX_ADDED_IN_ADMIN:,} at a time."
-        problems.append(Problem(f"{cause} Split the file, or run manage.py import_entrants."))
-    if problems:
-        raise BadListError(*problems)
-    return Preview(candidates, added, added * event.cost)
+        yield Problem(f"{cause} Split the file, or run manage.py import_entrants.")
+
+
+def _totals(event: Event, candidates: list[matching.Candidate]) -> dict[str, Total]:
+    counts = Counter(one.tender for one in candidates if one.is_new)
+    price = structure.Price(event.buy_in, event.fee)
+    return {
+        tender: Total(words, count, count * sum(tenders.price_with(tender, price)))
+        for tender, words in TENDERS.items()
+        if (count := counts[tender])
+    }
 
 
 def enter_all(
@@ -81,23 +142,32 @@ def enter_all(
     labels: Mapping[str, str],
     *,
     by: User | None,
+    tender: str = "",
     token: UUID | None = None,
-    agreed: tuple[int, int] | None = None,
+    agreed: str | None = None,
 ) -> Preview:
-    """`agreed` is the count and the cash that its preview showed."""
+    """`agreed` is the stamp of the preview that was confirmed."""
     candidates = matching.listed(people)
     with changing(event_id) as event:
         if token:
             log.check_not_done(token, "imported", DO_NOT_TAKE if event.cost else "")
-        done = _checked(event, candidates, labels, by)
-        if agreed not in (None, (done.added, done.cash)):
-            raise NotAllowedError("The event has changed since the preview. Check it again.")
+        done = _checked(event, candidates, labels, by, tender)
+        if done.problems:
+            raise BadListError(*done.problems)
+        if agreed not in (None, done.stamp):
+            raise NotAllowedError(
+                "Your choices or the event have changed since the preview. Check it again."
+            )
         cashier = by or event.director
-        if done.cash and cashier is None:  # Without one, wallets would be charged.
+        if done.totals and cashier is None:  # Without one, wallets would be charged.
             raise NotAllowedError("Name the event's director, who answers for the cash.")
+        regulars.fill_in(candidates)
         if done.added:
-            registering.admit(event, [one for one in done.candidates if one.is_new], cashier)
-            detail = f"Added {done.added}, with {format_money(done.cash)} paid in cash."
+            # Those who asked for a session come first, so that nobody else takes its seats.
+            new = [one for one in candidates if one.is_new]
+            new.sort(key=lambda one: (one.session is None, one.session or 0))
+            registering.admit(event, new, cashier)
+            detail = f"Added {done.added}{f', with {done.money}' if done.totals else ''}."
             detail += "" if by else " Run from the shell."
             log.record(event, by, "Imported entrants", detail=detail, token=token)
     return done

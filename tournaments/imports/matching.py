@@ -1,7 +1,8 @@
 """Who each listed person is to an event, and whether they can enter. Nothing here writes."""
 
+from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date
 from typing import Any
 
@@ -16,8 +17,9 @@ from core.errors import NotAllowedError
 from tournaments.entries import applicants, entering, waitlist
 from tournaments.entries.applicants import Applicant
 from tournaments.events import terms
-from tournaments.imports.reading.people import Person
+from tournaments.imports.reading.people import STRAIGHTENED, Person, same_name_key
 from tournaments.models import Entry, Event
+from tournaments.money import tenders
 from wallet.spending import check_spending_limit
 
 # The reason may be a ban, a self-exclusion, an age or a limit, which are its owner's business.
@@ -25,8 +27,7 @@ ACCOUNT_CANNOT_ENTER = (
     "The account with this address cannot be entered. Its owner can sign in to see why."
 )
 
-# Word processors and phones change these as one types.
-_STRAIGHTENED = str.maketrans("‘’“”‐–—", "''\"\"---")
+PERSON_CANNOT_ENTER = "The person with this member number cannot be entered."
 
 Identity = tuple[str, date | None]
 
@@ -37,13 +38,15 @@ class Candidate:
     draft: User  # the account to make, if they turn out to have none
     user: User | None = None
     entry: Entry | None = None
-    repeats: Person | None = None  # an earlier row
+    session: int | None = None
+    tender: str = ""
+    notes: list[str] = field(default_factory=list)
     has_namesake: bool = False
     objection: str = ""
     objection_field: str = "name"
 
     def __post_init__(self) -> None:
-        self.identity = _identity(self.draft)
+        self.identity = same_name_key(self.draft.desk_name), self.draft.born
 
     @property
     def is_entered(self) -> bool:
@@ -57,30 +60,25 @@ class Candidate:
 
     @property
     def is_new(self) -> bool:
-        return not (self.is_entered or self.repeats)
+        return not (self.is_entered or self.person.repeats)
 
     @property
     def needs_a_seat(self) -> bool:
         return self.is_new and not (self.entry and waitlist.holds_an_offer(self.entry))
 
 
-def _identity(user: User) -> Identity:
-    return user.name_key.translate(_STRAIGHTENED), user.born
-
-
 def listed(people: Sequence[Person]) -> list[Candidate]:
     """All that needs no database, so that it is done before the event is locked."""
     drafts = walk_ins.drafts([person.details for person in people])
-    candidates = [Candidate(*pair) for pair in zip(people, drafts, strict=True)]
-    _mark_repeats(candidates)
-    return candidates
+    pairs = zip(people, drafts, strict=True)
+    return [Candidate(person, draft, tender=person.tender) for person, draft in pairs]
 
 
 def match(event: Event, candidates: list[Candidate], by: User | None) -> list[Candidate]:
-    """By address; without one, by name and date of birth among this event's entries."""
-    distinct = [one for one in candidates if not one.repeats]
-    _find_entries(event, distinct)
-    _check_all(event, [one for one in distinct if one.is_new], by)
+    """By address or member number; without them, by name and date of birth in this event."""
+    distinct = [one for one in candidates if not one.person.repeats]
+    _find_entries(event, distinct, _find_accounts(distinct))
+    _check_all(event, [one for one in distinct if one.is_new and not one.objection], by)
     return candidates
 
 
@@ -93,33 +91,16 @@ def chosen(event: Event, user: User, by: User) -> Candidate:
     return candidate
 
 
-def _mark_repeats(candidates: list[Candidate]) -> None:
-    seen: dict[str | Identity, Candidate] = {}
-    # Rows with an address come first, so that the fuller of two rows is the one that counts.
-    for candidate in sorted(candidates, key=lambda one: one.person.email is None):
-        key = candidate.person.email or candidate.identity
-        if (earlier := seen.get(key)) is None:
-            seen.setdefault(candidate.identity, candidate)
-            seen[key] = candidate
-            continue
-        candidate.repeats = earlier.person
-        if earlier.identity != candidate.identity:
-            candidate.objection_field = "email"
-            candidate.objection = (
-                f"Row {earlier.person.row} has this address with another name or date of birth. "
-                "Give each person their own address, or leave it empty."
-            )
-
-
 def _related_entries(
     event: Event, candidates: list[Candidate], accounts: list[User]
 ) -> list[Entry]:
     """Those of these accounts or under these names, so that a large field is never loaded."""
     key: Any = F("user__name_key")
-    for curly, straight in _STRAIGHTENED.items():
+    for curly, straight in STRAIGHTENED.items():
         key = Replace(key, Value(chr(curly)), Value(chr(straight)), output_field=TextField())
     names = {one.identity[0] for one in candidates}
     related = Q(name__in=names) | Q(user__in=[user.pk for user in accounts])
+    related |= Q(user__desk_key__in={one.draft.desk_key for one in candidates})
     entries = rows.by_key(Entry, bulk.keys(event.entries.alias(name=key).filter(related)))
     users = {user.pk: user for user in accounts}
     users |= rows.by_key(
@@ -130,30 +111,77 @@ def _related_entries(
     return list(entries.values())
 
 
-def _find_entries(event: Event, candidates: list[Candidate]) -> None:
-    emails = [one.person.email for one in candidates if one.person.email]
-    found = rows.load(User, f"email IN ({rows.marks(emails)})", *emails)
-    accounts = {user.email: user for user in found}
-    known = _related_entries(event, candidates, found)
-    # Those who are entered come last, and so win over a namesake who has left.
-    ordered = sorted(known, key=lambda entry: entry.status == Entry.Status.ENTERED)
-    by_user = {entry.user_id: entry for entry in ordered}
-    by_identity = {_identity(entry.user): entry for entry in ordered}
-    without_address = {key: entry for key, entry in by_identity.items() if not entry.user.email}
-    taken = {key[0] for key, entry in by_identity.items() if entry.status == Entry.Status.ENTERED}
-    for candidate in candidates:
-        person, identity = candidate.person, candidate.identity
-        account = accounts.get(person.email) if person.email else None
-        entry = by_user.get(account.pk) if account else None
-        if entry is None and person.email:
-            # Somebody first listed without an address, unless that entry is over and done with.
-            entry = without_address.pop(identity, None)
-            entry = entry if entry and entry.status != Entry.Status.WITHDRAWN else None
-        elif entry is None:
-            entry = by_identity.get(identity)
-        candidate.entry, candidate.user = entry, entry.user if entry else account
-        candidate.has_namesake = candidate.is_new and identity[0] in taken
-        taken.add(identity[0])
+def _accounts_by(detail: str, candidates: list[Candidate]) -> dict[str | None, User]:
+    keys = [key for one in candidates if (key := getattr(one.person, detail))]
+    found = rows.load(User, f"{detail} IN ({rows.marks(keys)})", *keys) if keys else []
+    return {getattr(user, detail): user for user in found}
+
+
+def _find_accounts(candidates: list[Candidate]) -> list[User]:
+    by_address, by_number = (_accounts_by(one, candidates) for one in ("email", "member_number"))
+    first_rows: dict[User, int | None] = {}
+    for one in candidates:
+        addressee, member = (
+            by_address.get(one.person.email),
+            by_number.get(one.person.member_number),
+        )
+        one.user = addressee or member
+        if addressee and member and addressee != member:
+            one.objection = "This member number is one person’s, and the address is another’s."
+            one.objection_field = "member_number"
+        elif one.user in first_rows:  # One row has their address, and another their number.
+            one.person = one.person._replace(repeats=first_rows[one.user])
+            one.user = None
+        elif one.user:
+            first_rows[one.user] = one.person.row
+            if member and not addressee and member.desk_key != one.draft.desk_key:
+                one.notes.append(f"This member number is {member.desk_name}’s, who is entered.")
+    return list(first_rows)
+
+
+def _identities(user: User) -> set[Identity]:
+    return {(same_name_key(name), user.born) for name in (user.name, user.desk_name)}
+
+
+def _may_be(person: Person, entry: Entry) -> bool:
+    """Whether an entrant of their name may be them, first listed without an address or number."""
+    user = entry.user
+    if person.member_number and user.member_number:
+        return False
+    return not person.email or not (user.email or entry.status == Entry.Status.WITHDRAWN)
+
+
+def _find_entries(event: Event, candidates: list[Candidate], accounts: list[User]) -> None:
+    """Each entry answers for one row, so that two people of one name stay two."""
+    known = _related_entries(event, candidates, accounts)
+    by_user = {entry.user_id: entry for entry in known}
+    for one in candidates:
+        one.entry = by_user.get(one.user.pk) if one.user else None
+    claimed = {
+        one.entry.pk
+        for one in candidates
+        if one.entry and one.identity in _identities(one.entry.user)
+    }
+    namesakes: dict[Identity, list[Entry]] = defaultdict(list)
+    # Those who are entered come first, and so win over a namesake who has left.
+    for entry in sorted(known, key=lambda one: (one.status != Entry.Status.ENTERED, one.position)):
+        for identity in _identities(entry.user):
+            namesakes[identity].append(entry)
+    taken = {
+        key[0] for key, [entry, *_] in namesakes.items() if entry.status == Entry.Status.ENTERED
+    }
+    # Rows with an address or a number choose first, since fewer entries can be theirs.
+    for one in sorted(candidates, key=lambda c: not (c.person.email or c.person.member_number)):
+        if one.entry is None and not one.person.repeats:
+            free = (entry for entry in namesakes[one.identity] if entry.pk not in claimed)
+            if found := next((entry for entry in free if _may_be(one.person, entry)), None):
+                if one.user:  # The number stays with the account that has it.
+                    one.person = one.person._replace(member_number=None)
+                one.entry, one.user = found, found.user
+                claimed.add(found.pk)
+    for one in candidates:
+        one.has_namesake = one.is_new and one.identity[0] in taken
+        taken.add(one.identity[0])
 
 
 def _check_all(event: Event, candidates: list[Candidate], by: User | None) -> None:
@@ -170,24 +198,24 @@ def _check_all(event: Event, candidates: list[Candidate], by: User | None) -> No
 
 def _check(event: Event, candidate: Candidate, account: Applicant | None, by: User | None) -> None:
     person, user, entry = candidate.person, candidate.user, candidate.entry
-    field = "email" if person.email else "name"
+    detail = "email" if person.email else "member_number" if person.member_number else "name"
     if person.born and age_on(terms.day(event), person.born) < event.min_age:
-        field, objection = "born", f"Players must be {event.min_age} or older on the event's day."
+        detail, objection = "born", f"Players must be {event.min_age} or older on the event's day."
     elif entry and entry.status == Entry.Status.REFUSED:
         objection = "The director has refused this entry."
     elif user and user.pk in (event.director_id, by and by.pk):
         objection = "Somebody who runs an event cannot play in it."
+    elif account and not _may_enter(event, account, candidate):
+        objection = PERSON_CANNOT_ENTER if detail == "member_number" else ACCOUNT_CANNOT_ENTER
     else:
-        objection = (
-            ACCOUNT_CANNOT_ENTER if account and not _may_enter(event, account, entry) else ""
-        )
-    candidate.objection, candidate.objection_field = objection, field
+        objection = ""
+    candidate.objection, candidate.objection_field = objection, detail
 
 
-def _may_enter(event: Event, account: Applicant, entry: Entry | None) -> bool:
+def _may_enter(event: Event, account: Applicant, candidate: Candidate) -> bool:
     try:
-        entering.check_eligible(event, account, entry)
-        if account.has_a_limit:
+        entering.check_eligible(event, account, candidate.entry)
+        if account.has_a_limit and candidate.tender not in tenders.GIVEN:
             check_spending_limit(account.user, event.cost)
     except NotAllowedError:
         return False

@@ -102,19 +102,3 @@ class CashForm(forms.Form):
     session = forms.IntegerField(required=False, min_value=1, max_value=10**6)
     item = forms.IntegerField(required=False, min_value=0, max_value=10**18)
     reason = forms.CharField(required=False, max_length=MAX_REASON_LENGTH)
-
-
-class UploadForm(forms.Form):
-    file = forms.FileField(
-        widget=forms.FileInput({"accept": ".csv,.tsv,.txt,.xlsx"}),
-        error_messages={"empty": "The file is empty."},
-    )
-
-
-class ListingForm(OnceForm):
-    """Carries what was read from step to step, so that the server keeps no copy of the file."""
-
-    listing = forms.CharField()
-    date_order = forms.ChoiceField(choices=list(dates.ORDERS.items()), required=False)
-    added = forms.IntegerField(required=False)
-    cash = forms.IntegerField(required=False)

@@ -1,12 +1,13 @@
 """Dates of birth as people write them. Django's and ISO's formats cover too few."""
 
 import re
-import unicodedata
 from contextlib import suppress
 from datetime import date, timedelta
 from functools import cache
 
 from babel.dates import get_day_names, get_month_names
+
+from tournaments.imports.reading.words import plain
 
 ORDERS = {"dmy": "day first", "mdy": "month first", "ymd": "year first"}
 EARLIEST_YEAR = 1900
@@ -21,15 +22,10 @@ _EXCEL_DAY_ZERO = date(1899, 12, 30)
 _LEAST_SERIAL = 2100  # Anything smaller is more likely a year or an age.
 
 
-def _plain(text: str) -> str:
-    decomposed = unicodedata.normalize("NFKD", text).casefold()
-    return "".join(one for one in decomposed if not unicodedata.combining(one))
-
-
 @cache
 def _months() -> dict[str, int]:
     return {"sept": 9, "mrz": 3} | {
-        _plain(name).rstrip("."): number
+        plain(name).rstrip("."): number
         for language in _LANGUAGES
         for width in ("wide", "abbreviated")
         for number, name in get_month_names(width, locale=language).items()
@@ -40,12 +36,12 @@ def _months() -> dict[str, int]:
 def _ignored_words() -> set[str]:
     days = [get_day_names("wide", locale=language) for language in _LANGUAGES]
     days.append(get_day_names("abbreviated", locale="en"))
-    return _FILLERS | {_plain(name) for names in days for name in names.values()}
+    return _FILLERS | {plain(name) for names in days for name in names.values()}
 
 
 def readings(text: str, today: date) -> dict[str, date]:
     """The date in each order that gives one. A spelling that leaves no doubt fits every order."""
-    text = _TIME.sub(" ", _plain(text)).strip() if len(text) <= 60 else ""
+    text = _TIME.sub(" ", plain(text)).strip() if len(text) <= 60 else ""
     if serial := re.fullmatch(r"(\d\d?)[,. ]?(\d{3})([.,]\d+)?", text):
         days = int(serial[1] + serial[2])
         certain = _EXCEL_DAY_ZERO + timedelta(days=days)

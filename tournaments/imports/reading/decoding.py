@@ -28,7 +28,7 @@ def decode(content: bytes) -> tuple[str, list[str]]:
     # Old programs pad cells with NULs, and end a file with Ctrl-Z.
     text = re.sub(r'(?<!\x00)\x00+(?=[,;|"\t\r\n])', "", text.rstrip("\x00\x1a"))
     if "\x00" in text:
-        raise BadListError(Problem(f"This is not a CSV or xlsx file. {_SAVE_AS}"))
+        raise BadListError(Problem(f"This is not a CSV file or a workbook. {_SAVE_AS}"))
     return text, notes
 
 

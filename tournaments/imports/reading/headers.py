@@ -1,86 +1,105 @@
-"""Finding the header row, and what each column holds."""
+"""Finding the row that names the columns."""
 
-import re
-import unicodedata
 from collections.abc import Sequence
+from itertools import zip_longest
 from typing import NamedTuple
 
-SEARCHED_ROWS = 30
+from tournaments.imports.reading import headings, shapes
+from tournaments.imports.reading.headings import Whose
 
-# Best first: "Name" is preferred to "Player", which may hold a number.
-_SPELLINGS = {
-    "name": "name fullname playername entrantname participantname guestname publicname "
-    "displayname membername customername passengername attendeename yourname names nombrecompleto "
-    "player entrant participant guest member passenger attendee person nickname "
-    "naam nom nombre nome navn namn spieler teilnehmer players entrants participants guests",
-    "first": "firstname first givenname givennames forename forenames fname christianname "
-    "vorname prenom voornaam",
-    "middle": "middlename middlenames middle middleinitial tussenvoegsel",
-    "last": "lastname last surname familyname lname nachname familienname nomdefamille "
-    "apellido apellidos achternaam cognome sobrenome",
-    "email": "email emailaddress mail emails courriel correo correoelectronico epost",
-    "born": "born dateofbirth dob birthdate birthday bday birth geburtsdatum geburtstag "
-    "datedenaissance fechadenacimiento geboortedatum datadinascita datadenascimento",
-}
-_KNOWN = {
-    spelling: (field, rank)
-    for field, spellings in _SPELLINGS.items()
-    for rank, spelling in enumerate(spellings.split())
-}
-_LOOSE = {
-    "email": r"^(?!.*(mailing|sent|opt|verif|consent|subscri)).*mail",
-    "born": r"^(?!.*(place|country|city|town|name)).*(birth|^dob|dob$|^born|born$)",
-}
-_LOOSE_RANK = 100
+SEARCHED_ROWS = 30
+_SURVEY_MARKS = ("Response", "Open-Ended Response", '{"ImportId"')
+
+Row = tuple[int, Sequence[str]]  # with the number that a spreadsheet gives it
 
 
 class Header(NamedTuple):
-    row: int
-    cells: Sequence[str]
-    columns: dict[str, list[int]]  # by field; several if they fit equally well
-    name_rank: int
-
-    @property
-    def fit(self) -> tuple[int, int, int]:
-        """Tells a header from a title such as "Players", and the right separator from others."""
-        return len(self.columns), len(self.cells), -self.name_rank
+    row: int  # 0 if the list has none
+    titles: Sequence[str]
+    last_row: int  # Surveys go on for another row or two.
 
 
-def _meaning(cell: str) -> tuple[str, int] | None:
-    if "@" in cell or len(cell) > 80:
-        return None
-    plain = unicodedata.normalize("NFKD", re.sub(r"\(.*\)|\[.*\]", "", cell)).casefold()
-    key = re.sub(r"[^a-z0-9]", "", re.sub(r"['’]s\b", "", plain))
-    unprefixed = re.sub(r"^(player|entrant|participant|guest|attendee|your)", "", key)
-    loose = ((field, _LOOSE_RANK) for field, shape in _LOOSE.items() if re.search(shape, key))
-    return _KNOWN.get(key) or _KNOWN.get(unprefixed) or next(loose, None)
+def _holds_data(cells: Sequence[str]) -> bool:
+    return any(shapes.words_of_a_name(one) == 0 and _is_value(one) for one in cells if one)
 
 
-def _as_header(row: int, cells: Sequence[str]) -> Header | None:
-    found: dict[str, dict[int, list[int]]] = {}
-    for index, cell in enumerate(cells):
-        if meaning := _meaning(cell):
-            found.setdefault(meaning[0], {}).setdefault(meaning[1], []).append(index)
-    if not found.keys() & {"name", "first", "last"}:
-        return None
-    columns = {field: ranks[min(ranks)] for field, ranks in found.items()}
-    return Header(row, cells, columns, min(found.get("name", [0])))
+def _is_value(text: str) -> bool:
+    return (shapes.has_address(text) and " " not in text) or shapes.is_date(text)
 
 
-def find(rows: Sequence[tuple[int, Sequence[str]]]) -> Header | None:
-    candidates = filter(None, (_as_header(*row) for row in rows[:SEARCHED_ROWS]))
-    return max(candidates, key=lambda header: header.fit, default=None)
+def _fit(cells: Sequence[str]) -> tuple[int, ...]:
+    """Tells a header from a title such as "Players", and from somebody called Player."""
+    read = [one for one in map(headings.read, filter(None, cells)) if one.field]
+    names = [one for one in read if one.field in headings.NAMES and one.whose != Whose.OTHER]
+    exact = {one.field for one in read if not one.unknown}
+    if not (names or len(exact) > 1) or (len(exact) < 3 and _holds_data(cells)):
+        return ()
+    if any(shapes.has_address(one) and " " not in one for one in cells):
+        return ()
+    has_name = any(not (one.unknown or one.is_only_a_party) for one in names)
+    return len(exact), len(cells), sum(map(bool, cells)), has_name
 
 
-def name_fields(header: Header) -> list[str]:
-    """The fields that make up a name, in order. Beside "Surname", "Name" is the first name."""
-    has = header.columns.keys()
-    if {"first", "last"} <= has:
-        parts = ["first", "middle", "last"]
-    elif "first" in has:
-        parts = ["first", "middle", "name"]
-    elif "last" in has:
-        parts = ["name", "middle", "last"]
-    else:
-        parts = ["name"]
-    return [part for part in parts if part in has]
+def fit(rows: Sequence[Row]) -> tuple[int, ...]:
+    """How like a list they are: which tells the right separator or sheet from the others."""
+    top = rows[:SEARCHED_ROWS]
+    best = max((_fit(cells) for _, cells in top[:-1] or top), default=())
+    widths = sorted(len(cells) for _, cells in top)
+    return (len(top) > 1, *(best or (-1, widths[len(widths) // 2]))) if top else ()
+
+
+def _by_headings(rows: Sequence[Row]) -> int:
+    number, cells = max(rows, key=lambda row: _fit(row[1]))
+    if not _fit(cells):
+        return 0
+    # One word among people is a person, such as a "Member" in a list that has no header.
+    above = [one for at, one in rows if at < number and len(one) >= len(cells) > 1]
+    return 0 if _fit(cells)[0] < 2 and sum(map(_holds_data, above)) > 1 else number
+
+
+def _by_cells(rows: Sequence[Row]) -> int:
+    """In any language, a header is the words above the first addresses, dates or numbers."""
+    width = max(sum(map(bool, cells)) for _, cells in rows)
+    (number, first), *rest = [row for row in rows if 2 * sum(map(bool, row[1])) > width]
+    if _holds_data(first) or any(one.isdecimal() for one in first):
+        return 0
+    for index, title in enumerate(first):
+        below = [cells[index] for _, cells in rest if cells[index : index + 1] and cells[index]]
+        if title and shapes.mostly(lambda one: _is_value(one) or one.isdecimal(), below):
+            return number
+    below = [cells[0] for _, cells in rest]
+    is_shorter = " " not in first[0] and shapes.mostly(lambda one: " " in one, below)
+    return number if is_shorter and headings.read(first[0]).terms else 0
+
+
+def _goes_on(cells: Sequence[str]) -> bool:
+    if any(one.startswith(_SURVEY_MARKS) for one in cells):
+        return True
+    return not cells[0] and bool(_fit(cells)) and _fit(cells)[0] > 1
+
+
+def _with_groups(titles: Sequence[str], above: Sequence[str]) -> list[str]:
+    """With the row above, where that holds a survey's questions, or "Buyer" over some columns."""
+    merged, group = [], ""
+    for title, upper in zip_longest(titles, above, fillvalue=""):
+        if upper:
+            group = upper if headings.read(upper).whose != Whose.UNSAID else ""
+        if not title or title.startswith(_SURVEY_MARKS):
+            merged.append(upper or title)
+        else:
+            merged.append(f"{group} {title}".strip() if titles.count(title) > 1 else title)
+    return merged
+
+
+def find(rows: Sequence[Row], chosen: int | None = None) -> Header:
+    top = rows[:SEARCHED_ROWS]
+    number = (_by_headings(top) or _by_cells(top)) if chosen is None else chosen
+    by_number = dict(rows)
+    if number not in by_number:
+        return Header(0, [], 0)
+    titles, above, last = by_number[number], by_number.get(number - 1, []), number
+    if len(above) == len(titles) and sum(map(bool, above)) > 1:
+        titles = _with_groups(titles, above)
+    while (below := by_number.get(last + 1)) and last < number + 2 and _goes_on(below):
+        titles, last = _with_groups(below, titles), last + 1
+    return Header(number, titles, last)

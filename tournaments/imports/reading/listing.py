@@ -1,117 +1,172 @@
-"""Picking names, addresses and dates of birth out of a file's rows, still as text."""
+"""A sheet as columns that have meanings, with the desk's choices put over the reader's guesses."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from openpyxl.utils import get_column_letter
-
-from tournaments.imports.reading import cells, headers
-from tournaments.imports.reading.headers import Header
+from tournaments.imports.reading import cells, guessing, headers, tickets
+from tournaments.imports.reading.columns import NAME_PARTS, SPARE_PARTS, Column, Meaning
 from tournaments.imports.reading.problems import BadListError, Problem, quoted
+from tournaments.imports.reading.vocabulary import Term
 
 _FOOTER = re.compile(
-    r"(grand |sub)?(totals?|sum|count)( (of )?(players|entrants|entries|rows|records))?\W*(\d.*)?$"
+    r"(grand |sub)?(totals?|sum|count|summe|gesamt|totaal|totale|totalt|summa)"
+    r"( (of )?(players|entrants|entries|rows|records))?\W*(\d.*)?$"
     r"|\(?\d+ (rows?|records?|players?|entrants?|entries|people)\b"
     r"|(generated|exported|printed|created|downloaded|(last )?updated)\b"
     r"|page \d|end of |(source|notes?|total \w+) ?:|[©*#] ",
     re.IGNORECASE,
 )
 _RULED_LINE = re.compile(r"[-=_*`~:+| ]{3,}")
-_NO_HEADER = (
-    f"No header was found in the first {headers.SEARCHED_ROWS} rows. Put a row above the people "
-    "that names the columns: Name, and if you have them, Email and Date of birth."
-)
 
 
-class ListedRow(NamedTuple):
+@dataclass(frozen=True)
+class Choices:
+    """What the desk has said. Whatever it has not is guessed."""
+
+    sheet: str = ""
+    header_row: int | None = None  # 0 for none
+    meanings: Mapping[str, Meaning] = field(default_factory=dict)  # by letter or heading
+    left_out: frozenset[int] = frozenset()
+    kept: frozenset[int] = frozenset()  # though they look like a footer, a refund or a repeat
+    date_order: str = ""
+
+
+class Line(NamedTuple):
     row: int
-    name: str
-    email: str
-    born: str
+    cells: Sequence[str]  # one for each column
+    is_no_entry: str  # why it seems so
+    is_too_wide: bool
 
 
-class Listing(NamedTuple):
-    lines: list[ListedRow]
-    labels: dict[str, str]  # of the columns for "name", "email" and "born"
+@dataclass
+class Listing:
+    sheet: cells.Sheet
+    header: headers.Header
+    columns: list[Column]
+    lines: list[Line]
     notes: list[str]
 
+    def __post_init__(self) -> None:
+        self._meant = {one: [c for c in self.columns if c.meaning == one] for one in Meaning}
 
-def read(content: bytes) -> Listing:
-    grid = cells.read(content)
-    header = headers.find(grid.rows)
-    if header is None:
-        raise BadListError(Problem(_NO_HEADER if content.strip() else "The file is empty."))
-    # A printed list repeats its header on each page.
-    rows = [row for row in grid.rows if row[0] > header.row and row[1] != header.cells]
-    rows = [row for row in rows if not _RULED_LINE.fullmatch("".join(row[1]))]
-    footers: list[str] = []
-    while rows and _is_footer(rows[-1][1]):
-        number, footer = rows.pop()
-        footers.insert(0, f"Row {number} was skipped as a footer: {quoted(_first(footer))}.")
-    if not rows:
-        raise BadListError(Problem("Nobody is listed under this header.", header.row))
-    if len(rows) > cells.MAX_PEOPLE:
-        raise BadListError(cells.TOO_MANY)
-    if grid.separated:
-        _check_widths(header, rows)
-    columns = _columns(header, rows)
-    lines = [
-        ListedRow(number, *(_joined(row, indexes) for indexes in columns.values()))
-        for number, row in rows
+    def meaning(self, *meanings: Meaning) -> list[Column]:
+        return [column for one in meanings for column in self._meant[one]]
+
+    def texts(self, line: Line, *meanings: Meaning) -> list[str]:
+        return [text for one in self.meaning(*meanings) if (text := line.cells[one.index])]
+
+    def label(self, *meanings: Meaning) -> str:
+        return next((one.label for one in self.meaning(*meanings)), "")
+
+    @property
+    def labels(self) -> dict[str, str]:
+        """Of the column for each of a person's details."""
+        return {one.name.lower(): self.label(one) for one in Meaning} | {
+            "name": self.label(*NAME_PARTS),
+            "email": self.label(Meaning.EMAIL, Meaning.BUYER_EMAIL),
+        }
+
+
+def read(grid: cells.Grid, choices: Choices) -> Listing:
+    sheet = _sheet(grid, choices.sheet)
+    header = headers.find(sheet.rows, choices.header_row)
+    if choices.header_row and not header.row:
+        raise BadListError(Problem("This row is empty, so it is no header.", choices.header_row))
+    printed = dict(sheet.rows).get(header.row)  # A printed list repeats it on each page.
+    rows = [
+        (number, row)
+        for number, row in sheet.rows
+        if number > header.last_row and row != printed and not _RULED_LINE.fullmatch("".join(row))
     ]
-    labels = {field: _label(header, indexes[0]) for field, indexes in columns.items() if indexes}
-    return Listing(lines, labels, [*grid.notes, *_unused(header, columns), *footers[:10]])
+    first, people = 0 if header.row else _titles(rows), len(rows)
+    while people > first and _is_footer(rows[people - 1][1]):
+        people -= 1
+    if people > cells.MAX_PEOPLE or len(sheet.rows) > cells.MAX_ROWS:
+        raise BadListError(cells.TOO_MANY)
+    width = max([len(header.titles), *(len(row) for _, row in rows)])
+    padded = [[*row, *[""] * (width - len(row))] for _, row in rows]
+    titles = [*header.titles, *[""] * width]
+    columns = [
+        Column(at, titles[at], [row[at] for row in padded[first:people]]) for at in range(width)
+    ]
+    columns = [one for one in columns if one.title or any(one.cells)]
+    doubts = guessing.guess(columns)
+    if _overrule(columns, choices.meanings):
+        doubts = []
+    listing = Listing(sheet, header, columns, [], [*grid.notes, *doubts])
+    sells = any(one.heading.terms & {Term.BUYER, Term.TICKET} for one in columns)
+    for at, ((number, _), row) in enumerate(zip(rows, padded, strict=True)):
+        reason = f"It looks like a {'title' if at < first else 'footer'}."
+        reason = _why_no_entry(listing, row, sells) if first <= at < people else reason
+        is_too_wide = grid.separated and bool(header.row) and any(row[len(header.titles) :])
+        listing.lines.append(Line(number, row, reason, is_too_wide))
+    if len(grid.sheets) > 1:
+        listing.notes.append(f"Only the sheet {quoted(sheet.title)} was read.")
+    return listing
 
 
-def _first(row: Sequence[str]) -> str:
-    return next(filter(None, row))
+def _sheet(grid: cells.Grid, title: str) -> cells.Sheet:
+    if not title:
+        return max(grid.sheets, key=lambda one: headers.fit(one.rows)[:2])
+    if found := [one for one in grid.sheets if one.title.casefold() == title.casefold()]:
+        return found[0]
+    titles = ", ".join(quoted(one.title) for one in grid.sheets if one.title) or "none"
+    raise BadListError(Problem(f"No sheet is called {quoted(title)}. The file has: {titles}."))
+
+
+def _titles(rows: Sequence[headers.Row]) -> int:
+    """How many rows of one cell stand above rows that all have more."""
+    is_single = [sum(map(bool, row)) == 1 for _, row in rows]
+    count = sum(is_single)
+    return count if count <= 3 and count < len(rows) - 1 and all(is_single[:count]) else 0
 
 
 def _is_footer(row: Sequence[str]) -> bool:
-    return bool(_FOOTER.match(_first(row))) and not any("@" in cell for cell in row[1:])
+    first = next(filter(None, row))
+    return bool(_FOOTER.match(first)) and not any("@" in cell for cell in row[1:])
 
 
-def _joined(row: Sequence[str], indexes: list[int]) -> str:
-    return " ".join(row[index] for index in indexes if index < len(row) and row[index])
+def _column(columns: Sequence[Column], key: str) -> Column:
+    found = [one for one in columns if one.letter == key]
+    found = found or [one for one in columns if one.title.casefold() == key.casefold()]
+    found = found or [one for one in columns if one.letter == key.upper()]
+    if len(found) == 1:
+        return found[0]
+    cause = "More than one column" if found else "No column"
+    labels = ", ".join(one.label for one in found or columns)
+    raise BadListError(Problem(f"{cause} is called {quoted(key)}. Give a letter: {labels}."))
 
 
-def _label(header: Header, index: int) -> str:
-    title = _joined(header.cells, [index])
-    return get_column_letter(index + 1) + (f" ({title})" if title else "")
+def _overrule(columns: Sequence[Column], meanings: Mapping[str, Meaning]) -> bool:
+    """A choice takes the place of the guesses of its kind. Gives whether that changed anything."""
+    guessed = [one.meaning for one in columns]
+    replaced = set(meanings.values())
+    for kind in (NAME_PARTS, SPARE_PARTS):
+        if replaced & set(kind):
+            replaced |= set(kind)
+    for one in columns:
+        if one.meaning in replaced:
+            one.meaning = Meaning.UNUSED
+    for key, meaning in meanings.items():
+        _column(columns, key).meaning = meaning
+    return guessed != [one.meaning for one in columns]
 
 
-def _check_widths(header: Header, rows: list[cells.Row]) -> None:
-    cause = "It has more cells than the header. Put quotes around text that holds the separator."
-    if wide := [Problem(cause, number) for number, row in rows if any(row[len(header.cells) :])]:
-        raise BadListError(*wide)
-
-
-def _columns(header: Header, rows: list[cells.Row]) -> dict[str, list[int]]:
-    def column(field: str) -> list[int]:
-        found = header.columns.get(field, [])
-        contents = {tuple(_joined(row, [index]) for _, row in rows): index for index in found}
-        filled = [index for values, index in contents.items() if any(values)]
-        if len(filled) > 1:
-            cause = f"Column {_label(header, filled[0])} means the same. Rename or delete one."
-            raise BadListError(Problem(cause, header.row, _label(header, filled[1])))
-        return filled or found[:1]
-
-    name = [index for field in headers.name_fields(header) for index in column(field)]
-    email = column("email") or _column_of_addresses(header, rows, name)
-    return {"name": name, "email": email, "born": column("born")}
-
-
-def _column_of_addresses(header: Header, rows: list[cells.Row], name: list[int]) -> list[int]:
-    """Under a heading such as "Contact"."""
-    for index in range(len(header.cells)):
-        values = [value for _, row in rows if (value := _joined(row, [index]))]
-        if index not in name and values and all(re.fullmatch(r"[^@ ]+@\S+", v) for v in values):
-            return [index]
-    return []
-
-
-def _unused(header: Header, columns: dict[str, list[int]]) -> list[str]:
-    used = {index for indexes in columns.values() for index in indexes}
-    titles = [quoted(one) for index, one in enumerate(header.cells) if one and index not in used]
-    return [f"Columns not used: {', '.join(titles)}."] if titles else []
+def _why_no_entry(listing: Listing, row: Sequence[str], sells: bool) -> str:
+    for column in listing.meaning(
+        Meaning.STATUS, Meaning.TENDER, Meaning.CANCELLED, Meaning.COMING
+    ):
+        if not (text := row[column.index]):
+            continue
+        if column.meaning == Meaning.CANCELLED:
+            is_out = tickets.is_marked(text, [*row[: column.index], *row[column.index + 1 :]])
+        elif column.meaning == Meaning.COMING:
+            is_out = tickets.stays_away(text)
+        else:
+            state = tickets.spelt_out(text, column.values)
+            is_out = tickets.has_ended(state) or (sells and tickets.has_lapsed(state))
+        if is_out:
+            return f"Column {column.label} says {quoted(text)}."
+    return ""

@@ -2,6 +2,8 @@ from typing import NamedTuple
 
 
 class Problem(NamedTuple):
+    """Or a note, if the import can go on."""
+
     cause: str
     row: int | None = None  # as a spreadsheet numbers it
     column: str = ""

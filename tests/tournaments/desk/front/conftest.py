@@ -1,8 +1,10 @@
+import io
 import re
 from uuid import uuid4
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.core.management import call_command
 from django.urls import reverse
 
 from tests.support.events import make_event
@@ -37,11 +39,20 @@ class Desk:
         content = content.encode() if isinstance(content, str) else content
         return self.post("import", file=SimpleUploadedFile("list", content))
 
-    def confirm(self, previewed):
-        shown = previewed.context
-        fields = {name: shown[name] for name in ("listing", "token", "date_order")}
-        totals = {"added": shown["preview"].added, "cash": shown["preview"].cash}
-        return self.post("import", confirm="", **fields, **totals)
+    def choose(self, previewed, **choices):
+        """Send a preview's form as a browser would, with some of it changed."""
+        fields = dict(
+            re.findall(r'<input type="hidden" name="(\w+)" value="([^"]*)"', previewed.text)
+        )
+        for name, options in re.findall(r'<select id="([\w-]+)".*?>(.*?)</select>', previewed.text):
+            selected = re.search(r'"([^"]*)" selected', options) or re.search(r'"([^"]*)"', options)
+            fields[name] = selected[1]
+        fields |= dict.fromkeys(re.findall(r'name="([\w-]+)" checked', previewed.text), "on")
+        fields |= {name.replace("__", "-"): value for name, value in choices.items()}
+        return self.post("import", **{k: v for k, v in fields.items() if v is not None})
+
+    def confirm(self, previewed, **choices):
+        return self.choose(previewed, confirm="", **choices)
 
     def cash_page(self, entry):
         return self.client.get(reverse("admin:desk_cash", args=[self.event.pk, entry.pk]))
@@ -76,3 +87,13 @@ def event(db, clock):
 @pytest.fixture
 def desk(client, event):
     return Desk(client, event, make_staff("Cass", roles.VIEW, roles.WORK_DESK))
+
+
+@pytest.fixture
+def shell(event, tmp_path):
+    def run(content, *options, slug=event.slug):
+        (path := tmp_path / "list.csv").write_text(content)
+        call_command("import_entrants", slug, path, *options, stdout=(out := io.StringIO()))
+        return out.getvalue()
+
+    return run

@@ -4,7 +4,7 @@ from datetime import date
 
 import openpyxl
 import pytest
-from django.core.management import CommandError, call_command
+from django.core.management import CommandError
 
 from accounts import standing
 from accounts.models import User
@@ -21,16 +21,6 @@ NAMES = ["Ann Lee", "Bo Ray", "Cy"]
 
 def problems(response):
     return [(one.row, one.column) for one in response.context["problems"]]
-
-
-@pytest.fixture
-def shell(event, tmp_path):
-    def run(content, *options, slug=event.slug):
-        (path := tmp_path / "list.csv").write_text(content)
-        call_command("import_entrants", slug, path, *options, stdout=(out := io.StringIO()))
-        return out.getvalue()
-
-    return run
 
 
 def test_a_preview_stores_nothing_and_confirming_twice_enters_once(desk):
@@ -76,10 +66,10 @@ def test_why_an_account_cannot_enter_stays_private(desk, bar):
 
 
 def test_M1_every_row_that_cannot_enter_is_named(desk):
-    rows = "Kid,,2020-01-01\nMe,cass@example.com,\nBoss,dora@example.com,\nTom,ann@example.com,\n"
+    rows = "Kid,,2020-01-01\nMe,cass@example.com,\nBoss,dora@example.com,\n"
     assert problems(desk.upload(LIST + rows)) == [
         (5, "C (Born)"),
-        *[(row, "B (Email)") for row in (6, 7, 8)],
+        *[(row, "B (Email)") for row in (6, 7)],
     ]
 
 
@@ -102,7 +92,7 @@ def test_a_change_after_the_preview_is_shown_before_anything_is_stored(desk):
     desk.walk_in("Cy")
     again = desk.confirm(previewed)
     assert "changed since the preview" in again.text
-    assert (again.context["preview"].cash, desk.names()) == (22_00, ["Cy"])
+    assert (again.context["preview"].money, desk.names()) == ("22.00 paid in cash", ["Cy"])
     Event.objects.update(capacity=2)
     assert "Seats needed: 2. Seats free: 1." in desk.confirm(again).text
     assert desk.names() == ["Cy"]
@@ -124,8 +114,8 @@ def test_the_user_settles_ambiguous_dates(desk, shell):
     content = "Name,Born\nAnn,03/04/1980\n"
     asked = desk.upload(content)
     assert "Month first: 4 March 1980" in asked.text
-    fields = {name: asked.context[name] for name in ("listing", "token")}
-    desk.confirm(desk.post("import", date_order="mdy", **fields))
+    assert "Confirm import" not in desk.confirm(asked).text
+    desk.confirm(desk.choose(asked, date_order="mdy"))
     assert desk.entry("Ann").user.born == date(1980, 3, 4)
     with pytest.raises(CommandError, match=r"list.csv: row 2, column B .* --date-order") as raised:
         shell(content)

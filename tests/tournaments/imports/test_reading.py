@@ -7,7 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tournaments.imports.reading import cells, listing, people, workbooks
+from tournaments.imports.reading import cells, understanding, workbooks
+from tournaments.imports.reading.listing import Choices
 from tournaments.imports.reading.problems import BadListError
 
 TODAY = date(2030, 3, 1)
@@ -16,14 +17,22 @@ PEOPLE = [("Zoë Müller", "zoe@example.com", date(1980, 4, 23)), ("José Ray", 
 BODY = CLEAN.partition("\n")[2]
 
 
-def read(content, order=None):
+def understood(content, **choices):
     content = content.encode() if isinstance(content, str) else content
-    return [one[:3] for one in people.understand(listing.read(content), TODAY, order)]
+    return understanding.understand(cells.read(content), TODAY, Choices(**choices))
 
 
-def born(*texts, heading="Born", order=None):
+def read(content, **choices):
+    reading = understood(content, **choices)
+    if reading.problems:
+        raise BadListError(*reading.problems)
+    assert reading.doubt is None
+    return [one[:3] for one in reading.people]
+
+
+def born(*texts, heading="Born", order=""):
     rows = "".join(f"Ann\t{text}\n" for text in texts)
-    return [str(one[2]) for one in read(f"Name\t{heading}\n{rows}", order)]
+    return [str(one[2]) for one in read(f"Name\t{heading}\n{rows}", date_order=order)]
 
 
 def workbook(**sheets):
@@ -108,31 +117,42 @@ def test_the_whole_column_or_its_heading_settles_day_and_month():
         "2005-04-03",
     ]
     assert born("03/04/1980", heading="DOB (mm/dd/yyyy)") == ["1980-03-04"]
-    with pytest.raises(people.AmbiguousDatesError):
-        born("03/04/1980", "1980-04-23", "23 April 1980")
-    with pytest.raises(BadListError, match=r"row 3, .* when read day first"):
-        born("13/04/1980", "04/13/1980")
+    assert understood("Name,Born\nA,1980-04-23\nB,03/04/1980\nC,23 April 1980").doubt.row == 3
+
+
+def test_a_column_of_both_orders_settles_no_date():
+    assert born("13/04/1980", "04/13/1980") == ["1980-04-13"] * 2
+    mixed = "Name,Born\nA,13/04/1980\nB,14/04/1980\nC,04/13/1980\nD,03/04/1980"
+    assert understood(mixed).doubt.row == 5
+    [note] = understood(mixed, date_order="dmy").notes
+    assert (note.row, "when read day first" in note.cause) == (4, True)
+
+
+def test_another_column_of_dates_settles_the_order_with_a_note():
+    reading = understood("Name,Ordered,Born\nAnn,11/29/26 22:28,03/04/1980")
+    assert reading.people[0].born == date(1980, 3, 4)
+    assert "month first, like the dates in column B (Ordered)" in reading.notes[0].cause
 
 
 @pytest.mark.parametrize(
-    "text", ["1980", "45", "31/02/1980", "April 1980", "1980-23-04", "2031-01-01", "1880-01-01"]
+    "text", ["1980", "45", "31/02/1980", "April 1980", "--04-23", "2031-01-01", "1604-04-23"]
 )
-def test_what_is_no_date_of_birth(text):
-    with pytest.raises(BadListError, match=r"row 2, column B \(Born\)"):
-        born(text)
+def test_what_is_no_date_of_birth_is_a_note(text):
+    reading = understood(f"Name,Born\nAnn,{text}")
+    assert [one[:3] for one in reading.people] == [("Ann", None, None)]
+    assert [note[1:] for note in reading.notes] == [(2, "B (Born)")]
 
 
 REFUSED = {
     "is empty": b"",
-    "No header": BODY,
+    "No column seems to hold names": "Colour,Size\nDark Red,4\n",
     "Nobody is listed": "Name,Email\n",
     "row 3: A quotation mark": 'Name,Note\nAnn,\nBo,"late\nCy,\n',
     "row 2: It has more cells": "Name,Cabin\nSmith, Ann,4\n",
-    "means the same": "Name,Name\nAnn,Bo\n",
     "encoding": "Name\nДмитрий\n".encode("cp1251"),
     "lost a letter": "Name\nZo\ufffd\n",
-    "old .xls": b"\xd0\xcf\x11\xe0 and so on",
-    "not an xlsx": archive("text"),
+    "is damaged": b"\xd0\xcf\x11\xe0 and so on",
+    "not xlsx, xls or ods": archive("text"),
     "over 2 MB": b"x" * (cells.MAX_BYTES + 1),
     "unpacks to over 20 MB": archive(b" " * (workbooks.MAX_UNPACKED_BYTES + 1)),
     "more than 10,000": "Name\n" + "Ann\n" * (cells.MAX_PEOPLE + 1),
@@ -146,10 +166,9 @@ def test_refusals_name_their_cause(cause):
 
 
 def test_every_bad_cell_is_named_by_the_row_that_a_spreadsheet_shows():
-    with pytest.raises(BadListError) as raised:
-        read('Title\n\nName,Email,Born\n"Ann\nLee",ann,soon\n,bo@example.com,\n')
-    places = [(one.row, one.column) for one in raised.value.problems]
-    assert places == [(4, "B (Email)"), (4, "C (Born)"), (5, "A (Name)")]
+    reading = understood('Title\n\nName,Email,Born\n"Ann\nLee",ann,soon\n,bo@example.com,\n')
+    assert [one[1:] for one in reading.notes] == [(4, "B (Email)"), (4, "C (Born)")]
+    assert [one[1:] for one in reading.problems] == [(5, "A (Name)")]
 
 
 @given(st.dates(date(1931, 1, 1), TODAY), st.sampled_from(["%d/%m/%y", "%d %b %y", "%B %d, %Y"]))
