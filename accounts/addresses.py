@@ -36,12 +36,12 @@ def former_owners(emails: Iterable[str]) -> dict[str, list[User]]:
 
 
 def earlier_accounts(user: User) -> QuerySet[User]:
-    """Other accounts that gave up an address which this one has, or has had."""
+    """Other accounts that gave up an address which this one has or had, or were merged into it."""
     shared = Q(digest__in=user.former_addresses.values("digest"))
     if user.email:
         shared |= Q(digest=_digest(user.email))
     owners = FormerAddress.objects.filter(shared).exclude(user=user).values("user")
-    return User.objects.filter(pk__in=owners)
+    return User.objects.filter(pk__in=owners.union(user.duplicates.values("pk")))
 
 
 def excluded_until(users: Iterable[User]) -> datetime | None:

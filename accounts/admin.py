@@ -38,7 +38,7 @@ class UserAdmin(admin.ModelAdmin[User]):
     form = UserForm
     list_display = ["name", "email", "kind", "status", "is_staff", "joined_at"]
     list_filter = ["kind", "is_active", "is_staff", "groups"]
-    search_fields = ["name", "name_key", "email"]
+    search_fields = ["name", "name_key", "search_key", "email"]
     ordering = ["-pk"]
     filter_horizontal = ["groups", "user_permissions"]
     fieldsets = [
@@ -50,7 +50,7 @@ class UserAdmin(admin.ModelAdmin[User]):
     @admin.display
     def status(self, user: User) -> str:
         if user.closed_at:
-            return "Closed"
+            return "Merged" if user.merged_into_id else "Closed"
         if not user.is_active:
             return "Banned"
         return "Self-excluded" if is_excluded(user) else "In good standing"

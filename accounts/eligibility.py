@@ -34,6 +34,17 @@ def check_good_standing(user: User) -> None:
         raise NotAllowedError(f"This account is self-excluded until {until}.")
 
 
+def bar_in_words(user: User) -> str:
+    """For the desk. A player can sign in to see why, but a walk-in has only staff to ask."""
+    if user.is_active and not is_excluded(user):
+        return ""
+    if user.closed_at or not user.is_walk_in:
+        return "Cannot be entered"
+    if not user.is_active:
+        return "Banned"
+    return f"Self-excluded until {format_date(timezone.localtime(user.excluded_until), 'j M Y')}"
+
+
 def check_may_play(
     user: User, *, day: date, min_age: int, must_confirm: bool | None = None
 ) -> None:

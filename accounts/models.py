@@ -117,7 +117,13 @@ class User(AbstractBaseUser, PermissionsMixin):
         self.tidy()
         if _KEYED.intersection(options.get("update_fields") or ()):
             options["update_fields"] = {*options["update_fields"], *_KEYS}
+        is_renamed = not self._state.adding and "name" in (options.get("update_fields") or ["name"])
         super().save(**options)
+        if is_renamed:  # An entry or a ledger line that stayed with one shows no outdated name.
+            shown = {"name": self.name, "name_key": self.name_key}
+            keys = {"desk_key": members.desk_key(self.name)}
+            keys["search_key"] = members.search_key(self.name, number=None, phone="")
+            self.duplicates.update(**shown, **keys)
 
     def tidy(self) -> None:
         self.email = self.email.strip().lower() if self.email else None
@@ -139,6 +145,18 @@ class User(AbstractBaseUser, PermissionsMixin):
     @property
     def is_bot(self) -> bool:
         return self.kind == self.Kind.BOT
+
+    @property
+    def is_walk_in(self) -> bool:
+        return self.kind == self.Kind.WALK_IN
+
+
+class Member(User):
+    """A person as the desk sees them, which needs no right to manage users."""
+
+    class Meta:
+        proxy = True
+        default_permissions = []
 
 
 class FormerAddress(models.Model):

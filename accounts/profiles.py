@@ -40,6 +40,11 @@ def claim_walk_in(user: User) -> None:
 def personal_data(user: User) -> dict[str, object]:
     account = {
         "name": user.name,
+        "legal_name": user.legal_name or None,
+        "member_number": user.member_number,
+        "phone": user.phone or None,
+        "id_checked": user.id_checked_at,
+        "public_profile": user.has_public_profile,
         "email": user.email,
         "date_of_birth": user.born,
         "time_zone": user.time_zone,
@@ -48,4 +53,9 @@ def personal_data(user: User) -> dict[str, object]:
         "two_factor": is_mfa_enabled(user),
         "self_excluded_until": user.excluded_until,
     }
-    return {"account": account} | {name: part(user) for name, part in hooks.data_sections.items()}
+    merged = [_sections(one) for one in user.duplicates.order_by("pk")]
+    return {"account": account} | _sections(user) | ({"merged_records": merged} if merged else {})
+
+
+def _sections(user: User) -> dict[str, object]:
+    return {name: part(user) for name, part in hooks.data_sections.items()}

@@ -22,9 +22,14 @@ def ban(user: User, reason: str, *, by: User) -> None:
     _check_may_judge(user, by)
     if not reason.strip():
         raise NotAllowedError("A ban needs a reason.")
+    bar(user, reason.strip(), clock.now())
+
+
+def bar(user: User, reason: str, since: datetime) -> None:
+    """The ban itself. The caller holds their lock."""
     if user.banned_at:
         return
-    user.banned_at, user.ban_reason, user.is_active = clock.now(), reason.strip(), False
+    user.banned_at, user.ban_reason, user.is_active = since, reason, False
     user.save()
     hooks.barred.send(User, user=user)
 
@@ -57,6 +62,8 @@ def what_barring_does(user: User) -> list[str]:
 
 def before_saving(instance: User, update_fields: object, raw: bool, **signal: object) -> None:
     """However an address comes or goes: by sign-up, a change, the desk or closing."""
+    if raw and not instance.desk_key:  # From a dump that an earlier release made.
+        instance.tidy()
     if raw or (isinstance(update_fields, frozenset) and "email" not in update_fields):
         return
     stored = User.objects.filter(pk=instance.pk).values_list("email", flat=True)
@@ -97,21 +104,27 @@ def close(user: User) -> None:
     if user.closed_at:
         return
     check_may_close(user)
-    user.name, user.time_zone = anonymous_name(user.pk), ""
+    user.name = anonymous_name(user.pk)
+    erase(user)
+    if not (is_excluded(user) or any(holds(user) for holds in hooks.safeguards)):
+        user.former_addresses.all().delete()
+    for one in (user, *user.duplicates.all()):
+        LogEntry.objects.filter(
+            content_type=ContentType.objects.get_for_model(User), object_id=str(one.pk)
+        ).update(object_repr=user.name)
+        hooks.closed.send(User, user=one)
+
+
+def erase(user: User) -> None:
+    """Their personal details, and every way to sign in."""
     user.email = user.born = user.last_login = user.member_number = None
-    user.legal_name = user.phone = ""
+    user.legal_name = user.phone = user.time_zone = ""
     user.id_checked_at = user.id_checked_by = None
     user.closed_at, user.is_active = clock.now(), False
     user.set_unusable_password()
     user.save()
-    if not (is_excluded(user) or any(holds(user) for holds in hooks.safeguards)):
-        user.former_addresses.all().delete()
     EmailAddress.objects.filter(user=user).delete()
     Authenticator.objects.filter(user=user).delete()
-    LogEntry.objects.filter(
-        content_type=ContentType.objects.get_for_model(User), object_id=str(user.pk)
-    ).update(object_repr=user.name)
-    hooks.closed.send(User, user=user)
 
 
 def _lock(user: User) -> None:

@@ -12,10 +12,11 @@ from django.template.response import TemplateResponse
 from django.urls import URLPattern, path
 from django.utils import timezone
 
-from accounts.models import User
+from accounts.models import Member, User
 from core.templatetags.ui import when
 from core.times import MomentField
 from tournaments.desk import event_files, event_form, records, rule_fields, structure_fields
+from tournaments.desk.members.admin import MemberAdmin
 from tournaments.desk.urls import PAGES
 from tournaments.events import changes, editing, listing
 from tournaments.models import Act, Entry, Event
@@ -76,6 +77,7 @@ _LISTED_FIRST = Case(
 admin.site.enable_nav_sidebar = False
 admin.site.register(Entry, records.EntryAdmin)
 admin.site.register(Act, records.ActAdmin)
+admin.site.register(Member, MemberAdmin)
 
 
 @admin.register(Event)

@@ -167,9 +167,9 @@ class AccountAdmin(BookAdmin[Account]):
 
 @admin.register(Customer)
 class CashDeskAdmin(BookAdmin[Customer]):
-    list_display = ["name", "balance", "email"]
-    search_fields = ["name", "name_key", "email"]
-    search_help_text = "Find the player by name or email address."
+    list_display = ["name", "legal_name", "balance", "email"]
+    search_fields = ["name", "name_key", "search_key", "email"]
+    search_help_text = "Find the player by name, member number or email address."
 
     def has_module_permission(self, request: HttpRequest) -> bool:
         return not is_play_money() and super().has_module_permission(request)
@@ -194,7 +194,7 @@ class CashDeskAdmin(BookAdmin[Customer]):
         return staff_form(
             request,
             self,
-            f"Cash desk: {row}",
+            f"Cash desk: {row.desk_name}",
             facts={
                 "Email": row.email or "none",
                 "Balance": self.balance(row),

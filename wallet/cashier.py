@@ -99,6 +99,10 @@ def correct(
     owners = User.objects.filter(pk__in=transaction.lines.values("account__user"))
     for owner in owners.select_for_update(no_key=True):  # So that none closes meanwhile.
         check_cashier(by, owner.pk)
+        if owner.merged_into_id:
+            raise NotAllowedError(
+                "This wallet has been merged into another. Record the opposite payment there."
+            )
         if owner.closed_at and not despite_closing:
             raise NotAllowedError("This account is closed. Confirm that you want to reverse it.")
     if earlier := Transaction.objects.filter(reverses=transaction).first():

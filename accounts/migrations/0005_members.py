@@ -86,5 +86,11 @@ class Migration(migrations.Migration):
             model_name="user",
             index=models.Index(fields=["desk_key"], name="accounts_desk_key"),
         ),
+        migrations.CreateModel(
+            name="Member",
+            fields=[],
+            options={"proxy": True, "default_permissions": [], "indexes": [], "constraints": []},
+            bases=("accounts.user",),
+        ),
         migrations.RunPython(fill_keys, migrations.RunPython.noop),
     ]

@@ -1,4 +1,8 @@
 // The desk's sale by keyboard, and the sum that follows the ticked boxes. It all works without this.
+import "./finding.js";
+
+const SCAN_MS = 200;
+
 const search = document.querySelector("#sale-search");
 const sale = document.querySelector("#sale");
 
@@ -32,6 +36,7 @@ function onSearchKey(event) {
   } else if (event.key === "Escape" || (isLetter && event.key !== " " && event.target !== search)) {
     search.value = "";
     search.focus();
+    search.dispatchEvent(new Event("input"));
   }
 }
 
@@ -55,7 +60,13 @@ if (search) {
 if (sale) {
   sale.addEventListener("change", showTotal);
   addEventListener("pageshow", showTotal); // Back restores the ticks.
-  addEventListener("keydown", ({ key }) => {
+  let strayAt = Number.NEGATIVE_INFINITY;
+  addEventListener("keydown", (event) => {
+    const { key, target, timeStamp } = event;
     if (key === "Escape") document.querySelector("#sale-back").click();
+    // The next guest's card, scanned too early, must not confirm this sale with its Enter.
+    if (key === "Enter" && timeStamp - strayAt < SCAN_MS) event.preventDefault();
+    const takesText = target.matches("input:not([type=checkbox], [type=radio]), select");
+    if (key.length === 1 && key !== " " && !takesText) strayAt = timeStamp;
   });
 }

@@ -47,10 +47,14 @@ class RecordAdmin(PlainListAdmin):
 
 
 class EntryAdmin(RecordAdmin):
-    list_display = fields = ("user", "desk", "state", "final_place", "joined")
+    list_display = fields = ("player", "desk", "state", "final_place", "joined")
     list_select_related = ("user", "event", "entrant")
     list_filter = ("status",)
-    search_fields = ("user__name", "event__name")
+    search_fields = ("user__name", "user__search_key", "event__name")
+
+    @admin.display(ordering="user__desk_key")
+    def player(self, entry: Entry) -> str:
+        return entry.user.desk_name
 
     @admin.display(description="Status", ordering="status")
     def state(self, entry: Entry) -> str:

@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from uuid import UUID
 
+from django.db import transaction
 from django.db.models import QuerySet
 
-from accounts import walk_ins
+from accounts import eligibility, walk_ins
+from accounts.barred_guests import Watchlist
 from accounts.models import User
 from bracket.models import Entrant, Round
 from core import bulk
@@ -80,9 +82,10 @@ def admit(
         raise NotAllowedError(matching.ACCOUNT_CANNOT_ENTER) from None
 
 
+@transaction.atomic
 def register_walk_in(
     event_id: int,
-    person: Person,
+    person: Person | User,
     *,
     by: User,
     token: UUID,
@@ -91,20 +94,13 @@ def register_walk_in(
     tender: str = Tender.CASH,
     reason: str = "",
 ) -> User:
-    """Gives who was entered: an account that exists keeps its own name."""
+    """Somebody new, or whom the desk knows. Gives who was entered: an account keeps its name."""
+    if isinstance(person, User):
+        person = applicants.hold([person])[0].user  # Before the event, as a ban locks them.
     with changing(event_id) as event:
         log.check_not_done(token, "entered", DO_NOT_TAKE if event.cost else "")
         check_desk_is_open(event)
-        [candidate] = matching.match(event, matching.listed([person]), by)
-        if candidate.is_entered:
-            assert candidate.entry is not None
-            name = f" They are listed as {candidate.listed_as}." * bool(candidate.listed_as)
-            raise NotAllowedError(
-                f"{_already_entered(candidate.entry)}{name} If it is somebody else, "
-                "tell them apart by an initial, a date of birth or an address of their own."
-            )
-        if candidate.objection:
-            raise NotAllowedError(candidate.objection)
+        candidate = _who_it_is(event, person, by)
         [entry] = admit(event, [candidate], by, session=session, check_in=check_in, tender=tender)
         detail = tenders.for_the_log(tender, event.cost)
         detail += " Checked in." * (check_in and tender != Tender.UNPAID)
@@ -118,6 +114,33 @@ def register_walk_in(
             token=token,
         )
     return entry.user
+
+
+def _who_it_is(event: Event, person: Person | User, by: User) -> matching.Candidate:
+    """Refuses somebody who is entered already, or cannot be."""
+    if isinstance(person, User):
+        candidate = matching.chosen(event, person, by)
+    else:
+        [candidate] = matching.match(event, matching.listed([person]), by)
+    if candidate.entry and candidate.is_entered:
+        if isinstance(person, User):
+            raise _already_entered(candidate.entry)
+        name = f" They are listed as {candidate.listed_as}." * bool(candidate.listed_as)
+        raise NotAllowedError(
+            f"{_already_entered(candidate.entry)}{name} If it is somebody else, "
+            "tell them apart by an initial, a date of birth or an address of their own."
+        )
+    known = candidate.user
+    if known and known.merged_into_id:
+        raise NotAllowedError("This record has just been merged into another. Search again.")
+    if known and known.is_walk_in and (bar := eligibility.bar_in_words(known)):
+        raise NotAllowedError(f"{known.desk_name} cannot be entered. {bar}.")
+    objection, draft = candidate.objection, candidate.draft
+    if isinstance(person, Person) and not (known or objection):
+        objection = Watchlist([draft]).objection(draft, id_checked=person.id_checked)
+    if objection:
+        raise NotAllowedError(objection)
+    return candidate
 
 
 def _already_entered(entry: Entry) -> AlreadyDoneError:

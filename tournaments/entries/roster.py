@@ -6,7 +6,8 @@ from uuid import UUID
 
 from django.db.models import Count, Exists, F, OuterRef, Q, QuerySet, prefetch_related_objects
 
-from accounts.names import name_key
+from accounts import finding
+from accounts.models import User
 from blackjack.table.state import Exit
 from bracket.models import Berth
 from bracket.rounds import player_facts
@@ -75,15 +76,23 @@ def counts(event: Event) -> dict[str, int]:
 def listed(event: Event, words: str = "") -> QuerySet[Entry]:
     """Of any status, each with what `rows` needs."""
     found = event.entries.select_related("user", "entrant__session", "entrant__card")
-    for word in words.replace("\x00", "")[:100].split():
-        found = found.filter(Q(user__name__icontains=word) | Q(user__email__icontains=word))
+    if words := finding.clean_words(words):
+        in_address = Q(*(Q(user__email__icontains=word) for word in words.split()))
+        found = found.filter(finding.matches(words, "user__") | in_address)
     return found.prefetch_related("add_ons", "items")
 
 
 def look_up(event: Event, words: str) -> QuerySet[Entry]:
-    """For a sale. Whoever has just that name comes first, however many others contain it."""
-    found = listed(event, words).alias(exact=Q(user__name_key=name_key(words)), is_in=_ENTERED)
-    return found.order_by("-exact", "-is_in", "user__name_key", "position")
+    """For a sale. Whoever has just that number or name comes first, however many others contain it."""
+    found = listed(event, words).filter(user__merged_into=None).alias(is_in=_ENTERED)
+    closeness = finding.closeness(words, "user__")
+    return found.order_by(closeness, "-is_in", "user__desk_key", "position")
+
+
+def returning(event: Event, words: str) -> QuerySet[User]:
+    """People whom the site knows, and this event does not."""
+    others = finding.search(words).exclude(pk=event.director_id or 0)
+    return others.exclude(pk__in=event.entries.values("user"))
 
 
 def served_by(event: Event, token: UUID) -> int | None:
@@ -97,7 +106,7 @@ def search(event: Event, group: str, words: str = "") -> QuerySet[Entry]:
     if group == "waiting":
         return found.order_by("position")
     by_place = [F("place").asc(nulls_last=True)] if event.status == Event.Status.FINISHED else []
-    return found.order_by(*by_place, "user__name_key", "position")
+    return found.order_by(*by_place, "user__desk_key", "position")
 
 
 def rows(event: Event, entries: Sequence[Entry]) -> list[Row]:

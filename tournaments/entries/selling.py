@@ -127,7 +127,7 @@ def sessions_on_offer(event: Event, *, first: bool) -> list[placing.Opening]:
 
 @transaction.atomic
 def sell_entry(
-    event_id: int, person: Person, basket: Basket, *, by: User, token: UUID, check_in: bool
+    event_id: int, person: Person | User, basket: Basket, *, by: User, token: UUID, check_in: bool
 ) -> Sale:
     user = registering.register_walk_in(
         event_id,

@@ -4,7 +4,7 @@ What settles a sum names `seen`, the person's latest transaction when its page w
 done once, and never on figures that have changed. No message here tells a wallet's balance.
 """
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from accounts.models import User
 from core.errors import AlreadyDoneError, NotAllowedError
@@ -30,7 +30,8 @@ _DEEDS = {
 
 def history(entry: Entry) -> QuerySet[Transaction]:
     """This person's transactions in this event, newest first."""
-    own = owing.lines(entry.event).filter(account__user=entry.user_id)
+    merged = User.objects.filter(Q(pk=entry.user_id) | Q(merged_into=entry.user_id))
+    own = owing.lines(entry.event).filter(account__user__in=merged)
     rows = Transaction.objects.filter(key__in=own.values("transaction"))
     return rows.select_related("by").order_by("-pk")
 
@@ -215,7 +216,8 @@ def undoable(entry: Entry) -> Transaction | None:
     else:
         return None
     if last.kind in (Kind.CASH_PAYOUT, Kind.CASH_TAKEN, Kind.CARD_REFUND):
-        return last
+        # Not if it was booked to a record that has since been merged into theirs.
+        return last if last.lines.filter(account__user=entry.user_id).exists() else None
     add_on = entry.add_ons.filter(payment=last).first()
     return last if add_on and moved(last) and add_ons.is_unplayed(add_on) else None
 

@@ -218,7 +218,7 @@ def row(transaction: Transaction) -> Row:
         # The outside world's loss is the till's gain.
         kind = line.account.kind
         net[kind] += -line.amount if kind in ledger.OVER_THE_DESK else line.amount
-        player = line.account.user.name if line.account.user else player
+        player = line.account.user.desk_name if line.account.user else player
     return Row(transaction, player, [net[holder] for holder in _COLUMNS])
 
 

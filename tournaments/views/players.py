@@ -4,7 +4,7 @@ from django.contrib.auth.decorators import login_required
 from django.db.models import Count, Exists, OuterRef, Q, QuerySet, Subquery, Sum
 from django.db.models.functions import Coalesce
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import get_object_or_404, redirect, render
 
 from accounts.models import User
 from bracket.models import Entrant
@@ -51,6 +51,10 @@ def my_tournaments(request: HttpRequest) -> HttpResponse:
 
 def profile(request: HttpRequest, user_id: int) -> HttpResponse:
     player = get_object_or_404(User, pk=user_id)
+    if player.merged_into_id:
+        return redirect("tournaments:profile", player.merged_into_id)
+    if not player.has_public_profile:
+        return render(request, "tournaments/no_profile.html")
     results = _results(player).filter(event__private=False)
     an_item = Exists(Item.objects.filter(entry=OuterRef("pk"), owed_back=False))
     totals = results.aggregate(

@@ -13,6 +13,7 @@ from accounts.models import User
 from benchmarks import staging
 from tests.support.desk import desk_url, match_of, member, room_event
 from tests.support.people import make_user
+from tournaments.desk.members.admin import PAGES as MEMBER_PAGES
 from tournaments.desk.urls import PAGES
 from tournaments.models import Act
 from tournaments.running.orders import ORDERS
@@ -51,6 +52,7 @@ ORDER_ANSWERS = {
     ),
 }
 MAY_LIST = {
+    "accounts.member": (D, C),
     "tournaments.event": (D, C, S),
     "tournaments.entry": (D, C),
     "tournaments.act": (D,),
@@ -132,6 +134,21 @@ def test_every_admin_list_admits_only_its_roles(clients):
         label = model._meta.label_lower
         roles = (C,) if model.__module__.startswith("wallet") else MAY_LIST.get(label, ())
         check_access(clients, reverse(f"admin:{label.replace('.', '_')}_changelist"), roles)
+
+
+def test_the_pages_of_members_are_for_those_who_work_a_desk(event, clients):
+    first, second = event.entries.values_list("user", flat=True)[:2]
+    del clients["playing"]
+    pages = {
+        "changelist": ([], OPENS),
+        "winnings": ([], OPENS),
+        **{name: ([first], OPENS) for name in ("change", "exclude", "duplicates")},
+        "merge": ([first, second], (200, "accounts_member_merge")),
+    }
+    assert pages.keys() == MEMBER_PAGES.keys()
+    for name, (keys, answers) in pages.items():
+        address = reverse(f"admin:accounts_member_{name}", args=keys) + "?year=2026"
+        check_access(clients, address, (D, C), answers)
 
 
 def test_X5_admin_has_no_page_for_seeds_logs_or_tokens():

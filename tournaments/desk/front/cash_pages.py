@@ -70,7 +70,7 @@ def person(request: StaffRequest, event: Event, entry_id: int) -> HttpResponse:
         request,
         event,
         "front/cash",
-        f"Cash: {entry.user}",
+        f"Cash: {entry.user.desk_name}",
         entry=entry,
         seen=history[0].transaction.pk if history else 0,
         owed=row.owed,
@@ -117,7 +117,7 @@ def _act(request: StaffRequest, event: Event, entry: Entry) -> str:
     if not form.is_valid():
         raise NotAllowedError(" ".join(["Nothing was done.", *form.errors.get("reason", ())]))
     sent, keys = form.cleaned_data, (event.pk, entry.pk)
-    amount, seen, name = sent["amount"] or 0, sent["seen"] or 0, entry.user.name
+    amount, seen, name = sent["amount"] or 0, sent["seen"] or 0, entry.user.desk_name
     money = format_money(abs(amount))
     match sent["action"]:
         case "settle":
@@ -148,7 +148,7 @@ def _act(request: StaffRequest, event: Event, entry: Entry) -> str:
 
 def _serve(event: Event, entry: Entry, sent: dict[str, Any], by: User) -> str:
     """The buttons that settle nothing."""
-    keys, name = (event.pk, entry.pk), entry.user.name
+    keys, name = (event.pk, entry.pk), entry.user.desk_name
     match sent["action"]:
         case "add_on" | "add_on_by_card":
             which = {"extra": sent["extra"] or 0, "attempt": sent["attempt"]}
@@ -162,7 +162,7 @@ def _serve(event: Event, entry: Entry, sent: dict[str, Any], by: User) -> str:
             return f"{name} is in session {sent['session']}."
         case "hand_over":
             item = items.hand_over(event.pk, sent["item"] or 0, by=by)
-            return f"Recorded. Now hand this to {item.entry.user.name}: {item}."
+            return f"Recorded. Now hand this to {item.entry.user.desk_name}: {item}."
         case _:
             item = items.take_back(event.pk, sent["item"] or 0, by=by)
             return f"Recorded as back at the desk: {item}."

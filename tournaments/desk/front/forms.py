@@ -1,13 +1,10 @@
 import re
-from datetime import date
 from uuid import uuid4
 
 from django import forms
 
-from accounts.names import MAX_LENGTH
-from core import clock
 from tournaments.entries.selling import Basket, Kind
-from tournaments.imports.reading import dates, people
+from tournaments.imports.reading import dates
 from tournaments.models import MAX_REASON_LENGTH
 from tournaments.money.tenders import AT_THE_DESK, GIVEN, Tender
 
@@ -48,41 +45,6 @@ class SaleForm(OnceForm):
             *(self.ticked(), sent["price"], sent["session"], sent["round"] or 1),
             *(sent["attempt"] or 1, sent["tender"] or Tender.CASH, sent["instead"], sent["reason"]),
         )
-
-
-class WalkInForm(SaleForm):
-    name = forms.CharField(
-        max_length=MAX_LENGTH,
-        help_text="Shown on the public bracket.",
-        widget=forms.TextInput({"autofocus": True, "autocomplete": "off"}),
-    )
-    email = forms.EmailField(
-        required=False,
-        max_length=people.MAX_EMAIL_LENGTH,
-        help_text="Optional. An account with this address is entered under its own name.",
-        widget=forms.EmailInput({"autocomplete": "off"}),
-    )
-    born = forms.DateField(
-        label="Date of birth",
-        required=False,
-        input_formats=["%Y-%m-%d"],
-        help_text="Optional. Without it, check their age yourself.",
-        widget=forms.DateInput({"type": "date"}, format="%Y-%m-%d"),
-    )
-    check_in = forms.BooleanField(label="Check in now", required=False, initial=True)
-
-    def clean_name(self) -> str:
-        return people.clean_name(self.cleaned_data["name"])
-
-    def clean_born(self) -> date | None:
-        born: date | None = self.cleaned_data["born"]
-        if born and (born.year < dates.EARLIEST_YEAR or born > clock.now().date()):
-            raise forms.ValidationError("This cannot be a date of birth. Check the year.")
-        return born
-
-    def person(self) -> people.Person:
-        details = self.cleaned_data
-        return people.Person(details["name"], details["email"].lower() or None, details["born"])
 
 
 class RemovalForm(OnceForm):

@@ -6,8 +6,10 @@ from django.http import Http404, HttpResponse, QueryDict
 from django.shortcuts import redirect
 from django.utils.http import content_disposition_header
 
+from accounts import finding
 from core.errors import NotAllowedError
 from core.spreadsheets import csv_response
+from tournaments.desk.front import looking_up
 from tournaments.desk.front.forms import RemovalForm
 from tournaments.desk.pages import StaffRequest, show
 from tournaments.entries import registering, reservations, roster, selling
@@ -37,7 +39,7 @@ def players(request: StaffRequest, event: Event) -> HttpResponse:
         return redirect(request.get_full_path() + anchor)
     group = request.GET.get("show", "")
     group = group if group in roster.groups(event) else "entered"
-    words, counts = request.GET.get("q", ""), roster.counts(event)
+    words, counts = finding.clean_words(request.GET.get("q", "")), roster.counts(event)
     found = roster.search(event, group, words)
     page = Paginator(found, PAGE_SIZE).get_page(request.GET.get("page"))
     groups = [
@@ -61,6 +63,7 @@ def players(request: StaffRequest, event: Event) -> HttpResponse:
         desk_is_open=registering.desk_is_open(event),
         checks_in=registering.checks_in(event),
         may_import=not importing.closed_because(event),
+        **(looking_up.returning(event, words) if words else {}),
     )
 
 

@@ -1,18 +1,20 @@
 """The Sell page: a search, one confirmation, and the slip."""
 
 from typing import Any
-from urllib.parse import urlencode
 
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import reverse
 
-from accounts.names import name_key
+from accounts import finding, member_records
+from accounts.models import User
 from core import clock
 from core.errors import AlreadyDoneError, NotAllowedError
-from tournaments.desk.front.forms import SaleForm, WalkInForm
+from tournaments.desk.front import looking_up
+from tournaments.desk.front.forms import SaleForm
 from tournaments.desk.front.player_pages import back_to_players
+from tournaments.desk.front.walk_in_form import WalkInForm
 from tournaments.desk.pages import StaffRequest, show
 from tournaments.entries import registering, roster, selling, slips, waitlist
 from tournaments.entries.selling import Kind
@@ -23,7 +25,6 @@ from tournaments.money.tenders import Tender
 from tournaments.running import timetable
 from wallet.money import format_money
 
-SHOWN_MATCHES = 8
 NOT_SOLD = "Nothing was sold: give back any cash that you took."
 _TITLES = {
     Kind.ENTRY: "Entry",
@@ -36,8 +37,9 @@ _TITLES = {
 def sell(request: StaffRequest, event: Event) -> HttpResponse:
     if not event.dealing.has_desk:
         return back_to_players(request, event, selling.entry_objection(event))
-    words = " ".join(request.GET.get("q", "").replace("\0", "")[:100].split())
-    context = _sales(event) | {"words": words} | (_matches(event, words) if words else {})
+    words = finding.clean_words(request.GET.get("q", ""))
+    found = looking_up.for_a_sale(event, words) if words else {}
+    context = _sales(event) | {"words": words} | found
     key, entered = request.GET.get("slip", ""), roster.search(event, "entered")
     if key.isdecimal() and len(key) < 18 and (entry := entered.filter(pk=int(key)).first()):
         context["slip"] = slips.of(event, entry)
@@ -60,23 +62,6 @@ def _sales(event: Event) -> dict[str, Any]:
     }
 
 
-def _matches(event: Event, words: str) -> dict[str, Any]:
-    found = roster.look_up(event, words)
-    rows = roster.rows(event, list(found[:SHOWN_MATCHES]))
-    same = [
-        one for one in rows if name_key(words) in (one.entry.user.name_key, one.entry.user.email)
-    ]
-    meant = same or rows
-    return {
-        "matches": list(zip(rows, selling.steps(event, rows), strict=True)),
-        "more": found.count() - len(rows),
-        "meant": meant[0].entry if len(meant) == 1 else None,
-        "is_taken": bool(same),
-        "no_entry": selling.entry_objection(event),
-        "as_new": urlencode({"email" if "@" in words else "name": words}),
-    }
-
-
 def to_next_sale(event: Event, entry_id: int | None = None) -> HttpResponse:
     address = reverse("admin:desk_sell", args=[event.pk])
     return redirect(f"{address}?slip={entry_id}" if entry_id else address)
@@ -92,13 +77,13 @@ def _refuse(request: StaffRequest, event: Event, why: object, entry_id: int | No
 def _sold(request: StaffRequest, event: Event, sale: selling.Sale, deed: str) -> HttpResponse:
     where = "goes in the till" if sale.tender == Tender.CASH else "was paid by card"
     taken = f" {format_money(sale.total)} {where}." * bool(sale.total)
-    messages.success(request, f"{sale.entry.user.name} {deed}.{taken}")
+    messages.success(request, f"{sale.entry.user.desk_name} {deed}.{taken}")
     return to_next_sale(event, sale.entry.pk)
 
 
 def walk_in(request: StaffRequest, event: Event) -> HttpResponse:
-    typed = {name: request.GET.get(name, "") for name in ("name", "email")}
-    form = WalkInForm(request.POST or None, initial=typed)
+    """For somebody who is not on the list: new, or known from another event."""
+    form = WalkInForm(event, request.POST or None, request.GET)
     try:
         if not form.is_bound:
             registering.check_desk_is_open(event)
@@ -112,13 +97,7 @@ def walk_in(request: StaffRequest, event: Event) -> HttpResponse:
                 token=sent["token"],
                 check_in=sent["check_in"],
             )
-            if sale.entry.user.name != person.name:
-                messages.warning(
-                    request,
-                    f"This person is already known here as {sale.entry.user.name}, so look for "
-                    f"that, and not for “{person.name}”. If it is the wrong person, remove the "
-                    "entry.",
-                )
+            _keep_details(request, sale.entry.user, person, sent)
             return _sold(request, event, sale, "is entered")
     except AlreadyDoneError as error:
         return _refuse(request, event, error, roster.served_by(event, form.cleaned_data["token"]))
@@ -129,6 +108,28 @@ def walk_in(request: StaffRequest, event: Event) -> HttpResponse:
             return _refuse(request, event, f"{error} {NOT_SOLD}", None)
         form.add_error(None, str(error))
     return _confirmation(request, event, form, None, selling.Step(Kind.ENTRY, event.cost))
+
+
+def _keep_details(
+    request: StaffRequest, user: User, person: Person | User, sent: dict[str, Any]
+) -> None:
+    """The sale stands, whatever becomes of these."""
+    if isinstance(person, Person) and user.desk_name != person.name:
+        messages.warning(
+            request,
+            f"This person is already known here as {user.desk_name}, so look for that, and not "
+            f"for “{person.name}”. If it is the wrong person, remove the entry.",
+        )
+    try:
+        member_records.fill_in(user, sent, by=request.user)
+        if sent["id_checked"]:
+            member_records.set_id_checked(user, True, by=request.user)
+        if sent["no_profile"]:
+            member_records.change(user, {"has_public_profile": False}, by=request.user)
+    except NotAllowedError as error:
+        messages.warning(request, f"Their details were not saved. {error}")
+    if user.member_number and sent["member_number"] not in (None, user.member_number):
+        messages.warning(request, f"They keep their member number, {user.member_number}.")
 
 
 def sale(request: StaffRequest, event: Event, entry_id: int) -> HttpResponse:
@@ -166,7 +167,7 @@ def _carry_out(request: StaffRequest, event: Event, entry: Entry, form: SaleForm
             done = selling.serve(entry, basket, by=by, check_in=False)
             deed = "has what was ticked" if event.extras else "has the add-on"
         case _:
-            person = Person(entry.user.name, entry.user.email, entry.user.born)
+            person = entry.user
             done = selling.sell_entry(event.pk, person, basket, by=by, token=token, check_in=True)
             deed = "is entered"
     return _sold(request, event, done, deed)
@@ -189,12 +190,13 @@ def _confirmation(
     ticked = form.ticked() if form.is_bound else {}
     if kind is Kind.EXTRAS and len(offers) == 1:
         ticked = {offers[0].extra: 0}
+    buyer = row.entry.user if row else getattr(form, "returning", None)
     what = _TITLES.get(kind, "Extras" if event.extras else "Add-on")
     return show(
         request,
         event,
         "front/sale",
-        f"{what}: {row.entry.user}" if row else "Enter a new player",
+        f"{what}: {buyer.desk_name}" if buyer else "Enter a new player",
         form=form,
         row=row,
         step=step,

@@ -26,6 +26,7 @@ class Person(NamedTuple):
     session: str = ""  # as the list writes it
     tender: str = ""
     repeats: int | None = None  # the row that has this person already
+    id_checked: bool = False
 
     @property
     def details(self) -> walk_ins.Details:

@@ -1,0 +1,1 @@
+"""The desk's pages about people, whatever the event."""
