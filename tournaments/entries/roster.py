@@ -83,7 +83,7 @@ def listed(event: Event, words: str = "") -> QuerySet[Entry]:
 
 
 def look_up(event: Event, words: str) -> QuerySet[Entry]:
-    """For a sale. Whoever has just that number or name comes first, however many others contain it."""
+    """For a sale. Just that number or name comes first, however many others contain it."""
     found = listed(event, words).filter(user__merged_into=None).alias(is_in=_ENTERED)
     closeness = finding.closeness(words, "user__")
     return found.order_by(closeness, "-is_in", "user__desk_key", "position")

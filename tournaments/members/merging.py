@@ -1,7 +1,6 @@
 """Making one person of two records (docs/members.md)."""
 
 from django.db import transaction
-from django.db.models import Model
 
 from accounts import duplicates, hooks, member_records
 from accounts.eligibility import bar_in_words
@@ -16,8 +15,6 @@ from tournaments.models import Entry
 from tournaments.running.locking import changing, lock
 from tournaments.staff import log
 from wallet.rules import already_done
-
-REPOINTED: list[tuple[type[Model], str]] = []
 
 
 @transaction.atomic

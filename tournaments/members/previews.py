@@ -80,11 +80,11 @@ def _objection(move: Move, kept: User, by: User) -> str:
     if event.has_ended:
         return ""
     is_active = entry.status in Entry.ACTIVE
-    if own and all(one.status in (*Entry.ACTIVE, Entry.Status.REFUSED) for one in (entry, own)):
-        if is_active or own.status in Entry.ACTIVE:
-            advice = "Merge them once it has ended"
-            advice = advice if event.has_begun else "Remove one of the entries first"
-            return f"Both are on the list of {event}. {advice}."
+    statuses = [one.status for one in (entry, own) if one]
+    active = sum(status in Entry.ACTIVE for status in statuses)
+    if active == 2 or (active and Entry.Status.REFUSED in statuses):
+        advice = "Merge them once it has ended" if event.has_begun else "Remove an entry first"
+        return f"Both are on the list of {event}. {advice}."
     if is_active and event.director_id == kept.pk:
         return f"{kept.desk_name} directs {event}, and so cannot play in it."
     if is_active and event.has_begun and not event.dealing.has_desk:

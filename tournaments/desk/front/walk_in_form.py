@@ -33,7 +33,7 @@ class WalkInForm(SaleForm):
 
     who = forms.CharField(required=False, max_length=20)
     name = person_fields.NameField(
-        help_text="As on their ID. It is public, unless you give another below."
+        help_text="As on their ID. Public, unless you give another below."
     )
     public_name = person_fields.NameField(
         label="Shown in public as", required=False, help_text="Such as “Zoë R.”. Empty: in full."
