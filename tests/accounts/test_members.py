@@ -83,7 +83,7 @@ def test_details_go_into_the_download_and_are_erased_on_closing(db, client, cloc
     details = {"legal_name": "Ada King", "member_number": "007", "phone": "555 0142"}
     ada = make_user(**details, id_checked_at=clock.now(), id_checked_by=make_user("Cass"))
     client.force_login(ada)
-    account = json.loads(client.post(reverse("accounts:data")).content)["account"]
+    account = json.loads(client.post(reverse("accounts:download")).content)["account"]
     assert details.items() <= account.items()
     assert account["id_checked"]
     standing.close(ada)

@@ -26,17 +26,13 @@ HEADINGS = (
 def years() -> list[int]:
     """In which an event has finished, the latest first."""
     finished = Event.objects.filter(status=Event.Status.FINISHED)
-    return [
-        one.year
-        for one in finished.datetimes("ended_at", "year", "DESC", timezone.get_default_timezone())
-    ]
+    starts = finished.datetimes("ended_at", "year", "DESC", timezone.get_default_timezone())
+    return [one.year for one in starts]
 
 
 def _entries(year: int) -> QuerySet[Entry]:
-    start, end = (
-        timezone.make_aware(datetime(one, 1, 1), timezone.get_default_timezone())
-        for one in (year, year + 1)
-    )
+    zone = timezone.get_default_timezone()
+    start, end = (datetime(one, 1, 1, tzinfo=zone) for one in (year, year + 1))
     events = Event.objects.filter(
         status=Event.Status.FINISHED, ended_at__gte=start, ended_at__lt=end
     )

@@ -266,7 +266,8 @@ def test_a_stale_preview_and_a_second_press_do_nothing(club, twins):
     pay_out(club, event, duplicate)
     page = club.client.post(address, hidden_fields(page), follow=True)
     assert "Something has changed, so nothing was merged" in page.text
-    assert "now one" in club.client.post(address, sent := hidden_fields(page), follow=True).text
+    sent = hidden_fields(page)
+    assert "now one" in club.client.post(address, sent, follow=True).text
     lines = Line.objects.count()
     assert "Already merged" in club.client.post(address, sent, follow=True).text
     other_way = club.client.post(member_url("merge", duplicate, kept), sent, follow=True)
