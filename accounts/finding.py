@@ -40,11 +40,15 @@ def matches(words: str, through: str = "") -> Q:
     """Part of a name, number, phone or address. `through` leads to the user, as "user__" does."""
     number, key = number_in(words), f"{through}search_key__contains"
     by_number = Q(**{f"{through}member_number": number}) if number else _NOBODY
-    if words.startswith("#") and number:
+    if members.is_scan(words) or (words.startswith("#") and number):
         return by_number
     if "@" in words:
         return Q(**{f"{through}email__contains": words.lower()})
-    parts = [Q(**{key: word}) for word in members.desk_key(words).split()[:_MOST_WORDS]]
+    typed = map(members.desk_key, words.replace(",", " ").split()[:_MOST_WORDS])
+    # "Neil-Ray" is kept as two words, and "AB-123" as one.
+    parts = [
+        Q(*((key, one) for one in {word, word.replace(" ", "")}), _connector=Q.OR) for word in typed
+    ]
     found = by_number | (Q(*parts) if parts else _NOBODY)
     if len(line_of(words)) >= 7 and not any(map(str.isalpha, words)):
         found |= Q(**{key: line_of(words).lstrip("0") or "0" * 7})

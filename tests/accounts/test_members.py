@@ -81,7 +81,7 @@ def test_people_are_found_by_any_part_with_the_closest_first(db):
 
 def test_details_go_into_the_download_and_are_erased_on_closing(db, client, clock):
     details = {"legal_name": "Ada King", "member_number": "007", "phone": "555 0142"}
-    ada = make_user(**details, id_checked_at=clock.now(), id_checked_by=make_user("Cass"))
+    ada = make_user(**details, id_checked_at=clock.now, id_checked_by=make_user("Cass"))
     client.force_login(ada)
     account = json.loads(client.post(reverse("accounts:download")).content)["account"]
     assert details.items() <= account.items()

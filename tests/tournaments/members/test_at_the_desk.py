@@ -108,8 +108,9 @@ def test_the_public_sees_only_the_public_name(club, desk):
     club.finish(event, zed)
     assert "Zoë Quayle" in desk.get("owed").text
     club.client.logout()
-    page, api = event.get_absolute_url(), f"/api/v1/events/{event.slug}/"
-    addresses = [page, f"{page}bracket/", f"{page}standings/", f"{api}bracket/", f"{api}standings/"]
+    page = event.get_absolute_url()
+    parts = ("", "bracket/", "standings/", "standings.csv", "rounds/1/proof.json")
+    addresses = [*(page + part for part in parts), f"/api/v1/tournaments/{event.slug}/standings/"]
     for address in addresses:
         text = club.client.get(address).text
         assert "Zed" in text, address
