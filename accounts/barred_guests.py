@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from accounts import finding
 from accounts.eligibility import bar_in_words
 from accounts.models import User
+from core import bulk
 
 
 class Watchlist:
@@ -13,7 +14,9 @@ class Watchlist:
     def __init__(self, drafts: Sequence[User]) -> None:
         self._namesakes: dict[str, list[User]] = {}
         keys = {key for one in drafts for key in finding.name_orders(one)}
-        for user in finding.people().filter(finding.barred(), desk_key__in=keys):
+        barred = finding.people().filter(finding.barred())
+        # A long list has more names than a statement may, and the barred are few.
+        for user in barred.filter(desk_key__in=keys) if len(keys) <= bulk.BATCH else barred:
             self._namesakes.setdefault(user.desk_key, []).append(user)
 
     def objection(self, draft: User, *, id_checked: bool = False) -> str:

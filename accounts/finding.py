@@ -68,7 +68,7 @@ def closeness(words: str, through: str = "") -> Case:
 
 
 def search(words: str) -> QuerySet[User]:
-    """The closest first. It reads one short column of each person, and no other table."""
+    """The closest first."""
     return people().filter(matches(words)).order_by(closeness(words), "desk_key", "pk")
 
 

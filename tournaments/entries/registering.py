@@ -7,7 +7,6 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from accounts import eligibility, walk_ins
-from accounts.barred_guests import Watchlist
 from accounts.models import User
 from bracket.models import Entrant, Round
 from core import bulk
@@ -135,11 +134,8 @@ def _who_it_is(event: Event, person: Person | User, by: User) -> matching.Candid
         raise NotAllowedError("This record has just been merged into another. Search again.")
     if known and known.is_walk_in and (bar := eligibility.bar_in_words(known)):
         raise NotAllowedError(f"{known.desk_name} cannot be entered. {bar}.")
-    objection, draft = candidate.objection, candidate.draft
-    if isinstance(person, Person) and not (known or objection):
-        objection = Watchlist([draft]).objection(draft, id_checked=person.id_checked)
-    if objection:
-        raise NotAllowedError(objection)
+    if candidate.objection:
+        raise NotAllowedError(candidate.objection)
     return candidate
 
 

@@ -10,6 +10,7 @@ from django.db.models import F, Q, TextField, Value
 from django.db.models.functions import Replace
 
 from accounts import addresses, walk_ins
+from accounts.barred_guests import Watchlist
 from accounts.eligibility import age_on
 from accounts.models import FormerAddress, User
 from core import bulk, clock, rows
@@ -101,7 +102,8 @@ def _related_entries(
     names = {one.identity[0] for one in candidates}
     related = Q(name__in=names) | Q(user__in=[user.pk for user in accounts])
     related |= Q(user__desk_key__in={one.draft.desk_key for one in candidates})
-    entries = rows.by_key(Entry, bulk.keys(event.entries.alias(name=key).filter(related)))
+    current = event.entries.filter(user__merged_into=None).alias(name=key)
+    entries = rows.by_key(Entry, bulk.keys(current.filter(related)))
     users = {user.pk: user for user in accounts}
     users |= rows.by_key(
         User, [one.user_id for one in entries.values() if one.user_id not in users]
@@ -190,8 +192,12 @@ def _check_all(event: Event, candidates: list[Candidate], by: User | None) -> No
     # Rare, so most lists are spared a digest of each address.
     any_excluded = FormerAddress.objects.filter(user__excluded_until__gt=clock.now()).exists()
     former_owners = addresses.former_owners(unknown if any_excluded else [])
+    watchlist = Watchlist([one.draft for one in candidates if not one.user])
     for candidate in candidates:
         _check(event, candidate, accounts[candidate.user] if candidate.user else None, by)
+        if not (candidate.user or candidate.objection):
+            why = watchlist.objection(candidate.draft, id_checked=candidate.person.id_checked)
+            candidate.objection, candidate.objection_field = why, "name"
         if addresses.excluded_until(former_owners.get(candidate.person.email or "", [])):
             candidate.objection, candidate.objection_field = ACCOUNT_CANNOT_ENTER, "email"
 

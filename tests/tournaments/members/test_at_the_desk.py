@@ -87,6 +87,7 @@ def test_a_barred_walk_in_is_recognised(club, zoe, desk, bar):
     assert f"Zoë Ray cannot be entered. {bar}" in desk.walk_in("Zoe Ray", who=zoe.pk).text
     assert "check their ID" in desk.walk_in("Zoe Ray", who="new").text
     assert "the details of somebody" in desk.walk_in("Ray Zoe", born="1980-04-03", **new).text
+    assert "Somebody of this name cannot be entered" in desk.upload("Name\nZOE RAY\n").text
     assert desk.names() == []
     desk.walk_in("Zoe Ray", **new)
     assert desk.entry("Zoe Ray").user.id_checked_by == club.cashier
@@ -124,15 +125,15 @@ def test_a_record_is_edited_without_undoing_another_desks_change(club, zoe):
     address, other = member_url("change", zoe), guest("Other", member_number="9")
     opened = hidden_fields(club.client.get(address))
     sent = opened | {"action": "save", "name": zoe.name, "member_number": "00123"}
-    sent |= {"born": "1980-04-03", "has_public_profile": "on"}
+    sent |= {"legal_name": zoe.name, "born": "1980-04-03", "has_public_profile": "on"}
     assert f"belongs to {other}" in club.client.post(address, sent | {"member_number": "9"}).text
-    club.client.post(address, sent | {"name": "Zed", "legal_name": "Zoë Ray"})
+    club.client.post(address, sent | {"name": "Zed"})
     assert "changed while your page" in club.client.post(address, sent | {"phone": "55501"}).text
     for _ in range(2):
         page = club.client.post(address, {"action": "check_id"}, follow=True)
     assert "ID checked by Cass" in words(page)
     changes = [line.change_message for line in page.context["changes"]]
-    assert changes == ["Checked their ID.", "Changed: legal name, public name."]
+    assert changes == ["Checked their ID.", "Changed: public name, legal name."]
     assert page.context["member"].desk_name == "Zoë Ray"
 
 

@@ -4,7 +4,6 @@ from uuid import uuid4
 from django import forms
 
 from tournaments.entries.selling import Basket, Kind
-from tournaments.imports.reading import dates
 from tournaments.models import MAX_REASON_LENGTH
 from tournaments.money.tenders import AT_THE_DESK, GIVEN, Tender
 

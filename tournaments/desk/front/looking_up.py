@@ -29,7 +29,7 @@ def for_a_sale(event: Event, words: str) -> dict[str, Any]:
     here = [row.entry.user for row in rows]
     everybody = here + [one.user for one in others["returning"]]
     same = [user for user in everybody if finding.is_exactly(user, words)]
-    meant = _meant(words, here, same)
+    meant = _meant(words, here, everybody, same)
     return others | {
         "matches": list(zip(rows, selling.steps(event, rows), strict=True)),
         "more": found.count() - len(rows),
@@ -42,10 +42,10 @@ def for_a_sale(event: Event, words: str) -> dict[str, Any]:
     }
 
 
-def _meant(words: str, here: list[User], same: list[User]) -> User | None:
-    """Whom a second Enter serves. Part of a number, or of a name from elsewhere, is too little."""
+def _meant(words: str, here: list[User], everybody: list[User], same: list[User]) -> User | None:
+    """Whom a second Enter serves. Part of a name is enough only if nobody from elsewhere has it."""
     holders = [user for user in same if finding.has_number(user, words)]
-    in_part = here if any(map(str.isalpha, words)) else []
+    in_part = here if here == everybody and any(map(str.isalpha, words)) else []
     likely = holders or [user for user in same if user in here] or same or in_part
     return likely[0] if len(likely) == 1 else None
 

@@ -37,6 +37,16 @@ class MemberForm(MergingForm[User]):
         super().__init__(data, instance=copy(member))
         for name in self.fields.keys() - member_records.editable(member):
             del self.fields[name]
+        if member.is_walk_in:  # So that giving them a short public name does not lose it.
+            self.initial["legal_name"] = member.desk_name
+
+    def changes(self) -> dict[str, Any]:
+        """Only what was edited, so that nothing done meanwhile is written over."""
+        sent = self.cleaned_data
+        changes = {name: sent[name] for name in self.changed_data}
+        if "name" in sent and changes.keys() & {"name", "legal_name"}:
+            changes["legal_name"] = "" if sent["legal_name"] == sent["name"] else sent["legal_name"]
+        return changes
 
     def clean_legal_name(self) -> str:
         typed = self.cleaned_data["legal_name"]

@@ -56,8 +56,7 @@ def record(request: StaffRequest, member_id: int) -> HttpResponse:
             member_records.set_id_checked(member, action == "check_id", by=request.user)
             return _to(member.pk)
         if form.is_valid():
-            changes = {name: form.cleaned_data[name] for name in form.changed_data}
-            member_records.change(member, changes, by=request.user)
+            member_records.change(member, form.changes(), by=request.user)
             messages.success(request, "Their details are saved.")
             return _to(member.pk)
     except NotAllowedError as error:
