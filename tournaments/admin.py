@@ -106,7 +106,7 @@ class EventAdmin(records.PlainListAdmin):
         return redirect("admin:tournaments_event_change", event_id)
 
     def get_queryset(self, request: HttpRequest) -> QuerySet[Event]:
-        return listing.with_counts(super().get_queryset(request))
+        return listing.with_counts(roles.events_for(request.user).order_by(*self.ordering))
 
     def get_paginator(self, request: HttpRequest, queryset: Any, *more: Any, **named: Any) -> Any:
         events: Any = listing.paged(queryset)

@@ -641,3 +641,53 @@ class Act(models.Model):
 
     def __str__(self) -> str:
         return self.action
+
+
+class Assignment(models.Model):
+    """Staff who have any of these work at those events and no other (`staff.roles`)."""
+
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="assignments")
+    # The row outlives a deleted draft: without it, they would reach every event.
+    event = models.ForeignKey(Event, models.SET_NULL, null=True, related_name="+")
+
+    class Meta:
+        default_permissions = ()
+        constraints = [models.UniqueConstraint(fields=["user", "event"], name="one_assignment")]
+
+    def __str__(self) -> str:
+        return f"User {self.user_id} at event {self.event_id}"
+
+
+class StaffLink(models.Model):
+    """A link that works once: it offers a job, or with none lets `person` choose a password."""
+
+    digest = models.CharField(max_length=64, unique=True)  # of its token, which is never stored
+    job = models.CharField(max_length=20, blank=True)
+    event = models.ForeignKey(Event, models.CASCADE, null=True, related_name="+")
+    by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    # Of an invitation: whoever accepted it.
+    person = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+"
+    )
+    expires_at = models.DateTimeField()
+    used_at = models.DateTimeField(null=True)
+
+    class Meta:
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return f"Staff link {self.pk}"
+
+
+class SavedTemplate(models.Model):
+    """An event file that a director has added to the gallery (`events.templates`)."""
+
+    name = models.CharField(max_length=100, unique=True)
+    summary = models.CharField(max_length=200)
+    file = models.JSONField()
+
+    class Meta:
+        default_permissions = ()  # Whoever may create events may keep templates.
+
+    def __str__(self) -> str:
+        return self.name

@@ -95,6 +95,9 @@ else:
     CELERY_BROKER_URL = "memory://localhost/"
     CELERY_BROKER_TRANSPORT_OPTIONS = {"polling_interval": 0.05}
 
+# How many are kept. A cluster's processes may not share a disk, so it makes none.
+CUTCARD_DAILY_BACKUPS = 0 if REDIS_URL else whole_number("CUTCARD_DAILY_BACKUPS", 7, most=365)
+
 # In the site's own zone, Celery before 5.7 stops beating for the hour that repeats in autumn.
 CELERY_TIMEZONE = "UTC"
 CELERY_TASK_IGNORE_RESULT = True
@@ -110,6 +113,7 @@ CELERY_BEAT_SCHEDULE = {
     task: {"task": task, "schedule": seconds, "options": {"expires": 5 * seconds}}
     for task, seconds in {
         "accounts.tasks.clear_expired_sessions": 3600,
+        "config.tasks.keep_daily_backup": 300,
         "tables.tasks.sweep_tables": 1,
         "tables.tasks.clear_practice_tables": 60,
         "tournaments.tasks.sweep_events": 1,

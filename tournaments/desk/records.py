@@ -3,14 +3,17 @@
 from typing import Any
 
 from django.contrib import admin
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.html import format_html
 
+from accounts.pages import signed_in
 from core.searching import SearchingAdmin
 from core.templatetags.ui import when
 from tournaments.models import Act, Entry, Event
+from tournaments.staff import roles
 
 
 def desk_link(event: Event) -> str:
@@ -32,6 +35,10 @@ class PlainListAdmin(SearchingAdmin[Any]):
 
 
 class RecordAdmin(PlainListAdmin):
+    def get_queryset(self, request: HttpRequest) -> QuerySet[Any]:
+        rows, limit = super().get_queryset(request), roles.limit_of(signed_in(request))
+        return rows if limit is None else rows.filter(event__in=limit)
+
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
 

@@ -10,6 +10,7 @@ from core.prepared import first, prepared
 from core.serving.sharing import rendering_of
 from tables.models import Table
 from tournaments.models import Entry, Event
+from tournaments.staff import roles
 
 INVITATION_PARAMETER = "invite"
 
@@ -43,7 +44,7 @@ def is_invited_to_table(request: HttpRequest, table: Table) -> bool:
 
 def may_see(request: HttpRequest, event: Event) -> bool:
     published = event.status != Event.Status.DRAFT
-    if (published and not event.private) or request.user.has_perm("tournaments.view_event"):
+    if (published and not event.private) or roles.may_view(request.user, event):
         return True
     if not published:
         return False

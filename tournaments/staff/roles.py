@@ -4,11 +4,12 @@ from typing import Any
 
 from django.apps import apps
 from django.contrib.auth.management import create_permissions
-from django.contrib.auth.models import Group, Permission
+from django.contrib.auth.models import AnonymousUser, Group, Permission
 from django.core.exceptions import PermissionDenied
+from django.db.models import QuerySet
 
 from accounts.models import User
-from tournaments.models import Entry, Event
+from tournaments.models import Assignment, Entry, Event
 
 VIEW = "tournaments.view_event"
 CREATE = "tournaments.add_event"
@@ -24,6 +25,7 @@ GROUPS = {
         *("tournaments.view_entry", "tournaments.view_act"),
     ),
     "Cashier": (VIEW, WORK_DESK, "tournaments.view_entry", "wallet.act_as_cashier"),
+    "Desk cashier": (VIEW, WORK_DESK, "tournaments.view_entry"),
     "Scorekeeper": (VIEW, KEEP_SCORE),
 }
 
@@ -44,6 +46,32 @@ def create_groups(using: str, **signal: Any) -> None:
             group.permissions.set(ids[permission] for permission in permissions)
 
 
+def limit_of(user: User) -> set[int] | None:
+    """The keys of the only events that they work at, or None if they are not limited."""
+    if user.is_superuser:
+        return None
+    keys = list(Assignment.objects.filter(user=user).values_list("event", flat=True))
+    return set(filter(None, keys)) if keys else None
+
+
+def events_for(user: User | AnonymousUser) -> QuerySet[Event]:
+    """Those that they work at. Every staff list that spans events starts from these."""
+    if not (isinstance(user, User) and user.is_staff):
+        return Event.objects.none()
+    limit = limit_of(user)
+    return Event.objects.all() if limit is None else Event.objects.filter(pk__in=limit)
+
+
+def works_at(user: User, event: Event) -> bool:
+    limit = limit_of(user)
+    return limit is None or event.pk in limit
+
+
+def may_view(user: User | AnonymousUser, event: Event) -> bool:
+    """Whether they see it even as a draft, or if it is private."""
+    return isinstance(user, User) and user.has_perm(VIEW) and works_at(user, event)
+
+
 def plays_in(user: User, event: Event) -> bool:
     return event.entries.filter(user=user, status__in=Entry.ACTIVE).exists()
 
@@ -51,5 +79,7 @@ def plays_in(user: User, event: Event) -> bool:
 def check(user: User, event: Event, permission: str) -> None:
     if not (user.is_staff and user.has_perm(permission)):
         raise PermissionDenied("Your role does not include this.")
+    if not works_at(user, event):
+        raise PermissionDenied("Your role does not include this event.")
     if plays_in(user, event):
         raise PermissionDenied("You play in this event, so you cannot help to run it.")

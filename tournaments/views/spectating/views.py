@@ -18,6 +18,7 @@ from core.spreadsheets import csv_response
 from tournaments.events import structure, terms
 from tournaments.events.access import INVITATION_PARAMETER, visible_event
 from tournaments.models import Event
+from tournaments.staff import roles
 from tournaments.views import live
 from tournaments.views.spectating import (
     big_screen,
@@ -89,7 +90,7 @@ def _url_to_pass_on(request: HttpRequest, event: Event, path: str) -> str:
     if not event.private:
         return url
     invited = event.invitation in request.session.get("invitations", [])
-    if invited or request.user.has_perm("tournaments.view_event"):
+    if invited or roles.may_view(request.user, event):
         return f"{url}?{INVITATION_PARAMETER}={event.invitation}"
     return ""
 
