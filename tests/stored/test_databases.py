@@ -16,8 +16,8 @@ VENDORS = (
     pytest.param("postgresql", marks=pytest.mark.services),
 )
 UPGRADING = "tests.stored.upgrading"
-# `migrate` adds to these for each new model or permission, and never takes away.
-GROWING = ("django_content_type", "auth_permission", "auth_group_permissions")
+# `migrate` adds to these for each new model, permission or role, and never takes away.
+GROWING = ("django_content_type", "auth_permission", "auth_group", "auth_group_permissions")
 
 pytestmark = pytest.mark.slow
 each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)

@@ -42,6 +42,8 @@ LEFT = {
         *("wallet.Transaction.by", "wallet.Withdrawal.decided_by", "admin.LogEntry.user"),
         *("accounts.User_groups.user", "accounts.User_user_permissions.user"),
         *("accounts.User.id_checked_by", "tournaments.TillCount.by"),
+        *("tournaments.Assignment.user", "tournaments.StaffLink.by"),
+        "tournaments.StaffLink.person",
     ],
 }
 
