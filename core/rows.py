@@ -4,7 +4,7 @@ The ORM takes several times as long to build a query as the database takes to an
 `core.prepared` saves that too, but not for a list of keys or under a row lock.
 """
 
-from collections.abc import Sequence, Sized
+from collections.abc import Mapping, Sequence, Sized
 from functools import cache
 from typing import Any, TypeVar
 
@@ -45,14 +45,24 @@ def _layout(model: Any) -> tuple[list[str], list[str], list[tuple[int, Any, Any]
     return [f'"{one.column}"' for one in fields], [one.attname for one in fields], converters
 
 
-def load(model: type[M], where: str, *parameters: int | str, lock: bool = False) -> list[M]:
+def load(
+    model: type[M],
+    where: str,
+    *parameters: int | str,
+    lock: bool = False,
+    flags: Mapping[str, str] | None = None,
+) -> list[M]:
+    """`flags` are further attributes, each with the condition in SQL that gives it."""
     columns, names, converters = _layout(model)
+    flags = flags or {}
+    columns = [*columns, *flags.values()]
     connection, source = connections[DEFAULT_DB_ALIAS], f"{model._meta.db_table} WHERE {where}"
     found = []
     for row in map(list, select(columns, source, *parameters, lock=lock)):
         for index, convert, column in converters:
             row[index] = convert(row[index], column, connection)
-        found.append(model.from_db(DEFAULT_DB_ALIAS, names, row))
+        found.append(model.from_db(DEFAULT_DB_ALIAS, names, row[: len(names)]))
+        vars(found[-1]).update(zip(flags, map(bool, row[len(names) :]), strict=True))
     return found
 
 

@@ -1,3 +1,6 @@
+import secrets
+from base64 import b64encode
+from functools import cached_property
 from zoneinfo import ZoneInfo
 
 from django.conf import settings
@@ -107,6 +110,7 @@ class Event(models.Model):
         CANCELLATION = "cancellation", "The players are being told of the cancellation"
         WAITLIST = "waitlist", "The waitlist is being closed"
         REMINDERS = "reminders", "The reminders are being written"
+        NOTICES = "notices", "The director’s message is being addressed"
 
     name = models.CharField(max_length=100)
     slug = models.SlugField(max_length=80, unique=True, help_text="Its address on the site.")
@@ -317,6 +321,11 @@ class Event(models.Model):
         if not Event.bracket.is_cached(self):  # Each entry asks, under the event's lock.
             [self.bracket] = rows.load(Bracket, "id = %s", self.bracket_id)
         return f"event.{self.bracket.commitment[:16]}"
+
+    @cached_property
+    def has_webhooks(self) -> bool:
+        """Whether the site has any. `locking.lock` reads this with the row, at no cost."""
+        return Webhook.objects.filter(is_on=True).exists()
 
     def judge(self) -> Judge:
         """Says how each of its players stands."""
@@ -589,15 +598,89 @@ class WonSeat(models.Model):
         return won_in
 
 
+class Notice(models.Model):
+    """What a director wrote to an event's entrants. Each of them gets it as a letter."""
+
+    event = models.ForeignKey(Event, models.PROTECT, related_name="notices")
+    by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, related_name="+")
+    at = models.DateTimeField(default=clock.now)
+    audience = models.CharField(max_length=30, help_text="As `outbox.notices.audiences` has it.")
+    audience_name = models.CharField(max_length=100)
+    subject = models.CharField(max_length=120)
+    text = models.TextField(max_length=4000)
+    takes_replies = models.BooleanField(default=False, help_text="At the writer's own address.")
+    is_addressed = models.BooleanField(default=False, help_text="All its letters are stored.")
+
+    class Meta:
+        ordering = ["-pk"]
+        default_permissions = ()
+
+    def __str__(self) -> str:
+        return self.subject
+
+
+def new_webhook_secret() -> str:
+    return f"whsec_{b64encode(secrets.token_bytes(24)).decode()}"
+
+
+class Webhook(models.Model):
+    """An address that is told what happens in every event (docs/webhooks.md)."""
+
+    name = models.CharField(max_length=60, help_text="For your own use, such as “Club website”.")
+    url = models.CharField("address", max_length=500)
+    entries = models.BooleanField(default=True, help_text="Who enters, buys again or leaves.")
+    seatings = models.BooleanField(default=True, help_text="Who sits at each table.")
+    results = models.BooleanField(
+        default=True, help_text="Each table’s result, corrections, and the final places."
+    )
+    payouts = models.BooleanField(default=True, help_text="Prizes that are paid or taken back.")
+    is_on = models.BooleanField(
+        "on", default=True, help_text="While it is off, nothing is sent, and nothing new is kept."
+    )
+    secret = models.CharField(max_length=60, default=new_webhook_secret, editable=False)
+    rests_until = models.DateTimeField(null=True, editable=False)  # It gave no answer.
+
+    def __str__(self) -> str:
+        return self.name
+
+
 class Letter(models.Model):
-    """Mail, stored in the transaction that causes it, and sent once by Celery."""
+    """Mail to an entrant, or news for a webhook. It is stored in the transaction that causes it."""
 
     key = models.CharField(max_length=100, unique=True)
     kind = models.CharField(max_length=20)
-    entry = models.ForeignKey(Entry, models.CASCADE, related_name="letters")
+    entry = models.ForeignKey(Entry, models.CASCADE, null=True, related_name="letters")
+    notice = models.ForeignKey(
+        Notice, models.CASCADE, null=True, db_index=False, related_name="letters"
+    )
+    # With a constraint, deleting a webhook could fail an entry that is made at that moment.
+    webhook = models.ForeignKey(
+        Webhook,
+        models.CASCADE,
+        null=True,
+        db_index=False,
+        db_constraint=False,
+        related_name="letters",
+    )
+    news = models.TextField(blank=True, help_text="A webhook's JSON, with players by their keys.")
+    stored_at = models.DateTimeField(null=True, help_text="Of a webhook's.")
+    outcome = models.CharField(max_length=300, blank=True, help_text="Of the last attempt.")
     due_at = models.DateTimeField(null=True, default=clock.now, db_index=True)
     attempts = models.PositiveSmallIntegerField(default=0)
     sent_at = models.DateTimeField(null=True)
+
+    class Meta:
+        # Partial, so that ordinary mail is in none of them.
+        indexes = [
+            models.Index(
+                fields=["notice"], condition=models.Q(notice__isnull=False), name="notice_letters"
+            ),
+            models.Index(
+                fields=["webhook", "due_at"],
+                condition=models.Q(webhook__isnull=False),
+                name="webhook_letters",
+            ),
+        ]
 
     def __str__(self) -> str:
         return self.key

@@ -1,25 +1,12 @@
 from hashlib import sha256
 from typing import Any
 
-from django.core.exceptions import ValidationError
 from django.core.validators import RegexValidator
 from django.db import models, transaction
 
 from venue import profile
 
 ONLY_ROW = 1
-MOST_SPONSORS, SPONSOR_LENGTH = 6, 100
-
-
-def validate_sponsors(text: str) -> None:
-    lines = [line.strip() for line in text.splitlines() if line.strip()]
-    if len(lines) > MOST_SPONSORS:
-        raise ValidationError(f"That is {len(lines)} lines. There is room for {MOST_SPONSORS}.")
-    for number, line in enumerate(lines, 1):
-        if len(line) > SPONSOR_LENGTH:
-            raise ValidationError(
-                f"Line {number} has {len(line)} characters. There is room for {SPONSOR_LENGTH}."
-            )
 
 
 class Venue(models.Model):
@@ -35,7 +22,7 @@ class Venue(models.Model):
         blank=True,
         validators=[RegexValidator(r"\A#[0-9a-fA-F]{6}\Z", "Write a colour like #7a1f3d.")],
     )
-    sponsors = models.TextField("sponsor lines", blank=True, validators=[validate_sponsors])
+    sponsors = models.TextField("sponsor lines", blank=True)
     currency = models.CharField(max_length=4, blank=True)
     time_zone = models.CharField(max_length=64, blank=True)
 

@@ -19,7 +19,7 @@ from tests.support import certificates
 from tests.support.events import enter_all, make_event
 from tests.support.people import make_user
 from tournaments import tasks
-from tournaments.outbox.mail import LEASE_SECONDS
+from tournaments.outbox.letters import LEASE_SECONDS
 
 pytestmark = [
     pytest.mark.django_db,

@@ -15,7 +15,7 @@ from tests.support.people import make_user
 from tournaments import tasks
 from tournaments.entries import entering
 from tournaments.models import Letter
-from tournaments.outbox import mail
+from tournaments.outbox import letters, mail
 from tournaments.running import chores, endings
 from tournaments.running.locking import changing
 
@@ -80,9 +80,9 @@ def test_a_letter_that_fails_is_tried_again_later(clock, sent, monkeypatch):
         patch.setattr(EmailMessage, "send", refuse)
         assert sent() == []
     assert sent() == []
-    clock.advance(mail.LEASE_SECONDS)
+    clock.advance(letters.LEASE_SECONDS)
     assert len(sent()) == 1
-    clock.advance(mail.LEASE_SECONDS)
+    clock.advance(letters.LEASE_SECONDS)
     assert sent() == []
 
 
@@ -93,10 +93,10 @@ def test_a_silent_server_costs_a_sweep_one_wait_and_no_letter_an_attempt(clock, 
         settings.EMAIL_BACKEND = "django.core.mail.backends.smtp.EmailBackend"
         settings.EMAIL_HOST, settings.EMAIL_PORT = silent.getsockname()
         settings.EMAIL_TIMEOUT = 0.01
-        for _ in range(mail.MOST_ATTEMPTS + 1):
+        for _ in range(letters.MOST_ATTEMPTS + 1):
             tasks.sweep_mail()
             assert Letter.objects.filter(due_at__gt=site_clock.now()).count() == 1
-            clock.advance(mail.LEASE_SECONDS)
+            clock.advance(letters.LEASE_SECONDS)
     settings.EMAIL_BACKEND = working
     assert len(sent()) == 3
 

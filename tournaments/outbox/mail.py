@@ -13,10 +13,11 @@ from django.template.loader import render_to_string
 from django.utils import timezone
 
 from bracket.models import Session
-from core import bulk, clock, vital
+from core import bulk
 from tournaments.events import access, prize_text, structure
 from tournaments.models import Entry, Letter
 from tournaments.money import owing
+from tournaments.outbox import letters
 
 logger = logging.getLogger(__name__)
 
@@ -24,6 +25,7 @@ ENTERED, OFFERED, REMINDER = "entered", "offered", "reminder"
 CANCELLED, PRIZE, CORRECTED = "cancelled", "prize", "corrected"
 ATTEMPT_REFUNDED, ITEM, ITEM_LOST = "attempt_refunded", "item", "item_lost"
 LAPSED = "lapsed"
+NOTICE = "notice"
 _SUBJECT_OF_SESSION_REMINDER = "Your session in {} starts soon"
 _SUBJECTS = {
     ENTERED: "You are entered in {}",
@@ -37,11 +39,6 @@ _SUBJECTS = {
     ATTEMPT_REFUNDED: "Your re-entry in {} is refunded",
     CORRECTED: "Your result in {} has changed",
 }
-# A letter is leased while it is sent, and tried again once the lease has run out.
-# Each lease is twice as long as the last, so that the attempts cover a week.
-LEASE_SECONDS = 300
-MOST_ATTEMPTS = 12
-BATCH = 200
 
 
 def queue(kind: str, entries: Iterable[Entry], occasion: int = 0) -> None:
@@ -68,34 +65,27 @@ def remind_of_move(entry: Entry) -> None:
 
 
 def send_due() -> None:
-    due = Letter.objects.filter(due_at__lte=clock.now()).order_by("due_at", "pk")
-    for letter in due.select_related("entry__event", "entry__user")[:BATCH]:
-        if vital.stopping.is_set():
-            return
-        attempts, lease = letter.attempts + 1, LEASE_SECONDS * 2**letter.attempts
-        retry_at = clock.after(lease) if attempts < MOST_ATTEMPTS else None
-        row = Letter.objects.filter(pk=letter.pk)
-        # Of two workers, only one finds the count unchanged.
-        if not row.filter(attempts=letter.attempts).update(attempts=attempts, due_at=retry_at):
-            continue
+    mail = Letter.objects.filter(webhook=None).select_related("entry__event", "entry__user")
+    for letter in letters.leased(mail):
         if not _still_holds(letter):
-            row.update(due_at=None)
+            letters.drop(letter)
             continue
         server = get_connection()
         try:
             server.open()
         except OSError:  # No fault of this letter's, and the next would fare no better.
             logger.exception("Could not reach the mail server")
-            row.update(attempts=letter.attempts, due_at=clock.after(LEASE_SECONDS))
+            letters.put_off(letter)
             return
         try:
             message = _message(letter)
             message.connection = server
             message.send()
-        except Exception:
+        except Exception as error:
             logger.exception("Could not send letter %s", letter.key)
+            letters.mark_failed(letter, type(error).__name__)  # Its text may hold the address.
         else:
-            row.update(sent_at=clock.now(), due_at=None)
+            letters.mark_sent(letter)
         finally:
             with suppress(OSError):
                 server.close()
@@ -104,6 +94,7 @@ def send_due() -> None:
 def _still_holds(letter: Letter) -> bool:
     """A letter tells how things stand as it is sent, so it is dropped if its news is gone."""
     entry = letter.entry
+    assert entry is not None
     if letter.kind == PRIZE:
         return bool(entry.prize)
     if letter.kind == OFFERED:

@@ -1,8 +1,6 @@
 import django.core.validators
 from django.db import migrations, models
 
-import venue.models
-
 
 class Migration(migrations.Migration):
     initial = True
@@ -38,7 +36,6 @@ class Migration(migrations.Migration):
                     "sponsors",
                     models.TextField(
                         blank=True,
-                        validators=[venue.models.validate_sponsors],
                         verbose_name="sponsor lines",
                     ),
                 ),
