@@ -20,5 +20,6 @@ urlpatterns = [
     path("wallet/", include("wallet.urls")),
     path("", include("tables.urls")),
     path("", include("tournaments.views.spectating.urls")),
+    path("seasons/", include("tournaments.views.seasons")),
     path("", include("tournaments.urls")),
 ]

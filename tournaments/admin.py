@@ -15,11 +15,18 @@ from django.utils import timezone
 from accounts.models import Member, User
 from core.templatetags.ui import when
 from core.times import MomentField
-from tournaments.desk import event_files, event_form, records, rule_fields, structure_fields
+from tournaments.desk import (
+    event_files,
+    event_form,
+    records,
+    rule_fields,
+    seasons,
+    structure_fields,
+)
 from tournaments.desk.members.admin import MemberAdmin
 from tournaments.desk.urls import PAGES
 from tournaments.events import changes, editing, listing
-from tournaments.models import Act, Entry, Event
+from tournaments.models import Act, Entry, Event, Season
 from tournaments.staff import roles
 from wallet.money import format_money
 
@@ -28,7 +35,17 @@ _NEW = (
     ("Optional", {"fields": ("fee", "in_person", "sit_and_go", "capacity")}),
 )
 _SECTIONS = {
-    None: ("name", "slug", "description", "format", "director", "in_person", "venue", "private"),
+    None: (
+        "name",
+        "slug",
+        "description",
+        "format",
+        "director",
+        "in_person",
+        "venue",
+        "private",
+        "season",
+    ),
     "Times": (
         "sit_and_go",
         "time_zone",
@@ -78,6 +95,7 @@ admin.site.enable_nav_sidebar = False
 admin.site.register(Entry, records.EntryAdmin)
 admin.site.register(Act, records.ActAdmin)
 admin.site.register(Member, MemberAdmin)
+admin.site.register(Season, seasons.SeasonAdmin)
 
 
 @admin.register(Event)
@@ -190,6 +208,10 @@ class EventAdmin(records.PlainListAdmin):
         if director := form.base_fields.get("director"):
             staff = Q(is_staff=True, is_active=True) | Q(pk=obj and obj.director_id)
             director.queryset = User.objects.filter(staff)  # type: ignore[attr-defined]
+        if season := form.base_fields.get("season"):
+            choices = Q(ended_at=None) | Q(slug=obj and obj.season_id)
+            season.queryset = Season.objects.filter(choices)  # type: ignore[attr-defined]
+            season.widget.can_change_related = season.widget.can_view_related = False
         return form
 
     def get_changeform_initial_data(self, request: HttpRequest) -> dict[str, Any]:

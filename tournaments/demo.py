@@ -12,11 +12,12 @@ from django.test import override_settings
 from accounts.models import User
 from bracket.models import Match
 from core import clock
-from tournaments.entries import registering
+from tournaments.entries import applicants, entering, registering
 from tournaments.events import editing, structure
 from tournaments.imports.reading.people import Person
-from tournaments.models import Event
+from tournaments.models import Event, Season
 from tournaments.running import lifecycle, rehearsal, simulation
+from tournaments.running.locking import changing
 from wallet.money import is_play_money, to_minor
 
 STAFF_EMAIL = "director@example.com"
@@ -39,6 +40,7 @@ _UPCOMING_IN = {
     "elimination": timedelta(hours=3),
     "cruise": timedelta(days=2),
 }
+_REGULARS = [f"Regular {number}" for number in range(1, 9)]
 _EVENING_BEGAN = timedelta(minutes=45)
 
 
@@ -65,6 +67,7 @@ def load(staff: User) -> None:
         )
     wanted["demo-in-person"] = partial(_in_person, director=staff)
     wanted["demo-evening"] = partial(_evening, staff)
+    wanted["demo-league-final"] = partial(_season, staff)
     existing = set(Event.objects.filter(slug__in=wanted).values_list("slug", flat=True))
     with simulation.tasks_run_at_once():
         for slug, make_event in wanted.items():
@@ -143,3 +146,47 @@ def _evening(director: User, **settings: Any) -> None:
         cast = rehearsal.Cast(director, Random(1), cashier=director)
         dealt = Match.objects.filter(round__bracket=event.bracket_id, session__status="started")
         simulation.play_until(event, time, lambda: dealt.count() >= 6, cast)
+
+
+def _season(director: User, slug: str) -> None:
+    """Three weeks are played and a fourth is open. Each week's winner has a seat in the final."""
+    room: dict[str, Any] = {"format": "cruise", "in_person": True, "venue": "The card room, deck 5"}
+    week = timedelta(weeks=1).total_seconds()
+    final = editing.create_and_publish(
+        director,
+        name="League Final",
+        slug=slug,
+        starts_at=clock.after(52 * week).replace(hour=19, minute=0, second=0, microsecond=0),
+        buy_in=to_minor(40),
+        **room,
+    )
+    season, _ = Season.objects.get_or_create(
+        slug="demo-league",
+        defaults={
+            "name": "Card Room League",
+            "points": "10, 7, 5, 3, 2, 1",
+            "best": 2,
+            "final": final,
+            "seats": 3,
+        },
+    )
+    dice, cast = Random(1), rehearsal.Cast(director, Random(1))
+    regulars = [User.objects.create_user(None, name, None, kind="walk_in") for name in _REGULARS]
+    with clock.manual(clock.after(-2.5 * week)) as time:
+        event = editing.create_and_publish(
+            director,
+            name="League Night",
+            starts_at=clock.after(3 * 3600).replace(minute=0, second=0, microsecond=0),
+            repeats_weekly=True,
+            season=season,
+            buy_in=to_minor(20),
+            prizes=[{"places": [{"seat_in": slug}, {"share": 6000}, {"share": 4000}]}],
+            **room,
+        )
+        for _ in range(3):
+            here = applicants.of(dice.sample(regulars, 6))
+            with changing(event.pk) as event:
+                admissions = [entering.Admission(one, None, checked_in=True) for one in here]
+                entering.admit(event, admissions, cashier=director)
+            simulation.play_until(event, time, people=cast)
+            event = Event.objects.get(previous=event)

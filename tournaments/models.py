@@ -416,6 +416,10 @@ class Entry(models.Model):
         return self.entrant.checked_in
 
     @property
+    def is_on_a_won_seat(self) -> bool:
+        return self.event.has_seat_holders and self.attempts.filter(tender="seat").exists()
+
+    @property
     def is_reserved(self) -> bool:
         """Their seat is still to be paid for. It reads `attempts`, which a list should prefetch."""
         may_be = self.status == self.Status.ENTERED and self.event.dealing.has_desk
@@ -590,6 +594,11 @@ class WonSeat(models.Model):
 
     def __str__(self) -> str:
         return f"Seat in {self.slug}"
+
+    @property
+    def won_for(self) -> tuple[int, str]:
+        """Tells it from the others of its source. An entry stays the same when records merge."""
+        return self.entry_id or self.holder_id, self.slug
 
     @property
     def source(self) -> Event | Season:

@@ -36,6 +36,7 @@ def connect() -> None:
     hooks.closed.connect(_forget_reasons)
     hooks.closing_checks.append(_check_no_open_entries)
     hooks.data_sections["entries"] = _entries_as_data
+    hooks.data_sections["won_seats"] = _seats_as_data
 
 
 @prepared
@@ -106,4 +107,16 @@ def _entries_as_data(user: User) -> object:
             ],
         }
         for entry in entries.prefetch_related("attempts", "add_ons", "items")
+    ]
+
+
+def _seats_as_data(user: User) -> object:
+    return [
+        {
+            "event": seat.target.name if seat.target else seat.slug,
+            "won_in": seat.source.name,
+            "worth": str(as_decimal(seat.worth)),
+            "status": seat.status,
+        }
+        for seat in user.won_seats.select_related("target", "entry__event", "season")
     ]

@@ -22,7 +22,7 @@ from tournaments.api.limits import HeavyThrottle
 from tournaments.api.own_entry import OwnEntrySerializer
 from tournaments.api.requests import read, read_query, signed_in
 from tournaments.entries import entering, reentering, situation
-from tournaments.events import access, editing, files, listing, terms
+from tournaments.events import access, editing, files, listing, prize_text, terms
 from tournaments.models import Event
 from tournaments.money import add_ons, prize_pool
 from tournaments.running import scorekeeping
@@ -101,7 +101,8 @@ class Tournaments(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets.Gen
     def plan(self, request: Request, slug: str) -> Response:
         event = self.event()
         field, rounds = terms.advertised_field(event), terms.current_plan(event)
-        plan = {"entrants": field, "rounds": rounds, "prizes": prize_pool.prize_table(event, field)}
+        prizes = prize_text.without_private_slugs(prize_pool.prize_table(event, field))
+        plan = {"entrants": field, "rounds": rounds, "prizes": prizes}
         plan["provisional"] = terms.is_provisional(event)
         return Response(outputs.PlanSerializer(plan).data)
 

@@ -74,6 +74,7 @@ class TournamentSerializer(serializers.ModelSerializer[Event]):
     on_sale = serializers.BooleanField(help_text="Play has begun, and attempts are still sold.")
     reentry = serializers.SerializerMethodField()
     extras = serializers.SerializerMethodField()
+    season = serializers.CharField(source="season_id", allow_null=True, help_text="Its slug.")
 
     class Meta:
         model = Event
@@ -82,7 +83,7 @@ class TournamentSerializer(serializers.ModelSerializer[Event]):
             *("venue", "director", "time_zone", "opens_at", "closes_at", "starts_at", "ended_at"),
             *("entrants", "capacity", "min_age", "currency", "buy_in", "fee", "guarantee", "pool"),
             *("seed_hash", "expected_entries", "tables_at_once", "sales_minutes", "on_sale"),
-            *("reentry", "extras", "added", "fee_to", "top_score_item", "house_rules"),
+            *("reentry", "extras", "added", "fee_to", "top_score_item", "house_rules", "season"),
             "reservations",
         )
 
@@ -132,7 +133,10 @@ class PaidPlaceSerializer(Serializer):
     amount = serializers.IntegerField()
     item = serializers.CharField(allow_blank=True)
     value = serializers.IntegerField(help_text="Of the item, as stated.")
-    seat_in = serializers.CharField(allow_blank=True, help_text="An event's slug.")
+    seat_in = serializers.CharField(
+        allow_blank=True, help_text="An event's slug, or “(private)” for a private one."
+    )
+    seat_price = serializers.IntegerField(help_text="It comes out of the pool first.")
 
 
 class PlanSerializer(Serializer):

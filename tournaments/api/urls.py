@@ -3,10 +3,11 @@ from django.views.generic import TemplateView
 from drf_spectacular.views import SpectacularAPIView
 from rest_framework.routers import SimpleRouter
 
-from tournaments.api import events, tables, wallets
+from tournaments.api import events, seasons, tables, wallets
 
 router = SimpleRouter()
 router.register("tournaments", events.Tournaments, basename="tournament")
+router.register("seasons", seasons.Seasons, basename="season")
 router.register("tables", tables.Tables, basename="table")
 
 app_name = "api"

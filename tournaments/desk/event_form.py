@@ -16,6 +16,7 @@ from tournaments.events import editing, locks, structure, terms
 from tournaments.models import Event
 from tournaments.money import prizes
 from tournaments.running import timetable
+from tournaments.seasons import editing as seasons
 
 RULES, FINAL_RULES = "rule_", "final_"
 _REDRAWING = ("tables_at_once", "session_kind", "sessions", RULES + "table_size")
@@ -139,7 +140,9 @@ class EventForm(MergingForm[Event], NewEventForm):
 
     def problems(self) -> dict[str, str]:
         if self.instance.has_begun:
-            return locks.broken_promises(self.stored, self.instance)
+            return seasons.problems(self.instance) | locks.broken_promises(
+                self.stored, self.instance
+            )
         problems = super().problems()
         if "stages" in problems:
             return {"stages": f"{problems['stages']} The rounds are under Plan and prizes."}

@@ -183,10 +183,11 @@ def _correct(
     correction = scorekeeping.preview_correction(event, *sheet)
     seen, reason = fingerprint(correction.effect), request.POST.get("reason", "").strip()
     context |= {"correction": correction, "seen": seen, "reason": reason}
+    context["questions"] = [(one, request.POST.get(one.name)) for one in correction.questions]
     if request.POST["step"] != "correct" or request.POST.get("seen") != seen:
         return False
     if correction.reopens and "reopen" not in request.POST:
         raise NotAllowedError("Later play depends on this result. Tick the box to reopen it.")
-    scorekeeping.correct(event.pk, *sheet, reason=reason, agreed=correction)
+    scorekeeping.correct(event.pk, *sheet, reason=reason, agreed=correction, answers=request.POST)
     messages.success(request, f"The result of {match} is corrected.")
     return True

@@ -1,4 +1,12 @@
-from tournaments.desk import acting, control_room, event_files, money_pages, plan_editor, scores
+from tournaments.desk import (
+    acting,
+    control_room,
+    event_files,
+    money_pages,
+    plan_editor,
+    scores,
+    seat_pages,
+)
 from tournaments.desk.front import urls as front
 from tournaments.desk.pages import Page
 from tournaments.staff import roles
@@ -11,6 +19,7 @@ PAGES = [
     Page("publish", "publish/", roles.EDIT, plan_editor.publish),
     Page("scores", "scores/", roles.KEEP_SCORE, scores.scores),
     Page("score", "scores/<int:match_id>/", roles.KEEP_SCORE, scores.score),
+    Page("won_seats", "won-seats/", roles.WORK_DESK, seat_pages.won_seats),
     Page("report", "money/", roles.WORK_DESK, money_pages.money),
     Page("report_csv", "money.csv", roles.WORK_DESK, money_pages.money_csv),
     *front.PAGES,

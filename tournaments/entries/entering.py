@@ -19,7 +19,7 @@ from tournaments.entries import applicants, attempts, clashes, placing, waitlist
 from tournaments.entries.applicants import Applicant
 from tournaments.events import structure, terms
 from tournaments.models import Entry, Event
-from tournaments.money import add_ons, owing, payments, tenders
+from tournaments.money import add_ons, owing, payments, tenders, won_seats
 from tournaments.money.tenders import Tender
 from tournaments.outbox import mail
 from tournaments.running import chores, planning, timetable
@@ -167,7 +167,13 @@ def admit(event: Event, admissions: Sequence[Admission], cashier: User | None) -
     for one in admissions:
         check_eligible(event, one.applicant, one.entry)
     _check_room(event, admissions)
-    admissions = [_as_it_is_paid(event, one, cashier) for one in admissions]
+    seats = won_seats.claim(event, [one.applicant.user.pk for one in admissions])
+    admissions = [
+        one._replace(tender=Tender.SEAT.value)
+        if one.applicant.user.pk in seats
+        else _as_it_is_paid(event, one, cashier)
+        for one in admissions
+    ]
     for one in admissions:
         if one.tender not in (*tenders.OWN_MONEY, Tender.UNPAID):
             continue
@@ -181,6 +187,9 @@ def admit(event: Event, admissions: Sequence[Admission], cashier: User | None) -
         pairs = zip(entries, admissions, strict=True)
         alike = [entry for entry, one in pairs if one.tender == tender]
         payments.charge_entries(event, alike, cashier, tender)
+    for entry in entries:
+        if seat := seats.get(entry.user_id):
+            won_seats.use(seat, entry.attempts.get())
     if structure.is_sold(event):
         _join_sessions(event, entries, admissions)
     mail.queue(mail.ENTERED, entries)
@@ -190,6 +199,8 @@ def admit(event: Event, admissions: Sequence[Admission], cashier: User | None) -
 def _as_it_is_paid(event: Event, admission: Admission, cashier: User | None) -> Admission:
     """Nobody is checked in before they have paid, and a free event leaves nothing to pay."""
     tender = tenders.chosen(admission.tender, cashier)
+    if tender == Tender.SEAT:
+        raise NotAllowedError(f"{admission.applicant.user} holds no won seat in this event.")
     if tender != Tender.UNPAID:
         return admission._replace(tender=tender)
     if not event.cost:

@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.urls import reverse
 
 from bracket.models import Draw
@@ -20,8 +20,8 @@ from core.realtime.pages import LOBBY
 from core.serving.news import News
 from tables.models import Seat, Table
 from tournaments.entries import entering, outlook, reservations, situation, waitlist
-from tournaments.events import access, structure
-from tournaments.models import AddOn, Entry, Event, Item
+from tournaments.events import access, structure, targets
+from tournaments.models import AddOn, Entry, Event, Item, WonSeat
 from tournaments.money import owing, prize_pool, prizes
 from tournaments.running import timetable
 
@@ -60,16 +60,28 @@ def of_event(event: Event, users: Sequence[int]) -> dict[int, News]:
     facts = {row[0]: list(row) for row in _entries(event.pk, others)}
     for user, more in _more_facts(event, facts):
         facts[user].append(more)
+    seats = _seats(event, others)
     for_all, for_outsiders = _stamp(_of_event(event)), None
     if any(user not in facts or facts[user][3] != Entry.Status.ENTERED for user in others):
         for_outsiders = _for_outsiders(event)
     outsider = News(_stamp([for_all, for_outsiders]))
-    return called | {
+    found = {
         user: News(_stamp([for_all, own, own[3] == Entry.Status.ENTERED or for_outsiders]))
         if (own := facts.get(user))
         else outsider
         for user in others
     }
+    return called | found | {user: News(_stamp([found[user], own])) for user, own in seats.items()}
+
+
+def _seats(event: Event, users: Sequence[int]) -> dict[int, list[Any]]:
+    """Those won in it or for it. A holder may have no entry."""
+    found = defaultdict(list)
+    if event.has_seat_holders or (event.has_ended and targets.slugs(event)):
+        seats = WonSeat.objects.filter(Q(target=event) | Q(entry__event=event), holder__in=users)
+        for user, *facts in seats.values_list("holder", "target", "status", "waits", "overturned"):
+            found[user].append(facts)
+    return found
 
 
 @prepared

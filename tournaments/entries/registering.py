@@ -101,6 +101,7 @@ def register_walk_in(
         check_desk_is_open(event)
         candidate = _who_it_is(event, person, by)
         [entry] = admit(event, [candidate], by, session=session, check_in=check_in, tender=tender)
+        tender = Tender.SEAT if entry.is_on_a_won_seat else tender
         detail = tenders.for_the_log(tender, event.cost)
         detail += " Checked in." * (check_in and tender != Tender.UNPAID)
         log.record(

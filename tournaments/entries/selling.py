@@ -24,7 +24,7 @@ from tournaments.entries import (
 from tournaments.events import structure
 from tournaments.imports.reading.people import Person
 from tournaments.models import Attempt, Entry, Event
-from tournaments.money import add_ons, cash, owing, tenders
+from tournaments.money import add_ons, cash, owing, tenders, won_seats
 from tournaments.money.tenders import Tender
 from tournaments.running import planning
 from tournaments.running.locking import changing, lock
@@ -50,6 +50,7 @@ class Step(NamedTuple):
     kind: Kind | None
     price: int = 0
     why_not: str = ""
+    on_a_won_seat: bool = False
 
     @property
     def is_likely(self) -> bool:
@@ -92,6 +93,12 @@ def entry_objection(event: Event) -> str:
     return "" if waitlist.free_seats(event, up_to=1) else "This event is full."
 
 
+def entry_step(event: Event, user: User | None) -> Step:
+    if user and won_seats.held_by(event, [user.pk]):
+        return Step(Kind.ENTRY, on_a_won_seat=True)
+    return Step(Kind.ENTRY, event.cost)
+
+
 def steps(event: Event, rows: Sequence[roster.Row]) -> list[Step]:
     closed, checks_in = entry_objection(event), registering.checks_in(event)
     no_room = "No seat is left." * bool(event.on_sale and not reentering.has_room(event))
@@ -103,7 +110,7 @@ def steps(event: Event, rows: Sequence[roster.Row]) -> list[Step]:
         if entry.status != Entry.Status.ENTERED:
             has_a_seat = waitlist.holds_an_offer(entry) and registering.desk_is_open(event)
             may_enter = has_a_seat or not closed
-            return Step(Kind.ENTRY, event.cost) if may_enter else Step(None, why_not=closed)
+            return entry_step(event, entry.user) if may_enter else Step(None, why_not=closed)
         if entry.is_reserved:
             return Step(Kind.PAYMENT, event.cost)
         why_not = "The director can give them another seat, or a refund." * row.seat.missed
@@ -140,6 +147,8 @@ def sell_entry(
         reason=basket.reason,
     )
     entry = Entry.objects.select_related("event", "user").get(event=event_id, user=user)
+    if entry.is_on_a_won_seat:
+        return _with_extras(entry, basket, by)
     if basket.price not in (None, entry.event.cost):
         raise NotAllowedError(_REPRICED)
     return _with_extras(entry, basket, by, entry.event.cost)

@@ -10,6 +10,7 @@ from core.database import scalar
 from tournaments.entries import attempts, placing
 from tournaments.events import structure, terms
 from tournaments.models import Entry, Event
+from tournaments.money import won_seats
 from tournaments.outbox import mail
 from tournaments.running import chores, timetable
 
@@ -53,18 +54,27 @@ def place_in_line(entry: Entry) -> int:
 
 
 def make_offers(event: Event) -> None:
+    """Those who have won a seat go first."""
     closes_at, now = terms.closes_at(event), clock.now()
     if event.status != Event.Status.OPEN or closes_at is None or closes_at <= now:
+        _wake_seat_holders(event)
         return
     offers = event.entries.filter(status=Status.OFFERED)
     offers.filter(offer_expires_at__lte=now).update(status=Status.LAPSED)
     waiting = event.entries.filter(status=Status.WAITING).select_related("user")
-    chosen = list(waiting.order_by("position")[: free_seats(event)])
+    chosen = list(
+        waiting.order_by("position")[: max(0, free_seats(event) - _wake_seat_holders(event))]
+    )
     for entry in chosen:
         entry.status = Status.OFFERED
         entry.offer_expires_at = min(closes_at, now + timedelta(minutes=event.offer_minutes))
         entry.save()
     mail.queue(mail.OFFERED, chosen)
+
+
+def _wake_seat_holders(event: Event) -> int:
+    has_room = event.has_seat_holders and free_seats(event, up_to=1)
+    return won_seats.ahead_of_the_waitlist(event) if has_room else 0
 
 
 @chores.plans(Event.Chore.WAITLIST)

@@ -9,7 +9,7 @@ from django.utils.crypto import constant_time_compare, salted_hmac
 from core.prepared import first, prepared
 from core.serving.sharing import rendering_of
 from tables.models import Table
-from tournaments.models import Entry, Event
+from tournaments.models import Entry, Event, WonSeat
 from tournaments.staff import roles
 
 INVITATION_PARAMETER = "invite"
@@ -61,7 +61,10 @@ def may_see(request: HttpRequest, event: Event) -> bool:
     # Successors share the invitation. Entering an event that anybody could enter earns nothing.
     earlier = Q(event__invitation=event.invitation, event__private=True, event__lt=event.pk)
     welcome = Q(event=event) | (earlier & ~Q(status=Entry.Status.REFUSED))
-    return Entry.objects.filter(welcome, user=request.user).exists()
+    if Entry.objects.filter(welcome, user=request.user).exists():
+        return True
+    seats = event.won_seats.filter(holder=request.user).exclude(status=WonSeat.Status.TAKEN_BACK)
+    return seats.exists()
 
 
 def watch_key(event: Event) -> str:

@@ -11,6 +11,7 @@ from django.db import transaction
 from accounts.models import User
 from bracket.planning.plans import PlanError, stage_from
 from core.errors import NotAllowedError
+from core.realtime.pages import refresh_pages
 from tournaments.entries import placing, waitlist
 from tournaments.events import change_text, editing, files, fit_checks, locks, structure, terms
 from tournaments.models import Event
@@ -44,6 +45,8 @@ def save_changes(edited: Event, by: User) -> bool:
         detail = "; ".join(change_text.describe(name, event, edited) for name in changed)
         was_planned_for = structure.planned_tables(event)
         was_laid_out_for = _layout_of(event)
+        if "season" in changed:
+            refresh_pages(*(one.page for one in (event.season, edited.season) if one))
         for name in changed:
             setattr(event, name, getattr(edited, name))
         if "starts_at" in changed:

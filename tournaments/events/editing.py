@@ -19,12 +19,13 @@ from bracket.planning.plans import PlanError
 from core import clock, entropy
 from core.errors import NotAllowedError
 from tournaments.entries import placing
-from tournaments.events import fit_checks, structure, terms
+from tournaments.events import fit_checks, structure, targets, terms
 from tournaments.models import Event
 from tournaments.money import prizes
 from tournaments.running import timetable
 from tournaments.running.locking import changing, lock
 from tournaments.running.status import transition
+from tournaments.seasons import editing as seasons
 from tournaments.staff import log
 
 # What a copy takes over. Its times are moved, and the rest is its own.
@@ -35,7 +36,7 @@ SETTINGS = (
     *("rules", "final_rules", "stages", "expected_entries", "tables_at_once", "table_names"),
     "reservations",
     *("sessions", "sales_minutes", "reentry", "seat_choice", "house_rules", "added", "fee_to"),
-    *("prizes", "round_prizes_to", "top_score_item", "extras"),
+    *("prizes", "round_prizes_to", "top_score_item", "extras", "season"),
 )
 TIMES = ("opens_at", "closes_at", "starts_at")
 YEARS = range(2000, 2201)
@@ -54,6 +55,7 @@ def year_problems(times: Mapping[str, Any]) -> dict[str, str]:
 def check_settings(event: Event) -> None:
     """Raises ValidationError, by field, for settings that cannot work together."""
     problems = _time_problems(event) | _field_problems(event) | fit_checks.money_problems(event)
+    problems |= seasons.problems(event)
     if event.time_zone not in known_zones():
         problems["time_zone"] = "This is not a time zone. Use a name such as Europe/London."
     try:
@@ -161,6 +163,9 @@ def delete_draft(event_id: int) -> None:
 def copy(event: Event, **changes: Any) -> Event:
     """A draft like this one, in the first week whose registration has not closed."""
     settings = {name: getattr(event, name) for name in SETTINGS}
+    settings["prizes"] = targets.prizes_brought_up(event)
+    if event.season and event.season.ended_at:
+        settings["season"] = None
     starts_at, closes_at = event.starts_at, terms.closes_at(event)
     if starts_at is None or closes_at is None:
         label = entropy.new_token()[:5]
@@ -190,7 +195,11 @@ def open_successor(event: Event) -> None:
     if not repeats or Event.objects.filter(previous=event).exists():
         return
     try:
-        publish(copy(event, previous=event, invitation=event.invitation).pk)
+        with transaction.atomic():
+            successor = copy(event, previous=event, invitation=event.invitation)
+            if missed := targets.missed(successor):
+                raise ValidationError(f"Its seats are in {missed[0]}, which it would come after.")
+            publish(successor.pk)
     except ValidationError as error:
         # Those who have paid for this one still get to play.
         detail = " ".join(error.messages)

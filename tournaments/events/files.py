@@ -155,6 +155,9 @@ class EventFileSerializer(_Strict, serializers.ModelSerializer[Event]):
     stages = _list_of(StageSerializer(), plans.MAX_STAGES)
     prizes = _list_of(PrizeListSerializer(), MAX_PRIZE_LISTS)
     extras = _list_of(ExtraSerializer(), MAX_EXTRAS)
+    season = serializers.SlugField(
+        source="season_id", max_length=80, required=False, allow_null=True, help_text="Its slug."
+    )
     publish = serializers.BooleanField(default=False, help_text="Otherwise it is a draft.")
 
     class Meta:
@@ -167,7 +170,7 @@ class EventFileSerializer(_Strict, serializers.ModelSerializer[Event]):
             "reservations",
             *("seat_choice", "rules", "final_rules", "house_rules", "buy_in", "fee", "fee_to"),
             *("guarantee", "added", "shares", "prizes", "round_prizes_to", "top_score_item"),
-            *("extras", "bots", "publish"),
+            *("extras", "bots", "season", "publish"),
         )
 
     def validate(self, settings: dict[str, Any]) -> dict[str, Any]:
@@ -253,6 +256,7 @@ def write(event: Event) -> dict[str, Any]:
     own = {name: getattr(event, name) for name in names}
     own["stages"] = [plans.stage_from(stage).as_json() for stage in event.stages]
     own |= dict.fromkeys(editing.TIMES)
+    own["season"] = event.season_id
     own |= {name: moment.astimezone(event.zone).isoformat() for name, moment in _times(event)}
     return {name: one for name, one in own.items() if name in always or one != getattr(usual, name)}
 

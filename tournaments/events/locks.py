@@ -62,6 +62,7 @@ def reasons(event: Event) -> dict[str, str]:
         (closed, _BY_CLOSING, "registration has closed. The control room can start or delay it"),
         (event.has_begun, _BY_PLAY, "play has begun"),
         (event.has_ended, _BY_THE_END, "the event has ended"),
+        (event.season and event.season.ended_at, ("season",), "the season has ended"),
     )
     return {name: f"Locked: {why}." for holds, names, why in stages if holds for name in names}
 

@@ -6,9 +6,8 @@ from typing import NamedTuple
 
 from django.utils.text import get_text_list
 
-from tournaments.events import access
-from tournaments.models import Entry, Event
-from tournaments.money import winning_order
+from tournaments.events import seat_text
+from tournaments.models import Event
 from tournaments.money.prize_pool import PaidPlace
 from wallet.money import format_money
 
@@ -16,7 +15,7 @@ from wallet.money import format_money
 class Run(NamedTuple):
     paid: PaidPlace  # the first of them
     last: int
-    seat_in: Event | None  # if the public may see it
+    seat_in: seat_text.Target | None
 
 
 class PrizeList(NamedTuple):
@@ -26,33 +25,17 @@ class PrizeList(NamedTuple):
     notes: list[str]
 
 
-class SeatWon(NamedTuple):
-    slug: str
-    event: Event | None  # if the public may see it
-
-
-def seats_won(entries: Sequence[Entry]) -> dict[int, SeatWon | None]:
-    """By entry id."""
-    slugs = winning_order.seats_won(entries)
-    events = access.public_events().in_bulk(set(slugs.values()), field_name="slug")
-    won = {pk: SeatWon(slug, events.get(slug)) for pk, slug in slugs.items()}
-    return {one.pk: won.get(one.pk) for one in entries}
-
-
-def seat_won(entry: Entry) -> SeatWon | None:
-    return seats_won([entry])[entry.pk]
-
-
 def prize_list(event: Event, places: Sequence[PaidPlace]) -> PrizeList:
-    slugs = {one.seat_in for one in places} - {""}
-    seats = access.public_events().in_bulk(slugs, field_name="slug") if slugs else {}
+    seats = seat_text.named({one.seat_in for one in places} - {""})
     alike = [list(run) for _, run in groupby(places, lambda one: one._replace(place=0))]
     runs = [Run(run[0], run[-1].place, seats.get(run[0].seat_in)) for run in alike]
     has_shares = any(one.percent != "0" for one in places)
     has_prizes = any(one.amount or one.item or one.seat_in for one in places)
     notes = []
-    if has_shares and any(one.fixed for one in places):
-        notes.append("The shares are of what is left after the fixed amounts.")
+    first = ["the fixed amounts"] * any(one.fixed for one in places)
+    first += ["the price of the seats"] * any(one.seat_price for one in places)
+    if has_shares and first:
+        notes.append(f"The shares are of what is left after {' and '.join(first)}.")
     if event.round_prizes_to and any(one.amount for one in places):
         unit = format_money(event.round_prizes_to)
         notes.append(f"Prizes are rounded down to {unit}, and first place takes what is left.")
@@ -60,3 +43,9 @@ def prize_list(event: Event, places: Sequence[PaidPlace]) -> PrizeList:
         steps = [f"{start:,}" for start in sorted(one.get("from", 0) for one in event.prizes)[1:]]
         notes.append(f"The list changes at {get_text_list(list(steps), 'and')} entries.")
     return PrizeList(runs, has_shares, has_prizes or bool(event.top_score_item), notes)
+
+
+def without_private_slugs(places: Sequence[PaidPlace]) -> list[PaidPlace]:
+    events = Event.objects.filter(slug__in={one.seat_in for one in places} - {""}, private=True)
+    hidden = set(events.values_list("slug", flat=True))
+    return [one._replace(seat_in="(private)") if one.seat_in in hidden else one for one in places]

@@ -45,7 +45,7 @@ def read_event_file(path: str, starts_at: datetime, **overrides: Any) -> dict[st
     try:
         settings = files.parse(read_bytes(path)) | dict.fromkeys(editing.TIMES) | overrides
         settings["starts_at"] = None if settings.get("sit_and_go") else starts_at
-        settings["repeats_weekly"] = False
+        settings |= {"repeats_weekly": False, "season_id": None}
         files.checked(Event(**settings))
     except files.BadFileError as error:
         raise BadInputError(path, error) from None

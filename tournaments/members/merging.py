@@ -11,8 +11,10 @@ from core.errors import NotAllowedError
 from tables.models import Seat
 from tournaments.members import previews
 from tournaments.members.rebooking import Rebooking
-from tournaments.models import Entry
+from tournaments.models import Entry, Season
+from tournaments.money import won_seats
 from tournaments.running.locking import changing, lock
+from tournaments.seasons import finals
 from tournaments.staff import log
 from wallet.rules import already_done
 
@@ -29,6 +31,7 @@ def merge(kept_id: int, duplicate_id: int, *, seal: str, by: User) -> None:
     events |= {*kept.entries.filter(event__ended_at=None).values_list("event", flat=True)}
     for event_id in sorted(events):
         lock(event_id)
+    won_seats.lock()
     preview = previews.of(kept, duplicate, by)
     if preview.objections:
         raise NotAllowedError(preview.objections[0])
@@ -42,6 +45,8 @@ def merge(kept_id: int, duplicate_id: int, *, seal: str, by: User) -> None:
     duplicates.absorb(kept, duplicate)
     if was_barred:  # The entries that they have just gained are withdrawn too.
         hooks.barred.send(User, user=kept)
+    for slug in Season.objects.filter(events__in=events).values_list("slug", flat=True).distinct():
+        finals.follow(slug, by)
     member_records.record(kept, by, f"Merged record {duplicate_id} into this one.")
 
 

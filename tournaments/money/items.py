@@ -12,7 +12,7 @@ from bracket.models import Round
 from bracket.rounds import tie_lots
 from core import bulk, clock
 from core.errors import NotAllowedError
-from tournaments.models import Event, Item
+from tournaments.models import Event, Item, WonSeat
 from tournaments.money import prize_pool, winning_order
 from tournaments.money.prizes import Place
 from tournaments.outbox import mail
@@ -33,7 +33,7 @@ class Won(NamedTuple):
 class Due(NamedTuple):
     items: list[Won]
     lots: list[tie_lots.Drawn]  # both of the first round, whose seed is sure to be public
-    seated: list[int]  # the ids of the entries that have won a seat in another event
+    seats: list[WonSeat]  # unsaved
 
 
 def due(event: Event) -> Due:
@@ -47,7 +47,10 @@ def due(event: Event) -> Due:
         if place.item:
             found.items.append(Won(entry_id, number, place.item, place.value))
         if place.seat_in:
-            found.seated.append(entry_id)
+            seat = WonSeat(slug=place.seat_in, place=number, price=place.seat_price)
+            seat.entry = event.entries.get(pk=entry_id)
+            seat.holder_id = seat.entry.user_id
+            found.seats.append(seat)
     things = defaultdict(set)
     for one, place in zip(order.lot.order, chain(paid, repeat(Place())), strict=False):
         things[one.rank].add((place.item, place.seat_in))
@@ -95,9 +98,6 @@ def award(event: Event, found: Due) -> None:
     won = Item.objects.bulk_create(Item(**one._asdict()) for one in wanted)
     _tell(event, mail.ITEM_LOST, lost)
     _tell(event, mail.ITEM, {one.entry_id: one.pk for one in won})
-    # The letter about an item names a seat too.
-    only_a_seat = set(found.seated) - {one.entry_id for one in found.items}
-    _tell(event, mail.ITEM, dict.fromkeys(only_a_seat, 0))
     first = event.bracket.rounds.get(number=1)
     tie_lots.keep(first, found.lots, instead_of=[winning_order.LOT, _TOP_SCORE_LOT])
 

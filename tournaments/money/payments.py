@@ -8,7 +8,7 @@ from accounts.models import User
 from core import bulk
 from tournaments.events import structure, terms
 from tournaments.models import AddOn, Attempt, Entry, Event
-from tournaments.money import tenders
+from tournaments.money import tenders, won_seats
 from wallet import ledger
 from wallet.ledger import Kind, Leg
 from wallet.models import Account, Transaction
@@ -122,6 +122,8 @@ def refund_attempt(attempt: Attempt, reason: str, by: User | None = None) -> Non
         refund_add_on(add_on, reason, by)
     if attempt.payment:
         ledger.reverse(attempt.payment, reason, by=by, owing=entry.user)
+    if attempt.tender == Attempt.Tender.SEAT:
+        won_seats.give_back(attempt)
     attempt.delete()
 
 

@@ -9,9 +9,9 @@ from django.db.models import Q, QuerySet
 from accounts.models import User
 from core import bulk
 from core.errors import NotAllowedError
-from tournaments.events import terms
+from tournaments.events import targets, terms
 from tournaments.models import Entry, Event
-from tournaments.money import add_ons, house, items, owing, prize_pool, refunds
+from tournaments.money import add_ons, house, items, owing, prize_pool, refunds, won_seats
 from tournaments.outbox import mail
 from tournaments.running import chores
 from wallet import bulk_ledger, ledger
@@ -32,8 +32,8 @@ def paying_out(event: Event, by: User | None = None) -> Iterator[chores.Batch]:
     """Bring what has been paid into line with the places, by reversal where it differs."""
     # First, since some may have been sold for the pool.
     yield from refunds.of_add_ons(add_ons.unused(event), f"Add-on not used in {event.name}")
-    due = prize_pool.prizes_due(event)
-    part = house.part_due(event, sum(due.values()))
+    due, things = prize_pool.prizes_due(event), items.due(event)
+    part = house.part_due(event, sum(due.values()) + sum(seat.price for seat in things.seats))
     yield chores.batch(house.pay_in, event, part)
     last_paid = len(prize_pool.paid_places(event))
     may_be_due = Q(place__lte=last_paid) | Q(dealt__gt=0)
@@ -44,6 +44,8 @@ def paying_out(event: Event, by: User | None = None) -> Iterator[chores.Batch]:
     in_debt = {user for (user,) in bulk.fetch(_written_off(event), "account__user")}
     for pk in sorted(pk for pk, user, had, _, _ in changed if had or user in in_debt):
         yield chores.batch(_take_back, event, pk, by)
+    if targets.slugs(event):
+        yield chores.batch(won_seats.award, won_seats.won_in(event), things.seats, by)
     # Counted, because a prize that was taken back can become due again.
     paid = Transaction.objects.filter(reference=event.reference, kind=Kind.PRIZE)
     earlier = Counter(int(key.split(":")[1]) for (key,) in bulk.fetch(paid, "key"))
@@ -56,7 +58,7 @@ def paying_out(event: Event, by: User | None = None) -> Iterator[chores.Batch]:
     for some in bulk.batches(prizes):
         yield chores.batch(_pay, event, some, pool)
     yield chores.batch(house.take_out, event, part)
-    yield chores.batch(items.award, event, items.due(event))
+    yield chores.batch(items.award, event, things)
 
 
 def _take_back(event: Event, entry_id: int, by: User | None) -> None:

@@ -120,6 +120,7 @@ def totals(event: Event) -> dict[str, int]:
         "Extras, for the pool": moved(Kind.ADD_ON, Holder.POOL),
         "Extras, for the house": moved(Kind.ADD_ON, Holder.HOUSE),
         "Added by the house": moved(Kind.ADDED, Holder.POOL),
+        "Seats won in other events": -moved(Kind.SEAT, Holder.POOL),
         "Left after the prizes": -moved(Kind.SURPLUS, Holder.POOL),
         "Taken for re-buys": _rebuys(event)[2] if event.reentry else 0,
         "Taken by card": -books.held_by(Holder.CARD),
@@ -142,7 +143,7 @@ def totals(event: Event) -> dict[str, int]:
 def is_plain(event: Event) -> bool:
     """One price, one pool, and the fee to the house: then `totals` says it all."""
     is_more = event.reentry or event.extras or event.added or event.prizes
-    return not is_more and event.fee_to == Event.FeeTo.HOUSE
+    return not (is_more or event.has_seat_holders) and event.fee_to == Event.FeeTo.HOUSE
 
 
 def statements(event: Event) -> list[Statement]:
@@ -161,6 +162,7 @@ def statements(event: Event) -> list[Statement]:
             Kind.ADDED: "Added by the house" if holder == Holder.POOL else "Added to the pool",
             Kind.GUARANTEE: top_up,
             Kind.PRIZE: "Prizes paid",
+            Kind.SEAT: "Seats won in other events" if holder == Holder.POOL else "Won seats",
             Kind.SURPLUS: "Left after the prizes",
             Kind.WRITE_OFF: "Written off",
             Kind.COUNT: "Till over or short",

@@ -14,8 +14,8 @@ from django.utils import timezone
 
 from bracket.models import Session
 from core import bulk
-from tournaments.events import access, prize_text, structure
-from tournaments.models import Entry, Letter
+from tournaments.events import access, seat_text, structure
+from tournaments.models import Entry, Letter, WonSeat
 from tournaments.money import owing
 from tournaments.outbox import letters
 
@@ -26,6 +26,7 @@ CANCELLED, PRIZE, CORRECTED = "cancelled", "prize", "corrected"
 ATTEMPT_REFUNDED, ITEM, ITEM_LOST = "attempt_refunded", "item", "item_lost"
 LAPSED = "lapsed"
 NOTICE = "notice"
+SEAT, SEAT_PAID, SEAT_LOST = ABOUT_A_SEAT = "seat", "seat_paid", "seat_lost"
 _SUBJECT_OF_SESSION_REMINDER = "Your session in {} starts soon"
 _SUBJECTS = {
     ENTERED: "You are entered in {}",
@@ -35,6 +36,9 @@ _SUBJECTS = {
     CANCELLED: "{} is cancelled",
     PRIZE: "Your prize in {}",
     ITEM: "You have won something in {}",
+    SEAT: "You have won a seat in {}",
+    SEAT_PAID: "Your seat in {} is paid as its price",
+    SEAT_LOST: "Your seat in {}: a result has changed",
     ITEM_LOST: "A prize in {} is no longer yours",
     ATTEMPT_REFUNDED: "Your re-entry in {} is refunded",
     CORRECTED: "Your result in {} has changed",
@@ -100,13 +104,26 @@ def _still_holds(letter: Letter) -> bool:
     if letter.kind == OFFERED:
         return entry.status == Entry.Status.OFFERED
     if letter.kind == ITEM:
-        return entry.items.filter(owed_back=False).exists() or bool(prize_text.seat_won(entry))
+        return entry.items.filter(owed_back=False).exists()
+    if letter.kind in ABOUT_A_SEAT:
+        return _is_news(letter)
     if letter.kind == REMINDER and (occasion := _occasion(letter)):
         session = _fixed_session(entry)
         return not entry.event.has_ended and session is not None and session.pk == occasion
     if letter.kind == REMINDER:
         return not entry.event.has_ended
     return letter.kind != ENTERED or entry.status == Entry.Status.ENTERED
+
+
+def _seat(letter: Letter) -> WonSeat:
+    return WonSeat.objects.get(pk=_occasion(letter))
+
+
+def _is_news(letter: Letter) -> bool:
+    seat = _seat(letter)
+    if letter.kind == SEAT_LOST:  # It is queued for one status, and another follows a recall.
+        return seat.overturned and f".{seat.status}." in letter.key
+    return not seat.overturned if letter.kind == SEAT else seat.status == WonSeat.Status.PAID
 
 
 def _occasion(letter: Letter) -> int:
@@ -132,7 +149,7 @@ def _details(entry: Entry) -> dict[str, object]:
         "reentry_price": structure.price(event, 2).total,
         "has_gone_on": lambda: entry.entrant.berths.exclude(goes="").exists(),
         "items": entry.items.filter(owed_back=False),
-        "seat": partial(prize_text.seat_won, entry),
+        "has_won_a_seat": entry.won_seats.filter(overturned=False).exists,
         "items_owed_back": entry.items.filter(owed_back=True),
     }
 
@@ -142,12 +159,18 @@ def _message(letter: Letter) -> EmailMessage:
     event, user = entry.event, entry.user
     context: dict[str, object] = {"entry": entry, "event": event, "url": access.entrant_url(event)}
     context |= _details(entry)
+    about = event.name
+    if letter.kind in ABOUT_A_SEAT:
+        own = seat_text.Own(_seat(letter))
+        about, context["own"] = own.target.name, own
+        if season := own.seat.season:
+            context["url"] = site + season.get_absolute_url()
     is_for_a_session = letter.kind == REMINDER and _occasion(letter)
     subject = _SUBJECT_OF_SESSION_REMINDER if is_for_a_session else _SUBJECTS[letter.kind]
     with timezone.override(user.time_zone or event.time_zone):
         body = render_to_string(f"tournaments/mail/{letter.kind}.txt", context)
     return EmailMessage(
-        subject=subject.format(" ".join(event.name.split())),
+        subject=subject.format(" ".join(about.split())),
         body=body,
         to=[user.email] if user.email else [],  # The account may have been closed since.
         # The same on a retry, so that mail programs can drop a double.

@@ -8,11 +8,14 @@ from bracket.models import Berth, Entrant, Round
 from bracket.rounds import progress, results, standings
 from core import bulk
 from core.errors import NotAllowedError
+from tournaments.entries import seat_holders
+from tournaments.events import targets
 from tournaments.models import Entry, Event
-from tournaments.money import house, items, payouts, refunds
+from tournaments.money import house, items, payouts, refunds, won_seats
 from tournaments.outbox import mail
 from tournaments.running import chores, places
 from tournaments.running.status import transition
+from tournaments.seasons import finals
 
 Chore = Event.Chore
 NOBODY_PLAYED = "Nobody has played a hand, so refund the entries instead."
@@ -34,7 +37,10 @@ def cancel(event: Event, reason: str, by: User | None = None) -> None:
 
 @chores.plans(Chore.REFUNDS)
 def _refunding(event: Event, by: User | None) -> Iterator[chores.Batch]:
-    return refunds.of_event(event, f"{event.name} was cancelled", by)
+    if targets.slugs(event):  # Its payout may have got stuck after they were given.
+        yield chores.batch(won_seats.award, won_seats.won_in(event), [], by)
+    yield from refunds.of_event(event, f"{event.name} was cancelled", by)
+    yield _after_the_end
 
 
 @chores.plans(Chore.CANCELLATION)
@@ -82,6 +88,7 @@ def settle_again(event: Event, by: User) -> None:
 
 @chores.plans(Chore.PAYOUT)
 def _settling(event: Event, by: User | None) -> Iterator[chores.Batch]:
+    yield _lock_seats
     if stopped_in := progress.current_round(event.bracket):
         yield from _marking_those_still_in(event, stopped_in)
     worked_out = standings.work_out(event.bracket, final=True)
@@ -116,14 +123,31 @@ def _mark_finished(event: Event) -> None:
     chores.drop(event, Chore.PAYOUT)  # With the status, so that no page sees one without the other.
     if not event.has_ended:
         transition(event, Event.Status.FINISHED)
+    _after_the_end(event)
+
+
+def _after_the_end(event: Event) -> None:
+    seat_holders.close(event)
+    if event.season_id:
+        event.save(update_fields=["status", "ended_at"])  # The season reads it from the row.
+        finals.follow(event.season_id)
+
+
+def _lock_seats(event: Event) -> None:
+    """Before a prize is taken from any wallet, which is the order that `won_seats.lock` needs."""
+    if event.has_seat_holders or event.season_id or targets.slugs(event):
+        won_seats.lock()
 
 
 def reopen(event: Event, reason: str, by: User) -> None:
     """Take the prizes back into the pool, so that play can go on."""
     if event.end_reason:
         raise NotAllowedError("Play was stopped and the prizes shared, so it cannot be reopened.")
+    _lock_seats(event)
     for entry in event.entries.filter(prize__gt=0).select_related("user"):
         payouts.take_back_prize(event, entry, reason, by)
     house.pay_in(event, house.part_booked(event)._replace(surplus=0), by)
     items.award(event, items.Due([], [], []))
+    if targets.slugs(event):
+        won_seats.award(won_seats.won_in(event), [], by)
     transition(event, Event.Status.RUNNING)

@@ -14,7 +14,7 @@ from accounts.models import User
 from bracket.rounds import results, setup
 from core import bulk, clock
 from core.database import AWAY
-from tournaments.entries import bots, placing, reservations, waitlist
+from tournaments.entries import bots, placing, reservations, seat_holders, waitlist
 from tournaments.events import editing, structure, terms
 from tournaments.models import Entry, Event
 from tournaments.outbox import mail
@@ -35,18 +35,19 @@ def due_events() -> list[int]:
     unclaimed = results.unclaimed().filter(round__bracket=OuterRef("bracket"))
     due = Q(due_at__lte=clock.now()) | Q(chores_due_at__lte=clock.now(), error="")
     found = bulk.keys(Event.objects.filter(due)) + bulk.keys(running.filter(Exists(unclaimed)))
-    return sorted(set(found))
+    return sorted({*found, *seat_holders.due_events()})
 
 
 def advance(event_id: int) -> None:
     while True:
+        seat_holders.attend(event_id)
         # A pause stops the timetable, but players still learn how their table ended.
         after = rounds.take_in_results(event_id)
         if after and not after.error and not has_come(after.due_at):
             return
         with changing(event_id) as event:
             stepped = False
-            while not event.paused_at and not event.chores and _step(event):
+            while not _must_wait(event) and _step(event):
                 stepped = True
             event.error = ""
             taken = chores.take(event)
@@ -54,6 +55,13 @@ def advance(event_id: int) -> None:
             chores.work_through(event)
         elif not stepped:
             return
+
+
+def _must_wait(event: Event) -> bool:
+    """Those who have won a seat are entered as registration opens, and before it closes."""
+    if event.paused_at or event.chores:
+        return True
+    return event.status == Status.OPEN and seat_holders.are_due(event)
 
 
 def advance_or_mark_stuck(event_id: int) -> None:

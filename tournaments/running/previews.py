@@ -9,6 +9,7 @@ from django.db import transaction
 from accounts.models import User
 from tournaments.models import Event, Item
 from tournaments.money import owing
+from tournaments.running import seat_changes
 from tournaments.running.locking import lock
 from wallet.money import format_money
 
@@ -27,15 +28,19 @@ def trial(event: Event) -> Iterator[Event]:
 
 
 @contextmanager
-def prize_changes(event: Event, lines: list[str]) -> Iterator[None]:
-    """Adds a line for each prize or item that the enclosed work changes."""
+def prize_changes(event: Event, lines: list[str]) -> Iterator[list[seat_changes.Question]]:
+    """Adds a line for each prize, item or seat that the enclosed work changes.
+
+    The list that it gives is then filled with what the director must decide.
+    """
 
     def prizes() -> dict[User, int]:
         winners = event.entries.filter(prize__gt=0).select_related("user")
         return {entry.user: entry.prize for entry in winners.order_by("place", "position")}
 
-    before, old_items = prizes(), _items(event)
-    yield
+    before, old_items, old_seats = prizes(), _items(event), seat_changes.picture(event)
+    questions: list[seat_changes.Question] = []
+    yield questions
     after = prizes()
     owed = owing.by_user(event)
     for user in after | before:
@@ -43,6 +48,9 @@ def prize_changes(event: Event, lines: list[str]) -> Iterator[None]:
         if old != new:
             lines.append(_prize_change(user, old, new, owed.get(user.pk, owing.Owing())))
     lines += _item_changes(old_items, _items(event))
+    new_seats = seat_changes.picture(event)
+    lines += seat_changes.in_words(old_seats, new_seats)
+    questions += seat_changes.questions(old_seats, new_seats)
 
 
 def _items(event: Event) -> dict[int, Item]:

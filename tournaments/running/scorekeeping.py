@@ -1,8 +1,8 @@
 """Entering and correcting the counts and results of in-person tables."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.contrib.humanize.templatetags.humanize import ordinal
 
@@ -17,7 +17,15 @@ from core.errors import NotAllowedError
 from tournaments.entries import attempts
 from tournaments.models import Entry, Event
 from tournaments.money import add_ons, owing
-from tournaments.running import board_changes, chores, dropping, endings, planning, previews
+from tournaments.running import (
+    board_changes,
+    chores,
+    dropping,
+    endings,
+    planning,
+    previews,
+    seat_changes,
+)
 from tournaments.running.locking import changing
 from tournaments.running.orders import giving
 from tournaments.staff import log, roles
@@ -26,6 +34,7 @@ from tournaments.staff import log, roles
 class Correction(NamedTuple):
     effect: list[str]
     reopens: bool
+    questions: Sequence[seat_changes.Question] = ()
 
 
 def find_match(event: Event, match_id: int) -> Match:
@@ -141,8 +150,10 @@ def correct(
     *,
     reason: str,
     agreed: Correction,
+    answers: Mapping[str, Any] | None = None,
 ) -> None:
-    """`agreed` is the preview that the director confirmed."""
+    """`agreed` is the preview that the director confirmed, and `answers` are to its questions."""
+    recalled = seat_changes.to_take_back(agreed.questions, answers or {})
     with changing(event_id) as event:
         match = find_match(event, match_id)
         was = _describe(match)
@@ -151,6 +162,7 @@ def correct(
             raise NotAllowedError("The event has moved on. Look at the changes again.")
         action = "Corrected a result and reopened play" if done.reopens else "Corrected a result"
         log.record(event, by, action, detail=f"Was: {was}. Now: {_describe(match)}", reason=reason)
+        seat_changes.take_back(event, recalled, by, reason.strip())
 
 
 def _correct(
@@ -195,13 +207,13 @@ def _correct(
         effect += [
             f"The {one} is wiped, and will be seated and played again." for one in reopened[1:]
         ]
-    with previews.prize_changes(event, effect):
+    with previews.prize_changes(event, effect) as questions:
         if event.has_ended and (reopened or voided or done.needs_playoff):
             endings.reopen(event, f"Corrected result of {event.name}", by)
         endings.settle_again(event, by)
     dropped = board_changes.dropped_playoffs(old_board, new_board)
     reopens = bool(reopened) or any(one.was_dealt for one in dropped)
-    return Correction([f"Count again. {doubt}" for doubt in doubts] + effect, reopens)
+    return Correction([f"Count again. {doubt}" for doubt in doubts] + effect, reopens, questions)
 
 
 def _refund_in_words(entry: Entry) -> str:

@@ -13,12 +13,14 @@ from django.db.models import Min
 from blackjack.chips import as_number
 from bracket.models import Round
 from bracket.rounds import draws
+from core import clock as site_clock
+from core import entropy
 from core.clock import ManualClock
 from tables.models import Move, Table
 from tables.tasks import sweep_tables
 from tournaments import tasks
 from tournaments.entries import bots
-from tournaments.events import editing, terms
+from tournaments.events import editing, targets, terms
 from tournaments.models import Event, Item
 from tournaments.money import prize_pool
 from tournaments.running import lifecycle
@@ -55,6 +57,15 @@ def open_with_bots(entrants: int, **settings: Any) -> Event:
     with changing(event.pk) as event:
         bots.fill(event, entrants)
     return event
+
+
+def make_up_targets(event: Event) -> None:
+    """A free event for each in which it gives seats. They use none of its random numbers."""
+    with entropy.seeded(0):
+        for slug in sorted(targets.slugs(event) - {event.slug}):
+            far_off = site_clock.after(365 * 24 * 3600)
+            made = editing.create(name=slug, slug=slug, format="cruise", starts_at=far_off)
+            editing.publish(made.pk)
 
 
 def play_until(

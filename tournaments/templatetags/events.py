@@ -10,7 +10,7 @@ from bracket.planning import plans
 from bracket.rounds import draws
 from tournaments.entries import entering, situation
 from tournaments.entries.outlook import Choice
-from tournaments.events import event_text, prize_text, structure
+from tournaments.events import event_text, prize_text, seat_text, structure, targets
 from tournaments.models import Event
 from tournaments.money import prize_pool
 from wallet.money import is_play_money
@@ -20,7 +20,11 @@ T = TypeVar("T")
 register = template.Library()
 register.filter("tables", plans.describe_tables)
 register.simple_tag(prize_text.prize_list)
-register.simple_tag(prize_text.seat_won)
+register.simple_tag(seat_text.of_entry, name="seat_won")
+register.simple_tag(seat_text.in_event, name="seat_held")
+register.filter("seat_state", seat_text.at_the_desk)
+register.filter("seat_slugs", targets.slugs)
+register.filter("seat_warnings", targets.warnings)
 register.simple_tag(event_text.gives)
 register.simple_tag(prize_pool.deal)
 

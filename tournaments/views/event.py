@@ -3,6 +3,7 @@ from typing import Any, NamedTuple
 
 from django.contrib.auth.decorators import login_required
 from django.core.paginator import Paginator
+from django.db.models import Min
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.http import content_disposition_header
@@ -14,14 +15,15 @@ from bracket.rounds import sessions
 from core.errors import NotAllowedError
 from core.serving.sharing import shared_page
 from tournaments.entries import applicants, clashes, entering, outlook, placing, situation, waitlist
-from tournaments.events import access, calendar, event_text, rule_text, structure, terms
-from tournaments.models import Entry, Event
-from tournaments.money import add_ons, prize_pool, receipts
+from tournaments.events import access, calendar, event_text, rule_text, structure, targets, terms
+from tournaments.models import Entry, Event, Season, WonSeat
+from tournaments.money import add_ons, prize_pool, receipts, won_seats
 from tournaments.running import timetable
 from tournaments.views import live
 from wallet import ledger
 
 ENTRANTS_PER_PAGE = 100
+MOST_SEAT_HOLDERS = 200
 
 
 class SessionRow(NamedTuple):
@@ -80,7 +82,21 @@ def _about(event: Event, page: str | None) -> dict[str, Any]:
         "pool": prize_pool.pool_for(event, field),
         "pool_so_far": partial(prize_pool.pool, event),
         "prizes": prize_pool.prize_table(event, field),
+        "qualifiers": targets.qualifiers(event),
+        "seasons": list(Season.objects.filter(final=event, seats__gt=0)),
+        "seat_holders": _seat_holders(event),
     }
+
+
+def _seat_holders(event: Event) -> list[WonSeat]:
+    """Each once. To have played in a private event is private."""
+    if not event.has_seat_holders:
+        return []
+    seats = won_seats.standing(event.won_seats.exclude(entry__event__private=True))
+    seats = seats.exclude(overturned=True, status=WonSeat.Status.PAID)
+    firsts = seats.order_by().values("holder").annotate(first=Min("pk")).values("first")
+    shown = seats.filter(pk__in=firsts).select_related("holder", "entry__event", "season")
+    return list(shown[:MOST_SEAT_HOLDERS])
 
 
 def _session_rows(event: Event) -> list[SessionRow]:

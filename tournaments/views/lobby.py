@@ -13,11 +13,13 @@ from tables.models import Table
 from tournaments.entries import situation
 from tournaments.events import access, listing
 from tournaments.models import Event
+from tournaments.seasons import table
 from tournaments.views import live
 
 Status = Event.Status
 PAGE_SIZE = 20
 LIVE_TABLES = 6
+SEASONS = 4
 _FREE = Q(buy_in=0, fee=0)
 _FILTERS = {
     "sit_and_go": Q(sit_and_go=True),
@@ -83,6 +85,7 @@ def _lists(filters: LobbyFilter, query: QueryDict) -> dict[str, Any]:
             tables.order_by("-match__round__number", "match__number"),
             Table.objects.only("code", "title", "summary"),
         )[:LIVE_TABLES],
+        "seasons": list(table.listed()[:SEASONS]),
         "finished": listing.paged(
             chosen.filter(status=Status.FINISHED).order_by("-ended_at", "-pk")
         ).page(PAGE_SIZE // 2, query.get("results")),

@@ -11,11 +11,13 @@ from bracket.models import Entrant
 from bracket.rounds import player_facts
 from core.paging import KeysFirst
 from tournaments.entries import situation
-from tournaments.events import prize_text
-from tournaments.models import Entry, Event, Item
+from tournaments.events import seat_text
+from tournaments.models import Entry, Event, Item, Season, WonSeat
+from tournaments.seasons import table
 from tournaments.views import live
 
 PAGE_SIZE = 25
+LATEST_SEASONS = 3
 
 
 def _results(user: User) -> QuerySet[Entry]:
@@ -36,15 +38,29 @@ def _listing(request: HttpRequest, results: QuerySet[Entry]) -> dict[str, Any]:
     possible = [one.pk for one in page if situation.gives_items(one.event)]
     for item in Item.objects.filter(entry__in=possible, owed_back=False):
         items[item.entry_id].append(item)
-    seats = prize_text.seats_won(list(page))
+    seats = seat_text.won_by(list(page))
     return {"results": page, "verdicts": verdicts, "items_won": items, "seats_won": seats}
+
+
+def _standings(user: User) -> list[tuple[Season, table.Row, int, list[tuple[Event, table.Result]]]]:
+    """In their latest seasons: their row, how many rows there are, and their best results."""
+    own = _results(user).filter(may_win=True).values("event__season")
+    found = []
+    for season in Season.objects.filter(slug__in=own).order_by("-pk")[:LATEST_SEASONS]:
+        rows = table.rows(season)
+        for row in (one for one in rows if one.user_id == user.pk):
+            best = row.results[: 2 * PAGE_SIZE]
+            events = Event.objects.in_bulk([one.event for one in best])
+            found.append((season, row, len(rows), [(events[one.event], one) for one in best]))
+    return found
 
 
 @login_required
 def my_tournaments(request: HttpRequest) -> HttpResponse:
     assert isinstance(request.user, User)
     live.show_own_events(request)
-    context = {"current": situation.current(request.user)}
+    context: dict[str, Any] = {"current": situation.current(request.user)}
+    context |= {"seats": seat_text.to_come(request.user), "standings": _standings(request.user)}
     context |= _listing(request, _results(request.user))
     return render(request, "tournaments/my.html", context)
 
@@ -57,11 +73,13 @@ def profile(request: HttpRequest, user_id: int) -> HttpResponse:
         return render(request, "tournaments/no_profile.html")
     results = _results(player).filter(event__private=False)
     an_item = Exists(Item.objects.filter(entry=OuterRef("pk"), owed_back=False))
+    a_seat = Exists(WonSeat.objects.filter(entry=OuterRef("pk"), overturned=False))
     totals = results.aggregate(
         played=Count("pk"),
         wins=Count("pk", filter=Q(place=1)),
-        paid=Count("pk", filter=Q(prize__gt=0) | Q(an_item)),
+        paid=Count("pk", filter=Q(prize__gt=0) | Q(an_item) | Q(a_seat)),
         won=Sum("prize", default=0),
     )
-    context = {"subject": player, "totals": totals} | _listing(request, results)
+    context = {"subject": player, "totals": totals, "standings": _standings(player)}
+    context |= _listing(request, results)
     return render(request, "tournaments/profile.html", context)

@@ -23,6 +23,7 @@ class Migration(migrations.Migration):
                     ("surplus", "Left after the prizes"),
                     ("reversal", "Reversal"),
                     ("cash_payout", "Cash payout"),
+                    ("card_refund", "Card refund"),
                     ("cash_taken", "Cash collected"),
                     ("set_off", "Set-off"),
                     ("write_off", "Write-off"),

@@ -51,6 +51,7 @@ class Command(BaseCommand):
                 _from_file(name, options) if is_a_file else _of_format(name, entrants, options)
             )
             event = editing.publish(editing.create(**settings).pk)
+            simulation.make_up_targets(event)
             entrants = arguments.field_within(event, entrants, self._progress)
             if (seats := waitlist.free_seats(event, up_to=entrants)) < entrants:
                 self._progress(f"Only {seats:,} of its seats are for first attempts")

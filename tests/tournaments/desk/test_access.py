@@ -23,6 +23,7 @@ D, C, S = "Director", "Cashier", "Scorekeeper"
 MAY_OPEN = {
     **dict.fromkeys(["control", "plan", "file", "publish"], (D,)),
     **dict.fromkeys(["scores", "score"], (D, S)),
+    "won_seats": (D, C),
     **dict.fromkeys(["owed", "cash", "sell", "sale", "take_back", "receipt", "till"], (D, C)),
     **dict.fromkeys(
         ["report", "report_csv", "players", "walk_in", "remove", "export", "import"], (D, C)
@@ -56,6 +57,7 @@ MAY_LIST = {
     "tournaments.event": (D, C, S),
     "tournaments.entry": (D, C),
     "tournaments.act": (D,),
+    "tournaments.season": (D,),
 }
 
 

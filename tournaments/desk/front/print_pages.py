@@ -14,7 +14,7 @@ from core import clock, searching
 from tournaments.desk.pages import StaffRequest, show
 from tournaments.events import rule_text, terms
 from tournaments.models import AddOn, Entry, Event, Item
-from tournaments.money import owing, prize_pool, winning_order
+from tournaments.money import owing, prize_pool, won_seats
 
 # More would leave no room to write on upright paper, so they go on in a second grid.
 COUNTS_A_GRID = 4
@@ -183,9 +183,9 @@ def _in_words(slugs: Collection[str]) -> dict[str, list[str]]:
 
 
 def _winners(event: Event) -> list[Prize]:
-    seats = _seat_prizes(event) if event.status == Event.Status.FINISHED else {}
+    slugs = dict(won_seats.won_in(event).filter(overturned=False).values_list("entry", "slug"))
     has_an_item = Exists(Item.objects.filter(entry=OuterRef("pk")))
-    won = Q(prize__gt=0) | Q(has_an_item) | Q(place__in=list(seats), may_win=True)
+    won = Q(prize__gt=0) | Q(has_an_item) | Q(pk__in=list(slugs))
     winners = (
         terms.entered(event).filter(won).select_related("user", "event").prefetch_related("items")
     )
@@ -193,8 +193,7 @@ def _winners(event: Event) -> list[Prize]:
         best_item=Min("items__place", filter=Q(items__place__gt=0, items__owed_back=False))
     )
     listed = list(winners.order_by("place", F("best_item").asc(nulls_last=True), "position"))
-    owed, slugs = owing.by_user(event), winning_order.seats_won(listed)
-    names = _in_words(slugs.values())
+    owed, names = owing.by_user(event), _in_words(slugs.values())
     seat_of = {pk: names[slug] for pk, slug in slugs.items()}
     return [
         Prize(

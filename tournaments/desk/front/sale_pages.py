@@ -81,6 +81,12 @@ def _sold(request: StaffRequest, event: Event, sale: selling.Sale, deed: str) ->
     return to_next_sale(event, sale.entry.pk)
 
 
+def _is_entered(sale: selling.Sale) -> str:
+    """The desk may not have known of the seat, if it typed their name."""
+    on_a_seat = " on their won seat, so keep no money for the entry"
+    return "is entered" + on_a_seat * sale.entry.is_on_a_won_seat
+
+
 def walk_in(request: StaffRequest, event: Event) -> HttpResponse:
     """For somebody who is not on the list: new, or known from another event."""
     form = WalkInForm(event, request.POST or None, request.GET)
@@ -98,7 +104,7 @@ def walk_in(request: StaffRequest, event: Event) -> HttpResponse:
                 check_in=sent["check_in"],
             )
             _keep_details(request, sale.entry.user, person, sent)
-            return _sold(request, event, sale, "is entered")
+            return _sold(request, event, sale, _is_entered(sale))
     except AlreadyDoneError as error:
         return _refuse(request, event, error, roster.served_by(event, form.cleaned_data["token"]))
     except NotAllowedError as error:
@@ -107,7 +113,7 @@ def walk_in(request: StaffRequest, event: Event) -> HttpResponse:
         if not registering.desk_is_open(event):  # No second try could work.
             return _refuse(request, event, f"{error} {NOT_SOLD}", None)
         form.add_error(None, str(error))
-    return _confirmation(request, event, form, None, selling.Step(Kind.ENTRY, event.cost))
+    return _confirmation(request, event, form, None, selling.entry_step(event, form.returning))
 
 
 def _keep_details(
@@ -169,7 +175,7 @@ def _carry_out(request: StaffRequest, event: Event, entry: Entry, form: SaleForm
         case _:
             person = entry.user
             done = selling.sell_entry(event.pk, person, basket, by=by, token=token, check_in=True)
-            deed = "is entered"
+            deed = _is_entered(done)
     return _sold(request, event, done, deed)
 
 

@@ -9,7 +9,7 @@ from core.errors import NotAllowedError
 from tournaments.events import terms
 from tournaments.models import Entry, Event
 from tournaments.money import owing
-from tournaments.running import chores, dropping, endings, previews
+from tournaments.running import chores, dropping, endings, previews, seat_changes
 from tournaments.running.orders import moving
 from tournaments.running.orders.order import Answers, Order, Target, require
 
@@ -84,8 +84,9 @@ def disqualify(target: Target) -> Order:
     chores.check_done(event, Event.Chore.FIELD)
     effect = [f"{entry.user} ranks last, wins nothing and is not refunded. This cannot be undone."]
     effect.append("They are shown your reason. The public sees only that they were disqualified.")
+    questions: list[seat_changes.Question] = []
     if event.has_ended:
-        with previews.trial(event) as copy, previews.prize_changes(copy, effect):
+        with previews.trial(event) as copy, previews.prize_changes(copy, effect) as questions:
             _disqualify(copy, entry, target.by)
     elif (where := whereabouts.locate(entry.entrant)).state is whereabouts.State.SEATED:
         effect.append("They leave their table when this hand is settled.")
@@ -98,8 +99,14 @@ def disqualify(target: Target) -> Order:
 
     def carry_out(answers: Answers) -> None:
         _disqualify(event, entry, target.by, answers["reason"])
+        recalled = seat_changes.to_take_back(questions, answers)
+        seat_changes.take_back(event, recalled, target.by, answers["reason"])
 
-    return Order(f"Disqualify {entry.user}", "Disqualified", effect, carry_out)
+    fields: dict[str, forms.Field] = {
+        one.name: forms.ChoiceField(label=one.text, choices=one.choices, widget=forms.RadioSelect)
+        for one in questions
+    }
+    return Order(f"Disqualify {entry.user}", "Disqualified", effect, carry_out, True, fields)
 
 
 def _is_buying_in(where: whereabouts.Whereabouts) -> bool:

@@ -52,7 +52,7 @@ def _scores(leaderboard: Leaderboard) -> Shown:
     count = min(wanted, leaderboard.cut.scores, MOST_SCORES)
     if not count:
         return {}
-    page, turns_at = _page_now(count, SCORES_A_PAGE + SCORES_UNDER_THE_CUT)
+    page, turns_at = page_now(count, SCORES_A_PAGE + SCORES_UNDER_THE_CUT)
     return {"leaderboard": leaderboard, "scores": leaderboard.rows(page), "changes_at": turns_at}
 
 
@@ -69,7 +69,7 @@ def _room(room: Room, most: int) -> Shown:
     shown: Shown = {"queue": room.queue}
     if not len(room):
         return shown
-    page, turns_at = _page_now(len(room), most)
+    page, turns_at = page_now(len(room), most)
     return shown | {"cards": room.cards(page), "page": page, "changes_at": turns_at}
 
 
@@ -92,7 +92,7 @@ def _whole_rounds(overview: Overview, rounds: Sequence[Round], most: int) -> Sho
     }
 
 
-def _page_now(count: int, most: int) -> tuple[Page[int], datetime | None]:
+def page_now(count: int, most: int) -> tuple[Page[int], datetime | None]:
     """Of the fewest pages that hold so many, filled evenly."""
     pages = Paginator(range(count), -(-count // -(-count // most)))
     number, turns_at = _turn_now(pages.page_range)

@@ -165,21 +165,21 @@ def _from_the_bracket(event: Event, subject: str) -> dict[str, Any]:
 @downloads.limited
 def table_download(request: HttpRequest, code: str) -> HttpResponse:
     table = visible_table(request, code)
-    return _download(f"table-{code}", lambda: table_proof(table))
+    return as_download(f"table-{code}", lambda: table_proof(table))
 
 
 @require_safe
 @downloads.limited
 def draw_download(request: HttpRequest, slug: str, draw_id: int) -> HttpResponse:
     draw = find_draw(visible_event(request, slug), draw_id)
-    return _download(f"{slug}-draw-{draw_id}", lambda: proofs.draw_proof(draw))
+    return as_download(f"{slug}-draw-{draw_id}", lambda: proofs.draw_proof(draw))
 
 
 @require_safe
 @downloads.limited
 def seating_download(request: HttpRequest, slug: str, number: int) -> HttpResponse:
     round_ = get_object_or_404(visible_event(request, slug).bracket.rounds, number=number)
-    return _download(
+    return as_download(
         f"{slug}-seating-{number}", lambda: proofs.seating_proof(proofs.first_session(round_))
     )
 
@@ -188,17 +188,17 @@ def seating_download(request: HttpRequest, slug: str, number: int) -> HttpRespon
 @downloads.limited
 def session_download(request: HttpRequest, slug: str, number: int, session: int) -> HttpResponse:
     found = get_object_or_404(_sessions(visible_event(request, slug), number), number=session)
-    return _download(f"{slug}-seating-{number}-{session}", lambda: proofs.seating_proof(found))
+    return as_download(f"{slug}-seating-{number}-{session}", lambda: proofs.seating_proof(found))
 
 
 @require_safe
 @downloads.limited
 def lot_download(request: HttpRequest, slug: str, lot_id: int) -> HttpResponse:
     lot = get_object_or_404(_lots(visible_event(request, slug)), pk=lot_id)
-    return _download(f"{slug}-lot-{lot_id}", lambda: proofs.lot_proof(lot))
+    return as_download(f"{slug}-lot-{lot_id}", lambda: proofs.lot_proof(lot))
 
 
-def _download(name: str, prove: Callable[[], dict[str, Any]]) -> HttpResponse:
+def as_download(name: str, prove: Callable[[], dict[str, Any]]) -> HttpResponse:
     try:
         content = orjson.dumps(prove(), option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE)
     except NotAllowedError as refusal:

@@ -14,9 +14,9 @@ from blackjack.chips import as_number, as_text
 from blackjack.table.state import FORFEITS
 from bracket.models import Berth, Entrant, Round
 from bracket.rounds import player_facts
-from tournaments.events import structure
+from tournaments.events import seat_text, structure
 from tournaments.models import Event, Item
-from tournaments.money import prize_pool
+from tournaments.money import prize_pool, won_seats
 from wallet import money
 
 _FIELDS = ("pk", "number", "entry__place", "user", "user__name", "user__kind")
@@ -129,6 +129,10 @@ def _items(event: Event) -> dict[int, list[str]]:
         won = Item.objects.filter(entry__event=event, owed_back=False)
         for user, description in won.values_list("entry__user", "description"):
             found[user].append(description)
+        seats = dict(won_seats.won_in(event).filter(overturned=False).values_list("holder", "slug"))
+        names = seat_text.named(set(seats.values()))
+        for user, slug in seats.items():
+            found[user].append(f"A seat in {names[slug].name}")
     return found
 
 

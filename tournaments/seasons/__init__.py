@@ -1,0 +1,1 @@
+"""Seasons: points for places, their table, and seats in a final for its leaders (E17)."""
