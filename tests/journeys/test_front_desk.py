@@ -31,7 +31,7 @@ def test_a_cashier_fills_a_room_from_a_phone(visit, event):
     )
     press(page, "Preview")
     page.get_by_label("Day first: 3 April 1980").check()
-    press(page, "Preview")
+    press(page, "Update preview")
     expect(page.get_by_role("row", name="Zoë Ray")).to_contain_text("3 Apr 1980")
     assert_fits(page)
     press(page, "Confirm import")

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from tournaments.entries import placing
 from tournaments.events import structure
 from tournaments.imports.matching import Candidate
+from tournaments.imports.reading import words
 from tournaments.imports.reading.problems import quoted
 from tournaments.models import Event
 
@@ -20,7 +21,7 @@ _LETTER = re.compile(r"(?:[^\W\d]+ 1?)?([a-z])")
 
 def _meant(text: str, event: Event, openings: Sequence[placing.Opening]) -> int | None:
     """From "2", "Session 2", "Flight B" or the time at which it starts."""
-    text = text.casefold()
+    text = words.plain(text).removesuffix(".0")
     if found := _NUMBER.fullmatch(text):
         if not _TIME.fullmatch(text) and not re.search(r"\d ?[ap]m$", text):
             return int(found[1])

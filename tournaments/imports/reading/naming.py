@@ -69,6 +69,8 @@ def _joined(columns: Sequence[Column], whose: Whose) -> Naming | None:
         return max(found, key=lambda one: _rank(one.heading), default=None)
 
     first, last, plain = best(Term.FIRST), best(Term.LAST), best(Term.NAME)
+    second_last = best(Term.SECOND_LAST) if last else None
+    last = last or best(Term.SECOND_LAST)
     if not (half := first or last):
         return None
     if plain and not plain.heading.unknown and not _contains(plain, half):
@@ -79,7 +81,7 @@ def _joined(columns: Sequence[Column], whose: Whose) -> Naming | None:
         Meaning.FIRST: first,
         Meaning.MIDDLE: best(Term.MIDDLE),
         Meaning.LAST: last,
-        Meaning.SECOND_LAST: best(Term.SECOND_LAST),
+        Meaning.SECOND_LAST: second_last,
     }
     parts = {column: part for part, column in found.items() if column}
     rank = max(_rank(one.heading) for one in (first, last) if one)

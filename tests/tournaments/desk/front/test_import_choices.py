@@ -192,7 +192,16 @@ def test_people_get_the_session_that_the_list_names(desk):
     hours = [{"minutes": minutes} for minutes in (0, 60, 120)]
     desk.event = event = make_event(in_person=True, sessions=hours, tables_at_once=1)
     third = event.starts_at.astimezone(event.zone).hour + 2
-    asked = ["", "Session 2", "Flight B", f"{third % 24}:{event.starts_at:%M}", "9", *"2" * 5]
+    asked = [
+        "",
+        "Session 2",
+        "Flight B",
+        f"{third % 24}:{event.starts_at:%M}",
+        "9",
+        "2.0",
+        "２",
+        *"2" * 3,
+    ]
     rows = "".join(f"Guest {at},{text}\n" for at, text in enumerate(asked))
     previewed = desk.upload(f"Name,Session\n{rows}")
     assert "“9” is no session" in notes(previewed)[6]
