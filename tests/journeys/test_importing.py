@@ -25,7 +25,7 @@ def test_the_desk_says_what_a_list_means(visit):
     page.get_by_label("B Lain").select_option("First name")
     update.click()
     page.get_by_label("Leave out row 4").check()
-    page.get_by_label("Where the list does not say").select_option("Paid by card")
+    page.get_by_label("Tender").select_option("Paid by card")
     confirm = page.get_by_role("button", name="Confirm import")
     expect(confirm).to_be_disabled()
     update.click()

@@ -101,7 +101,6 @@ def _checked(
     for one in candidates:
         one.tender = (one.tender or tender or Tender.CASH.value) if event.cost else ""
     matching.match(event, candidates, by)
-    regulars.recognise_barred(candidates)
     notes = [Problem(note) for note in sessions.assign(event, candidates)]
     notes += [Problem(note, one.person.row) for one in candidates for note in one.notes]
     problems = [

@@ -174,3 +174,29 @@ def test_every_bad_cell_is_named_by_the_row_that_a_spreadsheet_shows():
 @given(st.dates(date(1931, 1, 1), TODAY), st.sampled_from(["%d/%m/%y", "%d %b %y", "%B %d, %Y"]))
 def test_any_date_reads_back(day, spelling):
     assert born(day.strftime(spelling), order="dmy") == [str(day)]
+
+
+def test_cells_that_cannot_be_imported_still_tell_namesakes_apart():
+    reading = understood("Name,Birthday\nAnn,--04-23\nAnn,--11-02\nAnn,--04-23")
+    assert [one.repeats for one in reading.people] == [None, None, 2]
+
+
+CELLS = (
+    "|||Name|First name|Surname|Buyer|Buyer email|Email|Born|Birth year|Status|Paid|Refunded|Member"
+    " no|Session|Age|Qty|Response|姓|Ann|Ann Lee|ann lee|a@x.org|b@x.org|03/04/1980|13/04/80"
+    "|04/13/80|0/0/00|2|²|yes|no|p|c|cash|Total|---|-"
+)
+ANY_CELL = st.sampled_from(CELLS.split("|"))
+
+
+@given(st.lists(st.lists(ANY_CELL, min_size=1, max_size=6), max_size=7), st.sampled_from([None, 0]))
+def test_every_row_of_any_list_is_accounted_for(rows, header_row):
+    content = "\n".join(",".join(row) for row in [*rows, ["Bo"]])
+    reading = understood(content, header_row=header_row)
+    told = [one.row for one in (*reading.people, *reading.problems)] + list(reading.left_out)
+    if reading.has_names and reading.listing.lines:
+        assert sorted(told) == [line.row for line in reading.listing.lines]
+    else:
+        assert reading.problems
+    addresses = [one.email for one in reading.people if one.email and not one.repeats]
+    assert len(addresses) == len(set(addresses))

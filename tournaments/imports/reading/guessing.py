@@ -8,6 +8,7 @@ from tournaments.imports.reading.columns import Column, Meaning
 from tournaments.imports.reading.headings import Whose
 from tournaments.imports.reading.vocabulary import Term
 
+_MOST_ABOUT_TICKETS = 10  # Each is read in every row.
 _PARTS_OF_A_DATE = {Term.DAY, Term.MONTH, Term.YEAR}
 
 
@@ -92,7 +93,7 @@ def _names(columns: Sequence[Column]) -> list[str]:
         early = [one for one in dated if any(re.search(r"\b19\d\d\b", v) for v in one.values)]
         if len(early) == 1 and not early[0].heading.terms:
             early[0].meaning = Meaning.BORN
-        return ["No heading says where the names are, so the cells were gone by. Check them."]
+        return ["No heading says where the names are, so they were told by their look. Check them."]
     main, *others = found
     main.use()
     of_the_buyer = any(one.meaning == Meaning.BUYER_EMAIL for one in columns)
@@ -151,9 +152,10 @@ def _member_number(columns: Sequence[Column]) -> None:
 
 
 def _tickets(columns: Sequence[Column]) -> None:
-    for one in columns:
-        if one.meaning == Meaning.UNUSED and one.values:
-            one.meaning = _about_the_ticket(one)
+    unused = (one for one in columns if one.meaning == Meaning.UNUSED and one.values)
+    found = [(one, _about_the_ticket(one)) for one in unused]
+    for one, meaning in [pair for pair in found if pair[1] != Meaning.UNUSED][:_MOST_ABOUT_TICKETS]:
+        one.meaning = meaning
 
 
 def _about_the_ticket(column: Column) -> Meaning:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from tournaments.imports.reading import headings, shapes
 from tournaments.imports.reading.headings import Whose
+from tournaments.imports.reading.vocabulary import Term
 
 SEARCHED_ROWS = 30
 _SURVEY_MARKS = ("Response", "Open-Ended Response", '{"ImportId"')
@@ -57,6 +58,13 @@ def _by_headings(rows: Sequence[Row]) -> int:
     return 0 if _fit(cells)[0] < 2 and sum(map(_holds_data, above)) > 1 else number
 
 
+def _is_only_a_heading(text: str) -> bool:
+    """Unlike "Member" or "Paid", nobody writes these under a heading."""
+    heading = headings.read(text)
+    fields = (Term.BORN, Term.STATUS, Term.MEMBER_NUMBER, Term.TRAIT)
+    return heading.field in fields and not heading.other_words
+
+
 def _by_cells(rows: Sequence[Row]) -> int:
     """In any language, a header is the words above the first addresses, dates or numbers."""
     width = max(sum(map(bool, cells)) for _, cells in rows)
@@ -65,7 +73,8 @@ def _by_cells(rows: Sequence[Row]) -> int:
         return 0
     for index, title in enumerate(first):
         below = [cells[index] for _, cells in rest if cells[index : index + 1] and cells[index]]
-        if title and shapes.mostly(lambda one: _is_value(one) or one.isdecimal(), below):
+        is_over_values = shapes.mostly(lambda one: _is_value(one) or one.isdecimal(), below)
+        if (title and is_over_values) or _is_only_a_heading(title):
             return number
     below = [cells[0] for _, cells in rest]
     is_shorter = " " not in first[0] and shapes.mostly(lambda one: " " in one, below)

@@ -102,6 +102,8 @@ def read(grid: cells.Grid, choices: Choices) -> Listing:
         reason = _why_no_entry(listing, row, sells) if first <= at < people else reason
         is_too_wide = grid.separated and bool(header.row) and any(row[len(header.titles) :])
         listing.lines.append(Line(number, row, reason, is_too_wide))
+    if not header.row and choices.header_row is None and listing.meaning(*NAME_PARTS):
+        listing.notes.append("No row of headings was found, so the first row is taken as a person.")
     if len(grid.sheets) > 1:
         listing.notes.append(f"Only the sheet {quoted(sheet.title)} was read.")
     return listing

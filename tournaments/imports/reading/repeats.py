@@ -10,7 +10,7 @@ from tournaments.imports.reading.people import Person, same_name_key
 from tournaments.imports.reading.problems import Problem
 from tournaments.imports.reading.vocabulary import Term
 
-_IDENTIFYING = {*NAME_PARTS, *SPARE_PARTS, Meaning.EMAIL, Meaning.BORN, Meaning.MEMBER_NUMBER}
+_IDENTIFYING = {*NAME_PARTS, Meaning.EMAIL, Meaning.BORN, Meaning.MEMBER_NUMBER}
 _MAX_COMPARED = 20
 
 Listed = tuple[Line, Person]
@@ -30,6 +30,17 @@ def _conflict(traits: list[Column], one: Listed, other: Listed) -> bool:
     return differs or any(_differing(traits, one[0], other[0]))
 
 
+def _unusable(listing: Listing, line: Line, person: Person) -> tuple[str, ...]:
+    """Two birthdays with no year are not imported, but they are still two."""
+    details = {
+        Meaning.BORN: person.born,
+        Meaning.EMAIL: person.email,
+        Meaning.MEMBER_NUMBER: person.member_number,
+    }
+    texts = listing.texts(line, *(meaning for meaning, value in details.items() if not value))
+    return tuple(one.casefold() for one in texts if not shapes.is_nothing(one))
+
+
 def mark(listing: Listing, listed: list[Listed], kept: frozenset[int]) -> list[Problem]:
     """Changes the people in place, and gives notes.
 
@@ -45,7 +56,8 @@ def mark(listing: Listing, listed: list[Listed], kept: frozenset[int]) -> list[P
         line, person = listed[at]
         name = same_name_key(person.name)
         own: list[Hashable] = [(name, key) for key in (person.email, person.member_number) if key]
-        whole = name, person.born, tuple(line.cells[one.index].casefold() for one in rest)
+        cells = tuple(line.cells[one.index].casefold() for one in rest)
+        whole = name, person.born, cells, _unusable(listing, line, person)
         alike = [one for key in own or [whole] for one in seen[key][:_MAX_COMPARED]]
         earlier = next((one for one in alike if not _conflict(traits, listed[at], one)), None)
         if earlier and line.row not in kept:
@@ -56,7 +68,7 @@ def mark(listing: Listing, listed: list[Listed], kept: frozenset[int]) -> list[P
                 notes.append(Problem(f"{cause} They enter once.", line.row, column.label))
             continue
         if not own and (namesakes := seen[name, person.born]) and not earlier:
-            column = next(_differing(rest, line, namesakes[0][0]))
+            column = next(_differing([*rest, *listing.columns], line, namesakes[0][0]))
             cause = f"Only this tells them from row {namesakes[0][0].row}. Both enter."
             notes.append(Problem(cause, line.row, column.label))
         for key in (*own, whole, (name, person.born)):

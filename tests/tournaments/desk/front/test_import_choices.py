@@ -7,6 +7,7 @@ import pytest
 from django.core.management import CommandError
 
 from accounts import standing
+from accounts.models import User
 from tests.support.events import make_event
 from tests.support.people import make_user
 from tournaments import audit
@@ -164,8 +165,9 @@ def test_somebody_who_is_barred_is_recognised(desk):
     rows = "Z,42,,\nZoe Ray,,1980-04-23,\nZoe Ray,,,555-0100\nZoe Ray,,,\nZoe Ray,,1990-01-01,\n"
     previewed = desk.upload(f"Name,Member number,Born,Phone\n{rows}")
     assert [one.row for one in previewed.context["problems"]] == [2, 3, 4]
-    assert ("may not play here" in notes(previewed)[5], notes(previewed)[6]) == (True, "")
     assert "exclu" not in previewed.text
+    User.objects.filter(pk=user.pk).update(kind="walk_in")  # Their name is no nickname.
+    assert [one.row for one in desk.choose(previewed).context["problems"]] == [2, 3, 4, 5]
 
 
 def test_each_row_is_booked_as_it_was_paid(desk):
@@ -192,16 +194,8 @@ def test_people_get_the_session_that_the_list_names(desk):
     hours = [{"minutes": minutes} for minutes in (0, 60, 120)]
     desk.event = event = make_event(in_person=True, sessions=hours, tables_at_once=1)
     third = event.starts_at.astimezone(event.zone).hour + 2
-    asked = [
-        "",
-        "Session 2",
-        "Flight B",
-        f"{third % 24}:{event.starts_at:%M}",
-        "9",
-        "2.0",
-        "２",
-        *"2" * 3,
-    ]
+    asked = ["", "Session 2", "Flight B", f"{third % 24}:{event.starts_at:%M}", "9"]
+    asked += ["2.0", "２", "2", "2", "2"]
     rows = "".join(f"Guest {at},{text}\n" for at, text in enumerate(asked))
     previewed = desk.upload(f"Name,Session\n{rows}")
     assert "“9” is no session" in notes(previewed)[6]
