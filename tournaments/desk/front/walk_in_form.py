@@ -13,7 +13,7 @@ from tournaments.desk import person_fields
 from tournaments.desk.front.forms import SaleForm
 from tournaments.entries import roster
 from tournaments.events import terms
-from tournaments.imports.reading.people import Person
+from tournaments.imports.reading.people import Person, same_name_key
 from tournaments.members import visits
 from tournaments.models import Event
 
@@ -88,7 +88,8 @@ class WalkInForm(SaleForm):
 
         def is_on_the_list_as_typed(user: User) -> bool:
             """The sale itself knows these for who they are."""
-            same = (user.desk_name.casefold(), user.born) == (person.name.casefold(), person.born)
+            same = same_name_key(user.desk_name) == same_name_key(person.name)
+            same = same and user.born == person.born
             return user.pk in here and same and self.is_bound and not person.member_number
 
         if not any(map(is_on_the_list_as_typed, found)):
