@@ -15,8 +15,11 @@ register = template.Library()
 
 
 class Named(Protocol):
-    name: str
-    is_bot: bool
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def is_bot(self) -> bool: ...
 
 
 @register.filter

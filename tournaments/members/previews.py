@@ -8,7 +8,7 @@ from accounts import duplicates
 from accounts.eligibility import bar_in_words, is_excluded
 from accounts.models import User
 from accounts.standing import what_barring_does
-from tournaments.models import Entry, Event
+from tournaments.models import Entry, Event, WonSeat
 from tournaments.money import owing
 from tournaments.staff import roles
 from wallet import ledger, spending
@@ -28,10 +28,18 @@ class Move(NamedTuple):
             return True
         return not self.own.prize and _worth(self.entry) > _worth(self.own)
 
+    @property
+    def left_behind(self) -> Entry | None:
+        return self.own if self.follows else self.entry
 
-def _worth(entry: Entry) -> tuple[bool, bool, bool, int]:
-    is_refused = entry.status == Entry.Status.REFUSED
-    return entry.status in Entry.ACTIVE, is_refused, bool(entry.prize), -(entry.place or 10**9)
+
+def _worth(entry: Entry) -> tuple[int, ...]:
+    is_in, is_refused = entry.status in Entry.ACTIVE, entry.status == Entry.Status.REFUSED
+    return is_in, is_refused, _has_won_a_seat(entry), bool(entry.prize), -(entry.place or 10**9)
+
+
+def _has_won_a_seat(entry: Entry) -> bool:
+    return entry.won_seats.filter(overturned=False).exists()
 
 
 class Preview(NamedTuple):
@@ -57,7 +65,7 @@ class Preview(NamedTuple):
 
 
 def of(kept: User, duplicate: User, by: User) -> Preview:
-    if objection := duplicates.objection(kept, duplicate, by):
+    if objection := duplicates.objection(kept, duplicate, by) or _beyond(by, duplicate):
         return Preview(kept, duplicate, kept, [], [], [objection])
     merged = copy(kept)
     for name, value in duplicates.combined(kept, duplicate).items():
@@ -71,12 +79,21 @@ def of(kept: User, duplicate: User, by: User) -> Preview:
     return Preview(kept, duplicate, merged, moves, effects, objections)
 
 
+def _beyond(by: User, duplicate: User) -> str:
+    limit = roles.limit_of(by)
+    if limit is not None and duplicate.entries.exclude(event__in=limit).exists():
+        return "The duplicate is in an event that your role does not include."
+    return ""
+
+
 def _objection(move: Move, kept: User, by: User) -> str:
     entry, own, event = move.entry, move.own, move.entry.event
     if event.chores or (event.status == Event.Status.CANCELLED and event.due_at):
         return f"{event} is in the middle of a step. Try again in a moment."
     if not move.follows and move.owed.payable_prize and event.dealing.has_desk:
         return f"Both have a prize in {event}. Pay out that of the duplicate first."
+    if move.left_behind and _has_won_a_seat(move.left_behind):
+        return f"Both have won in {event}, and one of them a seat, so they count as two people."
     if event.has_ended:
         return ""
     is_active = entry.status in Entry.ACTIVE
@@ -101,6 +118,8 @@ def _money(duplicate: User, moves: list[Move]) -> list[str]:
             lines.append(f"{format_money(net)} is still owed to them at {move.entry.event}.")
         elif net:
             lines.append(f"They still owe {format_money(-net)} at {move.entry.event}.")
+    for seat in duplicate.won_seats.filter(status=WonSeat.Status.HELD).select_related("target"):
+        lines.append(f"Their won seat in {seat.target or seat.slug} follows.")
     if balance:
         prizes = any(move.owed.kept for move in moves)
         counting = ", counting prizes that have not been handed over" * prizes

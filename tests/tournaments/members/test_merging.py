@@ -14,7 +14,7 @@ from tests.tournaments.desk.front import rooms
 from tests.tournaments.desk.front.conftest import words
 from tests.tournaments.members.conftest import guest, member_url
 from tournaments.entries import registering
-from tournaments.models import Entry
+from tournaments.models import Assignment, Entry
 from tournaments.money import cash, owing, report
 from tournaments.running import lifecycle, scorekeeping
 from wallet import audit, ledger, spending
@@ -165,9 +165,10 @@ def test_two_entries_in_an_open_event_wait_until_one_is_removed(club, twins):
 def test_somebody_who_is_at_a_table_plays_on_and_the_proof_is_the_same(club, twins):
     kept, duplicate = twins
     rooms.seat(event := club.night(duplicate, "Bo", "Cy"))
-    seats = list(event.bracket.entrants.values_list("number", "value", "berths__seat"))
+    address = f"{event.get_absolute_url()}rounds/1/proof.json"
+    proof = club.client.get(address).json()
     club.merge(kept, duplicate)
-    assert list(event.bracket.entrants.values_list("number", "value", "berths__seat")) == seats
+    assert str(club.client.get(address).json()) == str(proof).replace("Zoe Ray", "Zoë Ray")
     scorekeeping.enter(event.pk, *club.sheet(event, kept), club.director)
     lifecycle.advance(event.pk)
     assert entry(event, kept).prize == 30_00
@@ -255,6 +256,17 @@ def test_who_cannot_be_merged(club, twins):
             club.merge(*people)
     assert not User.objects.exclude(merged_into=None).exists()
     assert club.client.get(member_url("merge", kept, ada)).url == member_url("merge", ada, kept)
+
+
+def test_staff_who_are_limited_to_events_see_and_merge_only_in_those(club, twins):
+    own, other = club.night(twins[0]), club.night(twins[1])
+    Assignment.objects.create(user=club.cashier, event=own)
+    assert club.client.get(member_url("change", twins[1])).context["entries"] == []
+    assert club.client.get(member_url("winnings"), {"year": 2030}).status_code == 403
+    with pytest.raises(NotAllowedError, match="your role does not include"):
+        club.merge(*twins)
+    club.merge(*reversed(twins))
+    assert [event.entries.get().user for event in (own, other)] == [twins[1]] * 2
 
 
 def test_a_stale_preview_and_a_second_press_do_nothing(club, twins):

@@ -3,6 +3,8 @@
 from typing import Any
 
 from django.contrib import admin, messages
+from django.core.exceptions import PermissionDenied
+from django.core.paginator import Paginator
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
@@ -17,6 +19,7 @@ from tournaments.desk.pages import StaffRequest
 from tournaments.members import merging, previews, visits, winnings
 from tournaments.models import Entry
 from tournaments.money import owing
+from tournaments.staff import roles
 
 PAGE_SIZE = 25
 SHOWN_CHANGES = 20
@@ -38,8 +41,9 @@ def _to(member_id: int) -> HttpResponse:
 def find(request: StaffRequest) -> HttpResponse:
     words = finding.clean_words(request.GET.get("q", ""))
     found = finding.search(words) if words else finding.people().order_by("-pk")
-    page = KeysFirst(found, User.objects.all()).page(PAGE_SIZE, request.GET.get("page"))
-    context = {"page": page, "found": visits.of(list(page)), "years": winnings.years()}
+    page = Paginator(found, PAGE_SIZE).get_page(request.GET.get("page"))
+    years = winnings.years() if roles.limit_of(request.user) is None else []
+    context = {"page": page, "found": visits.of(list(page)), "years": years}
     return _show(request, "find", "Members", words=words, **context)
 
 
@@ -63,6 +67,8 @@ def record(request: StaffRequest, member_id: int) -> HttpResponse:
         messages.error(request, str(error))
     records = [member.pk, *member.duplicates.values_list("pk", flat=True)]
     entries = Entry.objects.filter(user__in=records).order_by("-joined_at", "-pk")
+    if (limit := roles.limit_of(request.user)) is not None:
+        entries = entries.filter(event__in=limit)
     page = KeysFirst(entries, Entry.objects.select_related("event")).page(
         PAGE_SIZE, request.GET.get("page")
     )
@@ -86,6 +92,8 @@ def exclude(request: StaffRequest, member_id: int) -> HttpResponse:
             member_records.exclude(member, form.cleaned_data["days"], by=request.user)
         except NotAllowedError as error:
             messages.error(request, str(error))
+        return _to(member.pk)
+    if not member.is_walk_in or member.closed_at:
         return _to(member.pk)
     context = {"member": member, "form": form, "effects": standing.what_barring_does(member)}
     return _show(request, "exclude", f"Self-exclusion: {member.desk_name}", **context)
@@ -122,6 +130,8 @@ def merge(request: StaffRequest, member_id: int, duplicate_id: int) -> HttpRespo
 
 
 def winnings_csv(request: StaffRequest) -> HttpResponse:
+    if roles.limit_of(request.user) is not None:
+        raise PermissionDenied("Your role does not include every event.")
     year = request.GET.get("year", "")
     if not (year.isdecimal() and len(year) == 4 and 1900 < int(year) < 3000):
         raise Http404("No year was named.")
