@@ -98,6 +98,7 @@ def test_a_queue_is_served_by_keyboard_alone(visit):
     keys.type("Zoë Ray")
     enter_on(search)
     enter_on(page.get_by_role("link", name="Enter Zoë Ray as a new player (11.00)"))
+    expect(page.get_by_label("Name")).to_be_focused()
     for key in ("Tab", "Tab", "Space", "Tab"):
         keys.press(key)
     assert_fits(page)

@@ -32,6 +32,7 @@ def merge(kept_id: int, duplicate_id: int, *, seal: str, by: User) -> None:
     for event_id in sorted(events):
         lock(event_id)
     won_seats.lock()
+    won_seats.lock()
     preview = previews.of(kept, duplicate, by)
     if preview.objections:
         raise NotAllowedError(preview.objections[0])
@@ -43,6 +44,8 @@ def merge(kept_id: int, duplicate_id: int, *, seal: str, by: User) -> None:
     books.finish()
     duplicate.won_seats.update(holder=kept)
     duplicates.absorb(kept, duplicate)
+    for season in previews.seasons(preview.moves):
+        finals.follow(season.slug, by)
     if was_barred:  # The entries that they have just gained are withdrawn too.
         hooks.barred.send(User, user=kept)
     for slug in Season.objects.filter(events__in=events).values_list("slug", flat=True).distinct():

@@ -8,7 +8,7 @@ from accounts import duplicates
 from accounts.eligibility import bar_in_words, is_excluded
 from accounts.models import User
 from accounts.standing import what_barring_does
-from tournaments.models import Entry, Event, WonSeat
+from tournaments.models import Entry, Event, Season, WonSeat
 from tournaments.money import owing
 from tournaments.staff import roles
 from wallet import ledger, spending
@@ -75,8 +75,19 @@ def of(kept: User, duplicate: User, by: User) -> Preview:
     own = {entry.event_id: entry for entry in shared}
     moves = [Move(entry, own.get(entry.event_id), owing.of(entry)) for entry in entries]
     effects = [*_money(duplicate, moves), *_standing(kept, duplicate), *_lost(kept, duplicate)]
+    effects += [
+        f"Their points in {one} are counted together."
+        + " It has ended, so this may change who has a seat in its final."
+        * bool(one.ended_at and one.final_id)
+        for one in seasons(moves)
+    ]
     objections = [why for move in moves if (why := _objection(move, kept, by))]
     return Preview(kept, duplicate, merged, moves, effects, objections)
+
+
+def seasons(moves: list[Move]) -> list[Season]:
+    slugs = {move.entry.event.season_id for move in moves} - {None}
+    return list(Season.objects.filter(slug__in=slugs).order_by("pk"))
 
 
 def _beyond(by: User, duplicate: User) -> str:

@@ -32,8 +32,9 @@ class Club:
         self.director, self.cashier = member("Director"), member("Cashier", "Cass")
         client.force_login(self.cashier)
 
-    def night(self, *people):
-        event = make_event(in_person=True, director=self.director, rules={}, shares=[100_00])
+    def night(self, *people, **settings):
+        usual = {"in_person": True, "director": self.director, "rules": {}, "shares": [100_00]}
+        event = make_event(**usual | settings)
         for one in people:
             person = Person(one, None, None) if isinstance(one, str) else one
             registering.register_walk_in(event.pk, person, by=self.cashier, token=uuid4())

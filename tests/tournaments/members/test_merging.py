@@ -14,9 +14,10 @@ from tests.tournaments.desk.front import rooms
 from tests.tournaments.desk.front.conftest import words
 from tests.tournaments.members.conftest import guest, member_url
 from tournaments.entries import registering
-from tournaments.models import Assignment, Entry
+from tournaments.models import Assignment, Entry, Season
 from tournaments.money import cash, owing, report
 from tournaments.running import lifecycle, scorekeeping
+from tournaments.seasons import finals, table
 from wallet import audit, ledger, spending
 from wallet.models import Account, Line
 
@@ -41,7 +42,7 @@ LEFT = {
         *("tournaments.Event.director", "tournaments.Item.handed_over_by", "tournaments.Act.by"),
         *("wallet.Transaction.by", "wallet.Withdrawal.decided_by", "admin.LogEntry.user"),
         *("accounts.User_groups.user", "accounts.User_user_permissions.user"),
-        *("accounts.User.id_checked_by", "tournaments.TillCount.by"),
+        *("accounts.User.id_checked_by", "tournaments.TillCount.by", "tournaments.Notice.by"),
         *("tournaments.Assignment.user", "tournaments.StaffLink.by"),
         "tournaments.StaffLink.person",
     ],
@@ -207,6 +208,37 @@ def test_a_bar_on_either_holds_for_both(club, twins, barred, how):
     )
     assert (entry(event, kept).status, owing.open_sums(event)) == ("withdrawn", {kept.pk: 11_00})
     check_books(twins[1])
+
+
+def test_a_won_seat_and_the_entry_that_it_paid_for_follow(club, twins):
+    (kept, duplicate), bo, final = twins, guest("Bo"), club.night()
+    prizes = [{"places": [{"seat_in": final.slug}]}]
+    qualifier = club.finish(club.night(duplicate, bo, shares=[], prizes=prizes), duplicate)
+    lifecycle.advance(final.pk)
+    club.merge(kept, duplicate)
+    assert kept.won_seats.get().attempt.entry == entry(final, kept)
+    check_books(duplicate)
+    remove(club, final, kept)
+    club.correct(qualifier, bo)
+    assert (kept.won_seats.get().status, bo.won_seats.count()) == ("taken_back", 1)
+    check_books(duplicate)
+
+
+def test_an_ended_seasons_seat_follows_the_points_of_both_records(club, twins):
+    (kept, duplicate), bo = twins, guest("Bo")
+    season = Season.objects.create(
+        name="Winter", slug="winter", points="10, 8", seats=1, final=club.night()
+    )
+    club.finish(club.night(kept, bo, season=season), bo)
+    club.finish(club.night(duplicate, cy := guest("Cy"), kept, season=season), duplicate, kept, cy)
+    club.finish(club.night(duplicate, bo, season=season), bo)
+    finals.end(season.pk, club.director)
+    assert "may change who has a seat" in club.client.get(member_url("merge", *twins)).text
+    club.merge(kept, duplicate)
+    points = {row.user_id: row.hundredths for row in table.rows(season)}
+    assert points == {kept.pk: 26_00, bo.pk: 20_00, cy.pk: 0}
+    assert season.won_seats.get(overturned=False).holder == kept
+    check_books(duplicate)
 
 
 def test_a_spending_limit_follows_with_what_was_spent(club, twins):
