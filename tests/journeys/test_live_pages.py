@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from django.db import transaction
 from playwright.sync_api import expect
@@ -12,6 +14,7 @@ from tests.tournaments.spectating.support import staged
 from tournaments.entries import entering
 from tournaments.running import endings, lifecycle
 from tournaments.running.locking import changing
+from tournaments.views import live
 
 pytestmark = pytest.mark.browser
 
@@ -96,6 +99,23 @@ def test_back_from_the_table_stays_on_the_event(visit):
     page.go_back()
     expect(page.get_by_role("link", name="Go to your table")).to_be_visible()
     assert "/tables/" not in page.evaluate("sessionStorage.to ?? ''")
+
+
+def test_a_table_that_opens_while_the_page_is_rendered_still_calls_its_player(visit, monkeypatch):
+    event, users = make_event(), funded_users(2)
+    enter_all(event, users)
+    stamp = live._stamp
+
+    def stamp_and_then_seat(*arguments):
+        monkeypatch.setattr(live, "_stamp", stamp)
+        news = stamp(*arguments)
+        with changing(event.pk) as locked:
+            start_now(locked)
+        lifecycle.advance(event.pk)
+        return news
+
+    monkeypatch.setattr(live, "_stamp", stamp_and_then_seat)
+    expect(visit(event.get_absolute_url(), users[0])).to_have_url(re.compile("/tables/"))
 
 
 def test_a_page_follows_a_sign_in_in_another_tab(visit, site):

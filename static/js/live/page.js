@@ -93,7 +93,7 @@ function refreshIn(milliseconds) {
 const HANDLERS = {
   time: ({ now }) => setServerTime(now),
   changed: ({ within }) => refreshIn(within * Math.random()),
-  go: ({ to }) => (to === destination() || wasSentTo(to) ? refresh() : go(to)),
+  go: ({ to }) => (wasSentTo(to) ? refresh() : go(to)),
   parts(message) {
     lines = message.lines.flatMap((piece) =>
       typeof piece === "string" ? piece.split("\n") : lines.slice(piece[0], piece[0] + piece[1]),
