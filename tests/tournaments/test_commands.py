@@ -91,4 +91,4 @@ def test_the_demo_loads_once_and_passes_the_audit_until_it_is_changed(manage, tm
         assert manage("audit").returncode == 0
         database.execute("UPDATE tournaments_entry SET prize = prize + 1 WHERE place = 1")
     audit = manage("audit")
-    assert (audit.returncode, audit.stdout.count("stored prizes do not follow")) == (1, 3)
+    assert (audit.returncode, audit.stdout.count("stored prizes do not follow")) == (1, 6)

@@ -142,7 +142,7 @@ def _withdraw(event: Event, seat: WonSeat, entry: Entry) -> None:
     if may_be_withdrawn(event, entry):
         memo = f"Won seat in {event.name} taken back"
         entering.release(event, entry, Entry.Status.WITHDRAWN, memo)
-        log.record(event, None, "Withdrew an entry whose seat was taken back", player=entry.user)
+        log.record(event, None, "Withdrawn, as its seat was taken back", player=entry.user)
     else:  # Play began in the moment since the director decided.
         seat.status = Status.USED
         seat.save(update_fields=["status"])
