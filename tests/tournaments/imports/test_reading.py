@@ -200,3 +200,17 @@ def test_every_row_of_any_list_is_accounted_for(rows, header_row):
         assert reading.problems
     addresses = [one.email for one in reading.people if one.email and not one.repeats]
     assert len(addresses) == len(set(addresses))
+
+
+@pytest.mark.parametrize(
+    ("content", "note"),
+    [
+        ("Name,Ukoo\nAnn,Lee", "Column B (Ukoo) may hold the rest of the names"),
+        ("Name,Name\nAnn Lee,Bo Ray", "Column B (Name) holds other names"),
+        ("Name,Qty\nAnn,2", "row 2, column B (Qty): This is for 2 tickets"),
+        ("Ann Lee\nBo Ray", "the first row is taken as a person"),
+        ("Buyer,Buyer email,Attendee\nPat Kay,pat@x.org,Ann", "the address of “Pat Kay”"),
+    ],
+)
+def test_what_the_desk_should_check_is_noted(content, note):
+    assert note in " ".join(map(str, understood(content).notes))

@@ -28,7 +28,7 @@ class Meaning(TextChoices):
     TENDER = "tender", "How they paid"
     STATUS = "status", "Ticket status"
     CANCELLED = "cancelled", "Cancelled? (yes or no)"
-    COMING = "coming", "Coming? (yes or no)"
+    COMING = "coming", "Coming, or valid? (yes or no)"
     SPARE_NAME = "spare-name", "Buyer’s or spare name"
     SPARE_FIRST = "spare-first", "Buyer’s first name"
     SPARE_LAST = "spare-last", "Buyer’s surname"

@@ -14,6 +14,7 @@ _PARTS_OF_A_DATE = {Term.DAY, Term.MONTH, Term.YEAR}
 
 def guess(columns: Sequence[Column]) -> list[str]:
     """Gives each column its meaning, and returns what the desk should check."""
+    naming.prefer_those_who_differ(columns)
     _emails(columns)
     notes = _names(columns)
     _born(columns)
@@ -99,6 +100,8 @@ def _names(columns: Sequence[Column]) -> list[str]:
     of_the_buyer = any(one.meaning == Meaning.BUYER_EMAIL for one in columns)
     if spare := naming.spare(main, others, of_the_buyer=of_the_buyer):
         spare.use(as_spare=True)
+    if rest := naming.may_be_the_rest(main, columns):
+        return [f"Column {rest.label} may hold the rest of the names. It was not joined to them."]
     own = [set(name.split()) for name in main.names]
     return [
         f"Column {next(iter(one.parts)).label} holds other names, which were not entered."

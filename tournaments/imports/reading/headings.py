@@ -60,6 +60,8 @@ def _compound(word: str) -> list[str]:
         for stem in (start, start.removesuffix("s"), start.removesuffix("n")):
             if len(stem) > 2 and stem in _TERMS and end in _TERMS and len(end) > 2 - (end == "nr"):
                 return [stem, end]
+    if word.endswith("status"):
+        return [word.removesuffix("status"), "status"]
     return [word[:-1]] if _TERMS.get(word.removesuffix("s")) in _PEOPLE else [word]
 
 
@@ -101,7 +103,9 @@ def _field(terms: set[Term], unknown: int) -> Term | None:
     return Term.NAME if terms & _PEOPLE and terms <= {*_PEOPLE, Term.FILLER, Term.TICKET} else None
 
 
-def _whose(found: list[Term], field: Term | None) -> Whose:
+def _whose(found: list[Term], field: Term | None, unknown: int) -> Whose:
+    if Term.EVENT in found and not unknown and not {Term.YOU, *_PEOPLE} & set(found):
+        return Whose.OTHER  # "Event name", but not "Name to use at the event"
     if Term.YOU in found and field in found and Term.OTHER in found:
         at = found.index(field)
         if found.index(Term.YOU) < at < found.index(Term.OTHER):  # "Your name at the table"
@@ -130,5 +134,5 @@ def read(text: str) -> Heading:
     is_a_question = field is not None and (Term.YOU in terms or text.rstrip("* ").endswith("?"))
     is_foreign = field == Term.BORN and not ENGLISH_FOR_BORN & set(phrases)
     return Heading(
-        field, _whose(found, field), frozenset(terms), unknown, is_a_question, is_foreign
+        field, _whose(found, field, unknown), frozenset(terms), unknown, is_a_question, is_foreign
     )

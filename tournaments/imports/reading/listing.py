@@ -18,6 +18,7 @@ _FOOTER = re.compile(
     r"|page \d|end of |(source|notes?|total \w+) ?:|[©*#] ",
     re.IGNORECASE,
 )
+_ORDER = re.compile(r"order|booking|bestell|commande|pedido", re.IGNORECASE)
 _RULED_LINE = re.compile(r"[-=_*`~:+| ]{3,}")
 
 
@@ -96,7 +97,7 @@ def read(grid: cells.Grid, choices: Choices) -> Listing:
     if _overrule(columns, choices.meanings):
         doubts = []
     listing = Listing(sheet, header, columns, [], [*grid.notes, *doubts])
-    sells = any(one.heading.terms & {Term.BUYER, Term.TICKET} for one in columns)
+    sells = any(Term.TICKET in one.heading.terms or _ORDER.search(one.title) for one in columns)
     for at, ((number, _), row) in enumerate(zip(rows, padded, strict=True)):
         reason = f"It looks like a {'title' if at < first else 'footer'}."
         reason = _why_no_entry(listing, row, sells) if first <= at < people else reason

@@ -73,7 +73,7 @@ def _joined(columns: Sequence[Column], whose: Whose) -> Naming | None:
     last = last or best(Term.SECOND_LAST)
     if not (half := first or last):
         return None
-    if plain and not plain.heading.unknown and not _contains(plain, half):
+    if plain and not (plain.heading.unknown or half.heading.unknown or _contains(plain, half)):
         first, last = first or plain, last or plain
     if whose == Whose.ATTENDEE:
         first, last = first or best(Term.FIRST, Whose.UNSAID), last or best(Term.LAST, Whose.UNSAID)
@@ -85,7 +85,9 @@ def _joined(columns: Sequence[Column], whose: Whose) -> Naming | None:
     }
     parts = {column: part for part, column in found.items() if column}
     rank = max(_rank(one.heading) for one in (first, last) if one)
-    return Naming(parts, whose, rank if first and last else min(rank, _HALF))
+    # Whoever a first name and a surname belong to, it is a person.
+    least = _BUYER if whose == Whose.BUYER else _PARTY
+    return Naming(parts, whose, max(rank, least) if first and last else min(rank, _HALF))
 
 
 def _namings(columns: Sequence[Column]) -> Iterator[Naming]:
@@ -117,6 +119,30 @@ def by_headings(columns: Sequence[Column]) -> list[Naming]:
         exact = [one for one in columns if words.joined(one.title) == "name" and any(one.cells)]
         found = [Naming({one: Meaning.NAME}, Whose.UNSAID, _UNSAID) for one in exact]
     return sorted(found, key=lambda one: one.merit, reverse=True)
+
+
+def prefer_those_who_differ(columns: Sequence[Column]) -> None:
+    """If "Name" repeats where "Player's name" does not, the first is the buyer's."""
+    found = by_headings(columns)
+    if not found or found[0].rank != _UNSAID:
+        return
+    count = len(set(found[0].names))
+    players = (one.names for one in found if one.rank in (_PERSON, _PARTY))
+    if any(all(names) and len(set(names)) > count for names in players):
+        for one in columns:
+            if Term.PERSON in one.heading.terms and one.heading.whose == Whose.UNSAID:
+                one.heading = one.heading._replace(whose=Whose.ATTENDEE)
+            elif one.heading.whose == Whose.UNSAID and one in found[0].parts:
+                one.heading = one.heading._replace(whose=Whose.BUYER)
+
+
+def may_be_the_rest(main: Naming, columns: Sequence[Column]) -> Column | None:
+    """Beside names of one word: surnames, under a heading that is not known."""
+    if len(main.parts) > 1 or shapes.mostly(lambda name: " " in name, main.names):
+        return None
+    beside = [one for one in columns if abs(one.index - next(iter(main.parts)).index) == 1]
+    unknown = [one for one in beside if one.meaning == Meaning.UNUSED and not one.heading.terms]
+    return next((one for one in unknown if shapes.mostly(shapes.words_of_a_name, one.values)), None)
 
 
 def by_cells(columns: Sequence[Column]) -> Naming | None:

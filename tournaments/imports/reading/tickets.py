@@ -25,7 +25,8 @@ _STILL_HOLDS = re.compile(
 )
 _PLAINLY_ENDED = words.spellings(
     "refunded cancelled canceled void voided not-attending storniert annulé remboursé cancelado "
-    "reembolsado annullato rimborsato geannuleerd avbokad återbetald payment-refund"
+    "reembolsado annullato rimborsato geannuleerd avbokad återbetald payment-refund "
+    "fully-refunded"
 )
 # A ticket that is in this state is no ticket, but a member is still a member.
 _LAPSED = words.spellings("expired abgelaufen expiré invited pending-approval")
@@ -89,7 +90,7 @@ def is_marked(text: str, others: Sequence[str]) -> bool:
     """Under "Refunded": a yes, a date, or an amount that is the whole of one in another cell."""
     if shapes.is_nothing(text):
         return False
-    if is_yes(text) or has_ended(text) or shapes.is_date(text):
+    if is_yes(text) or has_ended(text) or shapes.is_date(text) or words.joined(text) == "full":
         return True
     amount = _amount(text)
     return bool(amount) and amount in map(_amount, others)

@@ -13,11 +13,12 @@ class Term(StrEnum):
         name-on-badge nombre-completo nome-completo nom-complet vollständiger-name nominativo
         volledige-naam fullt-navn fulde-navn fullständigt-namn koko-nimi teljes-név nama-lengkap фио
         піб ονοματεπώνυμο họ-và-tên họ-tên te-llamas se-llama heißt heißen t-appelles appelez-vous
-        ti-chiami heet-je heter-du se-chama"""
+        ti-chiami heet-je heter-du se-chama call-you"""
     FIRST = """first-name first-names first-nm given-name given-names forename forenames fname
         christian-name vorname vornamen rufname prénom prénoms voornaam voornamen roepnaam förnamn
         fornavn etunimi etunimet imię imiona křestní-jméno keresztnév prenume primer-nombre
-        primeiro-nome nome-próprio nombre-de-pila first given vor ad adı"""
+        primeiro-nome nome-próprio nombre-de-pila first given vor ad adı vardas vārds eesnimi
+        nama-depan"""
     MIDDLE = """middle-name middle-names middle-initial additional-name tussenvoegsel infix
         tussenvoegsels voorvoegsel segundo-nombre nome-do-meio secondo-nome weitere-vornamen
         zweiter-vorname deuxième-prénom mellannamn mellomnavn mellemnavn drugie-imię middle mi"""
@@ -25,7 +26,8 @@ class Term(StrEnum):
         familienname nom-de-famille apellido apellidos primer-apellido apellido-paterno cognom
         cognoms achternaam familienaam cognome sobrenome apelido último-nome efternamn etternavn
         efternavn sukunimi nazwisko příjmení priezvisko vezetéknév nume-de-familie prezime priimek
-        soyad soyadı soyisim фамилия прізвище επώνυμο first-surname last family"""
+        soyad soyadı soyisim фамилия прізвище επώνυμο first-surname last family επίθετο pavardė
+        uzvārds perekonnanimi nama-belakang"""
     SECOND_LAST = """segundo-apellido apellido-materno apellido-2 2-apellido 2º-apellido
         segon-cognom second-surname second-last-name surname-2 last-name-2"""
     ALIAS = """nickname nick display-name screen-name user-name preferred-name known-as alias handle
@@ -33,7 +35,8 @@ class Term(StrEnum):
         apodo"""
     EMAIL = """email emails mail mailadres mailadresse courriel messagerie mél correo
         correo-electrónico e-post e-posta e-mailová sähköposti sähköpostiosoite mejl
-        adresse-électronique posta-elettronica почта пошта メール 邮箱 電子郵件 电子邮件 이메일"""
+        adresse-électronique posta-elettronica почта пошта メール 邮箱 電子郵件 电子邮件 이메일
+        business-email company-email school-email"""
     BORN = """born birth dob birthdate birthday bday geburtsdatum geburtstag geboren geb naissance
         né-le née-le né-e-le nacimiento nac cumpleaños geboortedatum verjaardag nascita nascimento
         nasc födelsedatum födelsedag född fødselsdato fødselsdag født syntymäaika syntymäpäivä
@@ -52,11 +55,12 @@ class Term(StrEnum):
         paiement règlement pago pagamento betaalmethode betaalwijze betaling betalning betalsätt
         betalingsmetode maksutapa płatność płatności"""
     PAID = "paid bezahlt payé pagado pagato betaald betald betalt maksettu"
-    STATUS = """status statut état estado stato stan stav tila durum статус ステータス 状态"""
+    STATUS = """status statut état estado stato stan stav tila durum статус ステータス 状态
+        ticket-state order-state"""
     CANCELLED = """cancelled canceled cancellation refunded refund void voided withdrawn storniert
         storno erstattet annulé remboursé remboursement cancelado anulado reembolsado annullato
-        rimborsato geannuleerd avbokad återbetald refundert"""
-    COMING = "rsvp attending attend coming going teilnahme zusage"
+        rimborsato geannuleerd avbokad återbetald refundert deleted supprimé gelöscht"""
+    COMING = "rsvp attending attend coming going teilnahme zusage valid gültig valide"
     QUANTITY = "quantity qty tickets anzahl quantité cantidad quantità quantidade aantal antal"
     # What differs between a father and a son of one name and address.
     TRAIT = "age suffix gender sex alter geschlecht âge sexe edad sexo leeftijd"
@@ -65,10 +69,10 @@ class Term(StrEnum):
     ATTENDEE = """attendee attendees participant participants entrant entrants registrant invitee
         holder ticket-holder competitor teilnehmer teilnehmerin teilnehmende participante asistente
         partecipante deelnemer deltagare deltaker deltager osallistuja uczestnik uczestnika účastník
-        участник участника 参加者"""
+        участник участника 参加者 visitor besucher bezoeker visiteur besökare"""
     PERSON = """player players guest guests person passenger pax spieler gast joueur invité jugador
         giocatore jogador speler spelare spiller pelaaja gracz zawodnik hráč игрок who"""
-    MEMBER = """member members membership patron mitglied membre adhérent socio lid medlem jäsen"""
+    MEMBER = "member members membership patron mitglied membre adhérent socio lid medlem jäsen"
     BUYER = """buyer purchaser payer booker customer client contact order billing invoice shipping
         card-holder card-name name-on-card booked-by purchased-by ordered-by bought-by booking
         käufer besteller bestellung rechnung kunde acheteur payeur commande comprador pagador
@@ -76,13 +80,14 @@ class Term(StrEnum):
         tilaaja kupujący kupującego покупатель 購入者"""
     OTHER = """emergency kin spouse partner parent guardian mother father friend companion plus-one
         referrer referral referred by host dealer staff agent manager assistant organiser organizer
-        owner seller company organization organisation business employer team club school event
-        tournament venue ship hotel table product item lineitem file group department job street
-        city town country place birthplace maiden phonetic yomi prefix fax domain campaign notfall
-        notfallkontakt firma verein mannschaft veranstaltung assistent geburtsort geburtsname ort
-        urgence société entreprise équipe événement lieu ville pays jeune-fille nom-de-naissance
-        emergencia empresa equipo evento lugar luogo azienda squadra bedrijf evenement lead marital
-        marketing subscription check-in delivery fulfillment företag フリガナ ふりがな カナ 会社"""
+        owner seller company organization organisation business employer team club school venue ship
+        hotel product item lineitem file group department job street city town country place
+        birthplace maiden phonetic yomi prefix fax domain campaign notfall notfallkontakt firma
+        verein mannschaft assistent geburtsort geburtsname ort urgence société entreprise équipe
+        lieu ville pays jeune-fille nom-de-naissance emergencia empresa equipo lugar luogo azienda
+        squadra bedrijf lead marital marketing subscription check-in delivery fulfillment företag
+        フリガナ ふりがな カナ 会社"""
+    EVENT = "event tournament table veranstaltung turnier événement tournoi evento torneo evenement"
     TICKET = "ticket billet entrada biglietto ingresso bilhete biljett billett bilet"
 
     NUMBER = "number num no nr nbr id nummer numéro número nº n code"
