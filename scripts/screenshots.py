@@ -130,7 +130,7 @@ def evening(page: Page) -> None:
     page.get_by_role("searchbox").fill("Guest")
     press(page, "Search")
     follow(page, "Re-buy (10.00)")
-    press(page, "Confirm: I took 10.00")
+    press(page, "Confirm: I took 10.00 in cash")
     shoot(page, "sell")
 
 

@@ -37,7 +37,7 @@ def test_a_cashier_fills_a_room_from_a_phone(visit, event):
     press(page, "Confirm import")
     page.get_by_role("link", name="Register a walk-in").click()
     page.get_by_label("Name").fill("Bo")
-    press(page, "Confirm: I took 11.00")
+    press(page, "Confirm: I took 11.00 in cash")
     page.get_by_role("link", name="Players", exact=True).click()
     row = page.get_by_role("row", name="Zoë Ray")
     press(row, "Check in")

@@ -43,7 +43,7 @@ class Room:
         self.desk.get_by_role("link", name=re.compile(link.format(name))).click()
         if add_on:
             self.desk.get_by_label("Add-on").check()
-        press(self.desk, f"Confirm: I took {takes}")
+        press(self.desk, f"Confirm: I took {takes} in cash")
         slip = self.desk.get_by_role("region", name="Slip")
         expect(slip).to_contain_text(name)
         expect(search).to_be_focused()

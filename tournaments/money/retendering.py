@@ -12,7 +12,7 @@ from wallet.models import Account, Transaction
 from wallet.money import format_money
 from wallet.rules import already_done
 
-_OTHER = {Account.Kind.OUTSIDE: Tender.CARD, Account.Kind.CARD: Tender.CASH}
+_OTHER: dict[str, str] = {Account.Kind.OUTSIDE: Tender.CARD, Account.Kind.CARD: Tender.CASH}
 
 
 def other_tenders(entry: Entry) -> dict[int, str]:

@@ -103,7 +103,7 @@ def check_access(clients, address, roles, answers=OPENS):
 def test_every_desk_page_admits_only_its_roles(event, clients):
     assert {page.name for page in PAGES} == {*MAY_OPEN, "act"}
     keys = {"score": [match_of(event, 1).pk], "cash": [event.entries.earliest("position").pk]}
-    keys["sale"] = keys["cash"]
+    keys["sale"] = keys["receipt"] = keys["cash"]
     for name, roles in MAY_OPEN.items():
         extra = keys.get(name, [])
         check_access(clients, desk_url(name, event, *extra), roles, ANSWERS.get(name, OPENS))

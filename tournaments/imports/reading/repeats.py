@@ -30,6 +30,14 @@ def _conflict(traits: list[Column], one: Listed, other: Listed) -> bool:
     return differs or any(_differing(traits, one[0], other[0]))
 
 
+def _is_a_stamp(column: Column) -> bool:
+    """The time or the running number of a row, in which a form that was sent twice differs too."""
+    if column.heading.field == Term.TRAIT:
+        return False
+    is_counting = column.values == [str(count + 1) for count in range(len(column.values))]
+    return is_counting or shapes.mostly(shapes.is_date, column.values)
+
+
 def _unusable(listing: Listing, line: Line, person: Person) -> tuple[str, ...]:
     """Two birthdays with no year are not imported, but they are still two."""
     details = {
@@ -42,12 +50,9 @@ def _unusable(listing: Listing, line: Line, person: Person) -> tuple[str, ...]:
 
 
 def mark(listing: Listing, listed: list[Listed], kept: frozenset[int]) -> list[Problem]:
-    """Changes the people in place, and gives notes.
-
-    An address or a member number says who somebody is. Without one, any cell tells two rows apart.
-    """
+    """Changes the people in place, and gives notes. Any unused column tells two rows apart."""
     rest = [one for one in listing.columns if one.meaning not in _IDENTIFYING]
-    traits = [one for one in rest if one.heading.field == Term.TRAIT]
+    traits = [one for one in rest if one.meaning == Meaning.UNUSED and not _is_a_stamp(one)]
     seen: dict[Hashable, list[Listed]] = defaultdict(list)
     notes = []
     # The fuller of two rows comes first, and so is the one that counts.
@@ -71,6 +76,16 @@ def mark(listing: Listing, listed: list[Listed], kept: frozenset[int]) -> list[P
             column = next(_differing([*rest, *listing.columns], line, namesakes[0][0]))
             cause = f"Only this tells them from row {namesakes[0][0].row}. Both enter."
             notes.append(Problem(cause, line.row, column.label))
+        if (
+            own
+            and alike
+            and not earlier
+            and (column := next(_differing(traits, line, alike[0][0]), None))
+        ):
+            cause = f"This tells them from row {alike[0][0].row}, so both enter."
+            notes.append(
+                Problem(f"{cause} Leave one out if they are one person.", line.row, column.label)
+            )
         for key in (*own, whole, (name, person.born)):
             seen[key].append(listed[at])
     return [*notes, *_share_addresses(listing, listed), *_share_numbers(listing, listed)]

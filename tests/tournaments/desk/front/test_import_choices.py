@@ -108,10 +108,18 @@ def test_a_column_that_is_not_used_tells_namesakes_apart_in_every_import(desk):
 
 
 def test_a_form_that_was_sent_twice_enters_once_unless_the_desk_knows_better(desk):
-    previewed = desk.upload("Name,Email,Meal\nAnn,ann@x.org,Fish\nAnn,ann@x.org,Soup\n")
+    rows = [
+        "Id,Sent,Name,Email",
+        "1,2030-01-20 10:00,Ann,ann@x.org",
+        "2,2030-01-20 10:05,Ann,ann@x.org",
+    ]
+    previewed = desk.upload("\n".join(rows))
     assert "They enter once." in notes(previewed)[3]
     desk.confirm(desk.choose(previewed, keep__3="on"))
     assert set(desk.event.entries.values_list("user__email", flat=True)) == {"ann@x.org", None}
+    two_meals = desk.upload("Name,Email,Meal\nCy,cy@x.org,Fish\nCy,cy@x.org,Soup\n")
+    assert two_meals.context["preview"].added == 2
+    assert "so both enter" in notes(two_meals)[3]
     father_and_son = "Name,Email,Age\nBo,bo@x.org,60\nBo,bo@x.org,30\n"
     assert desk.upload(father_and_son).context["preview"].added == 2
 
