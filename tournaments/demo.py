@@ -176,7 +176,7 @@ def _season(director: User, slug: str) -> None:
         event = editing.create_and_publish(
             director,
             name="League Night",
-            starts_at=clock.after(3 * 3600).replace(minute=0, second=0, microsecond=0),
+            starts_at=clock.after(24 * 3600).replace(hour=19, minute=0, second=0, microsecond=0),
             repeats_weekly=True,
             season=season,
             buy_in=to_minor(20),

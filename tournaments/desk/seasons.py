@@ -7,7 +7,7 @@ from django import forms
 from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
 from django.db.models import Q, TextField
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import URLPattern, path
 
@@ -153,7 +153,7 @@ class SeasonAdmin(admin.ModelAdmin[Season]):
             context["events"] = season.events.order_by("-starts_at", "-pk")[:50]
         return super().render_change_form(request, context, *args, **kwargs)
 
-    def response_post_save_add(self, request: HttpRequest, obj: Season) -> Any:
+    def response_post_save_add(self, request: HttpRequest, obj: Season) -> HttpResponseRedirect:
         return redirect("admin:tournaments_season_change", obj.pk)
 
     response_post_save_change = response_post_save_add

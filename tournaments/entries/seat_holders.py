@@ -91,7 +91,7 @@ def _is_open(event: Event) -> bool:
     return is_open or registering.desk_is_open(event)
 
 
-def _obstacle(event: Event, holder: User) -> Waits | None:
+def _obstacle(event: Event, holder: User) -> WonSeat.Waits | None:
     if event.status in _NOT_OPEN:
         return Waits.NOT_OPEN
     if not _is_open(event):
@@ -104,7 +104,7 @@ def _obstacle(event: Event, holder: User) -> Waits | None:
     return Waits.NO_NOTICE if starts_as_it_fills else None
 
 
-def _enter(event: Event, applicant: Applicant, entry: Entry | None) -> Waits | None:
+def _enter(event: Event, applicant: Applicant, entry: Entry | None) -> WonSeat.Waits | None:
     try:
         with transaction.atomic():
             [entry] = entering.admit(event, [entering.Admission(applicant, entry)], cashier=None)

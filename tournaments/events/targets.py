@@ -80,7 +80,7 @@ def qualifiers(target: Event) -> list[Event]:
         names.append(target.previous.slug)
     naming = Q(*(Q(listed__contains=f'"{slug}"') for slug in names), _connector=Q.OR)
     coming = public.alias(listed=Cast("prizes", TextField())).filter(naming, status__in=_TO_COME)
-    found = [
+    found: list[Event] = [
         one
         for one in coming.order_by("starts_at", "pk")[:MOST_QUALIFIERS]
         if target in of(one).values() and not target.has_ended

@@ -125,6 +125,11 @@ def held_by(event: Event, user_ids: Sequence[int]) -> dict[int, WonSeat]:
     return {seat.holder_id: seat for seat in held.order_by("-pk")}
 
 
+def pays_for(event: Event, user: User) -> bool:
+    """Their entry, or would."""
+    return event.won_seats.filter(holder=user, status__in=[Status.HELD, Status.USED]).exists()
+
+
 def claim(event: Event, user_ids: Sequence[int]) -> dict[int, WonSeat]:
     """As `held_by`, but locked, and each worth what the event costs now. `use` must follow."""
     if not held_by(event, user_ids):
@@ -175,7 +180,7 @@ def lapse(seat: WonSeat) -> None:
     _save(seat)
 
 
-def wait(seat: WonSeat, why: Waits) -> None:
+def wait(seat: WonSeat, why: WonSeat.Waits) -> None:
     seat.waits = why
     _save(seat)
 

@@ -40,11 +40,11 @@ def due_events() -> list[int]:
 
 def advance(event_id: int) -> None:
     while True:
-        seat_holders.attend(event_id)
         # A pause stops the timetable, but players still learn how their table ended.
         after = rounds.take_in_results(event_id)
         if after and not after.error and not has_come(after.due_at):
             return
+        seat_holders.attend(event_id)
         with changing(event_id) as event:
             stepped = False
             while not _must_wait(event) and _step(event):

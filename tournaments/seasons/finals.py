@@ -8,7 +8,8 @@ from blackjack.wording import counted
 from core import bulk, clock
 from core.errors import NotAllowedError
 from core.realtime.pages import LOBBY, refresh_pages
-from tournaments.models import Event, Season, WonSeat
+from tournaments.events import terms
+from tournaments.models import Attempt, Event, Season, WonSeat
 from tournaments.money import won_seats
 from tournaments.running import previews
 from tournaments.running.locking import changing, lock
@@ -51,7 +52,10 @@ def effect_of_ending(season: Season) -> list[str]:
     if running := season.events.filter(status=Event.Status.RUNNING).first():
         raise NotAllowedError(f"{running} is being played. Let it finish, or take it out first.")
     effect = ["Its table is final, apart from corrections. Its points and its events are locked."]
-    effect += [f"{one} is still to play, and leaves the season." for one in _still_to_play(season)]
+    effect += [
+        f"{one}, {terms.day(one):%d %b}, leaves the season unplayed."
+        for one in _still_to_play(season)
+    ]
     return effect + (_seats_in_words(season, season.final) if season.final else [])
 
 
@@ -63,7 +67,15 @@ def _seats_in_words(season: Season, final: Event) -> list[str]:
         raise NotAllowedError(f"Its final, {final}, {state}. Publish it or choose another.")
     sure, tied, open_seats = table.cut(season, table.rows(season))
     people = User.objects.in_bulk([row.user_id for row in sure + tied])
-    lines = [f"{people[row.user_id]} wins a seat in {final}." for row in sure]
+    paid = terms.attempts(final).exclude(tender=Attempt.Tender.UNPAID)
+    seated = set(paid.values_list("entry__user", flat=True)) | set(
+        won_seats.held_by(final, list(people))
+    )
+    instead = " They have one already, so they are paid its price." * bool(final.cost)
+    lines = [
+        f"{people[row.user_id]} wins a seat in {final}.{instead * (row.user_id in seated)}"
+        for row in sure
+    ]
     if tied:
         names = ", ".join(people[row.user_id].name for row in tied)
         lines.append(f"A lot gives {counted(open_seats, 'seat')} among those who tie: {names}.")

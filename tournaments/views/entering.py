@@ -17,7 +17,7 @@ from core.errors import NotAllowedError
 from tournaments.entries import entering, reentering, reservations
 from tournaments.events import access
 from tournaments.models import Entry, Event
-from tournaments.money import add_ons
+from tournaments.money import add_ons, won_seats
 from wallet.money import format_money
 
 ACTIONS_PER_MINUTE = 30
@@ -65,6 +65,8 @@ def _session(request: HttpRequest) -> int | None:
 
 @player_action
 def enter(request: HttpRequest, event: Event, user: User) -> str:
+    if "won_seat" in request.POST and not won_seats.pays_for(event, user):
+        raise NotAllowedError("You no longer hold that seat, so you were not entered or charged.")
     entering.enter(
         event.pk,
         user,

@@ -12,7 +12,7 @@ from bracket.rounds import player_facts
 from core.paging import KeysFirst
 from tournaments.entries import situation
 from tournaments.events import seat_text
-from tournaments.models import Entry, Event, Item, Season, WonSeat
+from tournaments.models import Entry, Event, Item, Season
 from tournaments.seasons import table
 from tournaments.views import live
 
@@ -44,9 +44,9 @@ def _listing(request: HttpRequest, results: QuerySet[Entry]) -> dict[str, Any]:
 
 def _standings(user: User) -> list[tuple[Season, table.Row, int, list[tuple[Event, table.Result]]]]:
     """In their latest seasons: their row, how many rows there are, and their best results."""
-    own = _results(user).filter(may_win=True).values("event__season")
+    own = _results(user).filter(may_win=True, event__season=OuterRef("slug"))
     found = []
-    for season in Season.objects.filter(slug__in=own).order_by("-pk")[:LATEST_SEASONS]:
+    for season in Season.objects.filter(Exists(own)).order_by("-pk")[:LATEST_SEASONS]:
         rows = table.rows(season)
         for row in (one for one in rows if one.user_id == user.pk):
             best = row.results[: 2 * PAGE_SIZE]
@@ -60,7 +60,8 @@ def my_tournaments(request: HttpRequest) -> HttpResponse:
     assert isinstance(request.user, User)
     live.show_own_events(request)
     context: dict[str, Any] = {"current": situation.current(request.user)}
-    context |= {"seats": seat_text.to_come(request.user), "standings": _standings(request.user)}
+    if "X-Live-Refresh" not in request.headers:  # These are in no live part, and cost the most.
+        context |= {"seats": seat_text.to_come(request.user), "standings": _standings(request.user)}
     context |= _listing(request, _results(request.user))
     return render(request, "tournaments/my.html", context)
 
@@ -73,11 +74,11 @@ def profile(request: HttpRequest, user_id: int) -> HttpResponse:
         return render(request, "tournaments/no_profile.html")
     results = _results(player).filter(event__private=False)
     an_item = Exists(Item.objects.filter(entry=OuterRef("pk"), owed_back=False))
-    a_seat = Exists(WonSeat.objects.filter(entry=OuterRef("pk"), overturned=False))
+    with_a_seat = list(player.won_seats.filter(overturned=False).values_list("entry", flat=True))
     totals = results.aggregate(
         played=Count("pk"),
         wins=Count("pk", filter=Q(place=1)),
-        paid=Count("pk", filter=Q(prize__gt=0) | Q(an_item) | Q(a_seat)),
+        paid=Count("pk", filter=Q(prize__gt=0) | Q(an_item) | Q(pk__in=with_a_seat)),
         won=Sum("prize", default=0),
     )
     context = {"subject": player, "totals": totals, "standings": _standings(player)}

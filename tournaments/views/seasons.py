@@ -55,7 +55,7 @@ def season_list(request: HttpRequest) -> HttpResponse:
 @require_safe
 def season_page(request: HttpRequest, slug: str) -> HttpResponse:
     shown = _watch(request, slug)
-    events = listing.paged(table.events(shown.season).reverse())
+    events = listing.paged(table.events(shown.season).order_by("-starts_at", "-pk"))
     context = _context(request, shown) | {
         "events": cache(lambda: events.page(EVENTS_A_PAGE, request.GET.get("events"))),
         "embed_url": settings.CUTCARD_SITE_URL + reverse("seasons:embed", args=[slug]),

@@ -18,6 +18,7 @@ from tournaments.entries import applicants, entering
 from tournaments.events import changes, editing, targets, terms
 from tournaments.models import Event, WonSeat
 from tournaments.money import owing, prize_pool, prizes, report, won_seats
+from tournaments.running import simulation
 from tournaments.running.locking import changing
 from tournaments.running.orders import giving
 from wallet import ledger
@@ -72,7 +73,7 @@ def test_e10_seats_come_out_of_the_pool_before_shares():
 
 
 def test_e14_a_seat_is_paid_for_by_the_pool_and_enters_its_holder(
-    director, people, qualify, letters
+    client, director, people, qualify, letters
 ):
     final, (ada, bob, *_) = make_final(director), people
     night = qualify()
@@ -83,7 +84,8 @@ def test_e14_a_seat_is_paid_for_by_the_pool_and_enters_its_holder(
     assert "It has paid for your entry." in told[ada.email, "You have won a seat in Final"]
     assert "refund" not in told[ada.email, "You are entered in Final"]
     assert "You win a seat in Final. It has paid" in Reader(ada, night.get_absolute_url()).look()
-    assert "Won in Night. It has paid" in Reader(ada, "/my/").look()
+    client.force_login(ada)
+    assert "Night</bdi>. It has paid" in client.get("/my/").text
     for event in (night, final):
         event.refresh_from_db()
         statements = report.statements(event)
@@ -164,7 +166,7 @@ def test_a_seat_comes_back_on_withdrawal_and_pays_again(director, people, qualif
     sweep()
     assert (entered(final), seats(), seat_money(ada)) == ({}, [("Ada", "held")], 0)
     assert "Enter on your won seat" in page.look()
-    page.client.post(f"{final.get_absolute_url()}enter/")
+    page.client.post(f"{final.get_absolute_url()}enter/", {"won_seat": ""})
     assert entered(final) == {"Ada": "seat"}
 
 
@@ -316,6 +318,9 @@ def test_the_desk_enters_a_holder_and_only_a_director_pays_a_seat_out(director, 
     for _ in range(2):
         cashier.post(page, seat | {"action": "pay"})
     assert (seats(), seat_money(ada)) == ([("Ada", "paid")], 45_00)
+    cashier.force_login(ada)  # Her page still offers the seat.
+    late = cashier.post(f"{final.get_absolute_url()}enter/", {"won_seat": ""}, follow=True)
+    assert ("You no longer hold that seat" in late.text, entered(final)) == (True, {})
 
 
 def test_nobody_enters_on_a_seat_that_they_do_not_hold(director, people):
@@ -402,3 +407,12 @@ def test_a_sale_to_a_holder_takes_no_money(client, director, people, qualify, is
     assert "so keep no money for the entry.<" in client.get(sold.url).text
     assert (entered(final), report.totals(final)["Cash in the till"]) == ({"Ada": "seat"}, 0)
     assert final.acts.first().detail == "Won seat. Checked in."
+
+
+def test_a_rehearsal_makes_up_a_free_event_for_its_seats(director):
+    night = make_night(director, prizes=PRIZES)
+    simulation.make_up_targets(night)
+    assert [(one.seat_in, one.seat_price) for one in prize_pool.paid_places(night)[:1]] == [
+        ("final", 0)
+    ]
+    assert Event.objects.get(slug="final").status == "open"
