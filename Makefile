@@ -4,10 +4,13 @@ BIN := .venv/bin
 SPREAD := --numprocesses $(JOBS) --dist loadfile --no-loadscope-reorder
 PYTHON_ONLY := not browser and not services
 
-.PHONY: run cluster test test-quick test-all test-postgresql install lint pin
+.PHONY: run start cluster test test-quick test-all test-postgresql install lint pin
 
 run: install
-	@exec $(BIN)/python manage.py serve --demo
+	@exec $(BIN)/python manage.py serve --demo $(ARGS)
+
+start: install
+	@exec $(BIN)/python manage.py start $(ARGS)
 
 cluster: install
 	@exec $(BIN)/python manage.py cluster --demo

@@ -19,6 +19,10 @@ def holder_of(name: str) -> User | None:
     return _unconfirmed().filter(name_key=names.name_key(name)).first()
 
 
+def with_address(email: str) -> User | None:
+    return _unconfirmed().filter(email=email).first()
+
+
 def is_own(holder: User, password: str) -> bool:
     may_try = throttle.allow(f"sign-up-again:{holder.pk}", times=5, seconds=300)
     return may_try and holder.check_password(password)

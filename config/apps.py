@@ -1,7 +1,7 @@
 from email.utils import parseaddr
 from typing import Any
 
-from django.apps import AppConfig, apps
+from django.apps import AppConfig
 from django.conf import settings
 from django.core import checks
 from django.db.models.signals import pre_migrate
@@ -15,15 +15,17 @@ class SiteConfig(AppConfig):
 
     def ready(self) -> None:
         from accounts.models import User
+        from config.setup import claiming
         from core import searching
         from core.realtime import credentials
         from tournaments.models import Event
+        from wallet import personal
 
         searching.ignore_accents(User, "name")
         searching.ignore_accents(Event, "name")
         credentials.announce_changes()
-        # The signal is sent once for each app that has models, which this one has not.
-        pre_migrate.connect(planner.store_defaults, sender=apps.get_app_config("accounts"))
+        personal.awaiting_set_up.append(claiming.is_awaited)
+        pre_migrate.connect(planner.store_defaults, sender=self)
         checks.register(check_deployment, checks.Tags.security, deploy=True)
         checks.register(check_mail, deploy=True)
 

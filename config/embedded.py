@@ -43,7 +43,7 @@ def celery_in_threads() -> Iterator[None]:
         worker.stop()  # Waits for the tasks that are running.
 
 
-def serve(listener: socket.socket, when_ready: Callable[[], None]) -> None:
+def serve(listeners: list[socket.socket], when_ready: Callable[[], None]) -> None:
     config = server.configure()
     config.load()
     # Uvicorn raises the stop signal again once it has shut down; Celery must still be stopped.
@@ -51,6 +51,6 @@ def serve(listener: socket.socket, when_ready: Callable[[], None]) -> None:
     with celery_in_threads():
         try:
             when_ready()
-            uvicorn.Server(config).run([listener])
+            uvicorn.Server(config).run(listeners)
         except KeyboardInterrupt:
             return

@@ -1,5 +1,6 @@
 """Uvicorn, as the embedded runner and a cluster's web processes both set it up."""
 
+import errno
 import socket
 import sys
 from contextlib import suppress
@@ -8,7 +9,7 @@ from typing import Any
 import uvicorn
 from django.conf import settings
 
-from config import garbage
+from config import garbage, network
 from config.connections import LimitedHttp
 from core import vital
 from core.commands import BadInputError
@@ -28,13 +29,18 @@ def listen(host: str) -> socket.socket:
     try:
         return socket.create_server((host, settings.PORT), family=family, backlog=2048)
     except OSError as error:
-        cause = f"{error.strerror}. Choose another port with PORT=…"
+        is_foreign = isinstance(error, socket.gaierror) or error.errno == errno.EADDRNOTAVAIL
+        cause = (
+            "this computer has no such address. Check --host"
+            if is_foreign
+            else f"{error.strerror}. Choose another port with PORT=…"
+        )
         raise BadInputError(f"{host}:{settings.PORT}", cause) from None
 
 
 def address_of(listener: socket.socket) -> str:
     host, port = listener.getsockname()[:2]
-    return f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
+    return f"{network.in_url(host)}:{port}"
 
 
 def configure(processes: int = 1) -> uvicorn.Config:

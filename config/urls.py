@@ -1,19 +1,28 @@
 from django.contrib import admin
 from django.contrib.auth.models import Group
+from django.core.exceptions import DisallowedHost
+from django.http import HttpRequest, HttpResponse
 from django.urls import include, path
 
-from config import monitoring, outages
+from config import hosts, monitoring, outages
 from core.stale_forms import MergingForm
 
 # Here, because Django registers groups only after our apps' admin modules have loaded.
 admin.site.get_model_admin(Group).form = MergingForm
 
-handler400 = outages.bad_request
+
+def handler400(request: HttpRequest, exception: Exception) -> HttpResponse:
+    if isinstance(exception, DisallowedHost):
+        return hosts.refusal(request)
+    return outages.bad_request(request, exception)
+
+
 handler500 = outages.server_error
 
 urlpatterns = [
     path("healthz", monitoring.healthz),
     path("metrics", monitoring.metrics),
+    path("", include("config.setup.urls")),
     path("admin/", admin.site.urls),
     path("api/v1/", include("tournaments.api.urls")),
     path("", include("accounts.urls")),

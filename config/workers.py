@@ -6,7 +6,9 @@ from typing import TYPE_CHECKING, Any
 
 from celery import Task
 from django.db import close_old_connections
+from django.utils import timezone
 
+from accounts.zones import site_zone
 from config import health
 from core.database import AWAY, drop_connections
 
@@ -42,7 +44,8 @@ class SiteTask(AnyTask):
                 return
             _running.add(call)
         try:
-            self.run(*args, **kwargs)
+            with timezone.override(site_zone()):
+                self.run(*args, **kwargs)
             if self.name in health.SWEEPS:
                 health.note_sweep(self.name)
         except AWAY as error:

@@ -38,6 +38,7 @@ def test_only_the_seam_turns_in_person_into_behaviour():
     assert files_with(r"event\.in_person|in_person=", "tournaments", "templates") == {
         "tournaments/running/lifecycle.py",  # copies it to the bracket
         "tournaments/demo.py",
+        "tournaments/desk/day.py",  # picks out, among all events, those that have a desk
         # These tell visitors where an event is played.
         "tournaments/views/lobby.py",
         "templates/tournaments/_event_rows.html",

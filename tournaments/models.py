@@ -9,6 +9,7 @@ from django.db import models
 from django.urls import reverse
 
 from accounts.eligibility import ADULT_AGE
+from accounts.zones import site_zone
 from blackjack.formats import FORMATS
 from bracket.models import Bracket, Entrant
 from bracket.planning.plans import MAX_ENTRANTS
@@ -25,7 +26,7 @@ MAX_MINUTES = 31 * 24 * 60
 
 
 def site_time_zone() -> str:
-    return str(settings.TIME_ZONE)
+    return site_zone().key
 
 
 class Season(models.Model):

@@ -1,11 +1,12 @@
 from babel.numbers import is_currency
 from django.apps import AppConfig
+from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import CommandError
 from django.db import connection
 from django.db.models.signals import pre_migrate
 
-from wallet.money import currency_code, is_play_money
+from wallet.money import PLAY
 
 
 class WalletConfig(AppConfig):
@@ -18,9 +19,10 @@ class WalletConfig(AppConfig):
         from accounts import hooks
         from wallet import personal, spending
 
-        if not is_play_money() and not is_currency(currency_code()):
+        code = settings.CUTCARD_CURRENCY
+        if code not in ("", PLAY) and not is_currency(code):
             raise ImproperlyConfigured(
-                f"CUTCARD_CURRENCY is {currency_code()!r}. Use PLAY or a code such as EUR or USD."
+                f"CUTCARD_CURRENCY is {code!r}. Use PLAY or a code such as EUR or USD."
             )
         hooks.data_sections["wallet"] = personal.wallet_data
         hooks.closing_checks.append(personal.check_nothing_owed)
@@ -34,7 +36,7 @@ class WalletConfig(AppConfig):
 
 def refuse_other_currency(**signal: object) -> None:
     """The site migrates as it starts, so a changed currency stops it before any page is served."""
-    from wallet.ledger import check_currency
+    from wallet.currency import check_currency
 
     if "wallet_transaction" in connection.introspection.table_names():
         try:

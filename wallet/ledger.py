@@ -9,18 +9,17 @@ from collections.abc import Collection, Iterable, Sequence
 from itertools import chain
 from typing import Any, NamedTuple
 
-from django.core.exceptions import ImproperlyConfigured
 from django.db import DEFAULT_DB_ALIAS, IntegrityError
 from django.db.models import QuerySet, Sum
 from django.db.transaction import atomic
 
 from accounts.models import User
 from core import bulk, rows
-from core.database import scalar
 from core.errors import NotAllowedError
 from core.prepared import prepared
+from wallet import currency
 from wallet.models import Account, Line, Note, Transaction
-from wallet.money import currency_code, format_money
+from wallet.money import format_money
 
 Kind = Transaction.Kind
 Leg = tuple[Account, int]
@@ -187,8 +186,7 @@ def write_all(
     A line is a transaction's key, an account's id and an amount. The caller has locked and checked
     the accounts that lose money.
     """
-    check_currency()
-    like.currency = currency_code()
+    like.currency = currency.for_posting()
     _write_lines(lines)
     return bulk.insert(like, names, values)
 
@@ -239,21 +237,11 @@ def reverse(
     return _record(reversal, legs, note)
 
 
-def check_currency() -> None:
-    kept_in = scalar("SELECT currency FROM wallet_transaction ORDER BY id LIMIT 1")
-    if kept_in not in (None, currency_code()):
-        raise ImproperlyConfigured(
-            f"This ledger has entries in {kept_in}, but CUTCARD_CURRENCY is {currency_code()}. "
-            f"Set it back to {kept_in}, or start a new site with an empty database."
-        )
-
-
 def _record(draft: Transaction, legs: list[Leg], note: str) -> Transaction:
-    check_currency()
-    draft.currency = currency_code()
     debits = _guarded_debits(legs)
     try:
         with atomic():
+            draft.currency = currency.for_posting()
             lock(debits)
             # Looked up under the lock, or a repeat would be told that the money is gone.
             earlier = _stored(draft.key)

@@ -10,6 +10,8 @@ from babel import UnknownLocaleError, numbers
 from django.conf import settings
 from django.core.exceptions import ValidationError
 
+import venue
+
 PLAY = "PLAY"
 # The most that can be typed, in minor units. Thousands of these still add up within 63 bits.
 MAX_AMOUNT = 10**13
@@ -20,7 +22,7 @@ _GROUPED = re.compile(r"[1-9]\d{0,2}([.,' ])(\d{3}\1)*\d{3}|[1-9]\d?,(\d\d,)+\d{
 
 
 def currency_code() -> str:
-    return settings.CUTCARD_CURRENCY or PLAY
+    return settings.CUTCARD_CURRENCY or venue.current().currency or PLAY
 
 
 def is_play_money() -> bool:
@@ -28,7 +30,11 @@ def is_play_money() -> bool:
 
 
 def decimal_places() -> int:
-    return 2 if is_play_money() else numbers.get_currency_precision(currency_code())
+    return decimal_places_of(currency_code())
+
+
+def decimal_places_of(code: str) -> int:
+    return 2 if code == PLAY else numbers.get_currency_precision(code)
 
 
 def to_minor(whole_units: int) -> int:

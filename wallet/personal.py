@@ -1,15 +1,27 @@
 """The wallet's part in signing up, downloading one's data and closing an account."""
 
+from collections.abc import Callable
+
+from django.conf import settings
 from django.db.models import Sum
 
 from accounts.models import User
 from core.errors import NotAllowedError
-from wallet import ledger, play_money, spending, statements
+from venue import profile
+from wallet import currency, ledger, play_money, spending, statements
 from wallet.models import Note, SpendingLimit, Withdrawal
 from wallet.money import as_decimal, currency_code, format_money, is_play_money
 
+# Whether the site is still to be set up, which only a higher package knows.
+awaiting_set_up: list[Callable[[], bool]] = []
+
 
 def welcome(user: User, **signal: object) -> None:
+    """A balance would fix the currency, so it waits while staff may still choose another."""
+    if not settings.CUTCARD_CURRENCY and currency.of_the_ledger() is None:
+        if user.is_staff or any(waits() for waits in awaiting_set_up):
+            return
+        profile.remember(profile.stored())  # It may have been chosen a moment ago.
     play_money.ensure_starting_balance(user)
 
 

@@ -2,6 +2,7 @@ import os
 import secrets
 import tempfile
 from pathlib import Path
+from typing import NamedTuple
 
 from django.core.exceptions import ImproperlyConfigured
 
@@ -13,12 +14,33 @@ _INSTALLED = (BASE_DIR / "config/static").is_dir()
 ASSETS_DIR = BASE_DIR / "config" if _INSTALLED else BASE_DIR
 
 
-def _data_dir() -> Path:
-    if chosen := text("CUTCARD_DATA_DIR"):
-        return Path(chosen).expanduser()
+class StartCommand(NamedTuple):
+    plain: str
+    for_a_room: str
+
+
+START_COMMAND = (
+    StartCommand("cutcard start", "cutcard start --lan")
+    if _INSTALLED
+    else StartCommand("make start", "make start ARGS=--lan")
+)
+DEMO_PASSWORD = "demo-password"  # a file, in a data folder that holds the demo
+
+
+def _usual_data_dir() -> Path:
     if _INSTALLED:
         return Path(text("XDG_DATA_HOME") or Path.home() / ".local/share", "cutcard")
     return BASE_DIR / "data"
+
+
+def own_site_dir() -> Path:
+    """Beside the demo's folder and not in it, since people delete that one to start afresh."""
+    return _usual_data_dir().with_name("cutcard-site" if _INSTALLED else "site-data")
+
+
+def _data_dir() -> Path:
+    chosen = text("CUTCARD_DATA_DIR")
+    return Path(chosen).expanduser() if chosen else _usual_data_dir()
 
 
 DATA_DIR = _data_dir().resolve()

@@ -23,6 +23,7 @@ LOGGING = {
     "loggers": {
         "django": {"handlers": [], "level": "WARNING"},
         "django.request": {"level": "ERROR"},
+        "django.security.DisallowedHost": {"level": "CRITICAL"},  # config.hosts names our setting.
         **{name: {"level": _level} for name in _OURS},
     },
 }

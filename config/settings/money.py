@@ -9,8 +9,8 @@ from django.core.exceptions import ImproperlyConfigured
 from config.settings.reading import text
 from config.settings.security import CUTCARD_SITE_URL
 
-# PLAY, or an ISO 4217 code such as EUR.
-CUTCARD_CURRENCY = text("CUTCARD_CURRENCY", "PLAY").upper()
+# PLAY, or an ISO 4217 code such as EUR. Empty: the venue's choice.
+CUTCARD_CURRENCY = text("CUTCARD_CURRENCY").upper()
 
 # Online deposits are an app of their own, so no other app's tables depend on the extra.
 MONEY_APPS: list[str] = ["payments", "wallet.online"] if find_spec("payments") else []

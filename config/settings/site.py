@@ -82,7 +82,8 @@ STORAGES = {
 
 LANGUAGE_CODE = "en"
 USE_I18N = False
-TIME_ZONE = text("CUTCARD_TIME_ZONE", "UTC")
+CUTCARD_TIME_ZONE = text("CUTCARD_TIME_ZONE")  # Empty: the venue's choice.
+TIME_ZONE = CUTCARD_TIME_ZONE or "UTC"
 try:
     ZoneInfo(TIME_ZONE)
 except (KeyError, OSError, ValueError):

@@ -3,6 +3,7 @@
 from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 
+from django.conf import settings
 from django.core.paginator import Page, Paginator
 from django.db.models import Case, Prefetch, Q, QuerySet, When
 from django.http import HttpResponse
@@ -63,11 +64,15 @@ class Card(NamedTuple):
     then: Match | None = None
 
 
+def stuck_tables() -> Q:
+    return Q(table__error__gt="") | Q(table__deadline__lt=clock.after(-OVERDUE_SECONDS))
+
+
 def control_room(request: StaffRequest, event: Event) -> HttpResponse:
     round_ = progress.current_round(event.bracket)
     in_play = round_ if event.status == Status.RUNNING else None
     is_room = room.is_in_use(event, round_) and not event.has_ended
-    stuck = Q(table__error__gt="") | Q(table__deadline__lt=clock.after(-OVERDUE_SECONDS))
+    stuck = stuck_tables()
     matches = Match.objects.none() if in_play is None else in_play.matches.all()
     spots = room.spots(event, in_play) if in_play and is_room else range(0)
     page, cards = _cards(event, matches, stuck, spots, request.GET.get("page"))
@@ -102,7 +107,7 @@ def control_room(request: StaffRequest, event: Event) -> HttpResponse:
         may_move=any(row.is_open for row in rows),
         verdicts=event.judge().of_berths(seated) if shows_players else {},
         log=event.acts.select_related("by", "player")[:LOG_LINES],
-        invitation=request.build_absolute_uri(access.invitation_path(event)),
+        invitation=settings.CUTCARD_SITE_URL + access.invitation_path(event),
         **(_of_the_room(event, round_) if is_room else {}),
     )
 
@@ -231,7 +236,7 @@ def _unseated(round_: Round) -> QuerySet[Session]:
     return round_.sessions.filter(status=Session.Status.WAITING)
 
 
-def _warnings(event: Event, stuck_tables: int) -> list[str]:
+def _warnings(event: Event, stuck: int) -> list[str]:
     warnings = []
     if event.error:
         warnings.append(f"The event is stuck, and is tried again every 30 seconds. {event.error}")
@@ -243,8 +248,8 @@ def _warnings(event: Event, stuck_tables: int) -> list[str]:
         )
         if names := ", ".join(left.values_list("user__name", flat=True)[:10]):
             warnings.append(f"Left the table, and yours to disqualify under Players: {names}.")
-    if stuck_tables:
-        warnings.append(f"Stuck or overdue tables: {stuck_tables:,}. They are listed first.")
+    if stuck:
+        warnings.append(f"Stuck or overdue tables: {stuck:,}. They are listed first.")
     if event.status in (Status.OPEN, Status.CLOSED):
         field = terms.planning_field(event, lifecycle.field_if_started(event))
         if misfit := terms.plan_misfit(event, field):

@@ -14,6 +14,7 @@ from core.errors import NotAllowedError
 from wallet import ledger
 from wallet.models import Transaction
 from wallet.money import as_decimal, currency_code, to_minor
+from wallet.online import providers
 from wallet.online.models import Deposit
 from wallet.rules import check_cashier, check_real_money
 
@@ -27,6 +28,8 @@ _FINALITY = {PaymentStatus.CONFIRMED: 1, PaymentStatus.REFUNDED: 2}
 def start(user: User, amount: int, variant: str, token: UUID) -> Deposit:
     check_real_money(amount)
     check_good_standing(user)
+    if reason := providers.misfit(currency_code()):
+        raise NotAllowedError(reason)
     total = as_decimal(amount)
     if total != round(total, 2) or total > MAX_WHOLE_UNITS:
         raise NotAllowedError(

@@ -7,7 +7,7 @@ from django.core.exceptions import ImproperlyConfigured
 from django.utils.module_loading import import_string
 from payments.dummy import DummyProvider
 
-from wallet.money import currency_code, decimal_places
+from wallet.money import PLAY, decimal_places_of
 
 
 def check_providers() -> None:
@@ -24,6 +24,22 @@ def check_providers() -> None:
         fault = _fault(provider, options) or (not trying_out and _giveaway(provider, options))
         if fault:
             raise ImproperlyConfigured(f"The payment provider “{name}” {fault}")
+    # The venue's own choice is in the database, so that is checked as it is made and used.
+    if reason := misfit(settings.CUTCARD_CURRENCY or PLAY):
+        raise ImproperlyConfigured(reason)
+
+
+def misfit(code: str) -> str:
+    """Why the providers cannot take this currency, if they cannot."""
+    # It multiplies by 100 or by 1. Stripe counts thousandths of a dinar, and hundredths of UGX.
+    if decimal_places_of(code) > 2 or code == "UGX":
+        for name, (path, _) in settings.PAYMENT_VARIANTS.items():
+            if _is_stripe(_load(path)):
+                return (
+                    f"The payment provider “{name}” would charge the wrong amount in {code}. "
+                    "Use another provider."
+                )
+    return ""
 
 
 def _fault(provider: type, options: dict[str, Any]) -> str | None:
@@ -36,9 +52,6 @@ def _fault(provider: type, options: dict[str, Any]) -> str | None:
         return "would only reserve the money, and no deposit would arrive. Remove capture: false."
     if not _is_stripe(provider):
         return None
-    # It multiplies by 100 or by 1. Stripe counts thousandths of a dinar, and hundredths of UGX.
-    if decimal_places() > 2 or currency_code() == "UGX":
-        return f"would charge the wrong amount in {currency_code()}. Use another provider."
     if not options.get("use_token", True):
         return "could not match a payment to its deposit. Remove use_token: false."
     if options.get("secure_endpoint", True) and not options.get("endpoint_secret"):

@@ -1,13 +1,16 @@
 import os
+import socket
 import sys
 from argparse import ArgumentParser
+from contextlib import ExitStack
 from typing import Any
 
 from django.conf import settings
 from django.core.management import call_command
 from django.core.management.base import BaseCommand
 
-from config import data_folder, embedded, server
+from config import addressing, data_folder, embedded, server
+from config.setup import claiming
 
 
 class Command(BaseCommand):
@@ -15,25 +18,35 @@ class Command(BaseCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("--demo", action="store_true", help="add sample events and bots")
-        parser.add_argument("--host", default="127.0.0.1", help="the address to listen on")
+        self.add_network_arguments(parser)
 
-    def handle(self, *args: Any, demo: bool, host: str, **options: Any) -> None:
-        if demo and not settings.CUTCARD_DEMO:
-            # Settings are read once, at start-up, and the demo changes some of them.
-            os.execve(sys.executable, sys.orig_argv, os.environ | {"CUTCARD_DEMO": "true"})
-        with data_folder.claim(settings.DATA_DIR):
-            self._serve(host, demo=demo)
+    def add_network_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--host", help="the address to listen on, if not 127.0.0.1")
+        parser.add_argument("--lan", action="store_true", help="let the room's phones in, by http")
 
-    def _serve(self, host: str, *, demo: bool) -> None:
-        listener = server.listen(host)
-        if demo:
-            call_command("demo")
-        else:
-            call_command("migrate", verbosity=0)
-        address = server.address_of(listener)
+    def variables(self, **options: Any) -> dict[str, str]:
+        """Those that must change before this can run."""
+        return {"CUTCARD_DEMO": "true"} if options["demo"] and not settings.CUTCARD_DEMO else {}
 
-        def when_ready() -> None:
-            self.stdout.write(f"Cutcard is at {address} (Ctrl-C stops it)")
-            self.stdout.flush()
+    def handle(self, *args: Any, host: str | None, lan: bool, **options: Any) -> None:
+        hosts = addressing.hosts_to_listen_on(host, lan=lan)
+        if changes := self.variables(**options) | addressing.implied_variables(hosts[0]):
+            # Settings are read once, at start-up, and renderers inherit them.
+            os.execve(sys.executable, sys.orig_argv, os.environ | changes)
+        with data_folder.claim(settings.DATA_DIR), ExitStack() as stack:
+            listeners = [stack.enter_context(server.listen(one)) for one in hosts]
+            if options.get("demo"):
+                call_command("demo")
+            else:
+                call_command("migrate", verbosity=0)
+            lines = self.greeting(hosts[0], listeners[0], lan=lan) + claiming.invitation()
+            embedded.serve(listeners, lambda: self._say(lines))
 
-        embedded.serve(listener, when_ready)
+    def greeting(self, host: str, listener: socket.socket, *, lan: bool) -> list[str]:
+        return addressing.greeting(host, listener, lan=lan, colour=self.stdout.isatty())
+
+    def _say(self, lines: list[str]) -> None:
+        # A terminal that lacks the QR code's characters must not stop the site.
+        encoding = sys.stdout.encoding or "ascii"
+        self.stdout.write("\n".join(lines).encode(encoding, "replace").decode(encoding))
+        self.stdout.flush()

@@ -3,7 +3,9 @@ import re
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandParser
+from django.utils import timezone
 
+from accounts.zones import site_zone
 from core import clock
 from core.commands import BadInputError, read_bytes
 from core.errors import NotAllowedError
@@ -59,6 +61,10 @@ class Command(BaseCommand):
         )
 
     def handle(self, *args: Any, slug: str, file: str, **options: Any) -> None:
+        with timezone.override(site_zone()):
+            self._import(slug, file, options)
+
+    def _import(self, slug: str, file: str, options: dict[str, Any]) -> None:
         event = Event.objects.filter(slug=slug).first()
         if event is None:
             raise BadInputError(slug, "no event has this slug")

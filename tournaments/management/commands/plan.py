@@ -3,7 +3,9 @@ from argparse import ArgumentParser
 from functools import partial
 from typing import Any
 
+from django.conf import settings
 from django.core.management.base import BaseCommand
+from django.test import override_settings
 
 from blackjack.wording import counted
 from bracket.planning.planner import default_plan
@@ -13,6 +15,7 @@ from core.commands import BadInputError
 from tournaments.events import terms
 from tournaments.management import arguments
 from tournaments.models import Event
+from wallet.money import PLAY
 
 
 class Command(BaseCommand):
@@ -23,6 +26,12 @@ class Command(BaseCommand):
         arguments.add_shared_arguments(parser, several_fields=True)
 
     def handle(self, *args: Any, **options: Any) -> None:
+        # The venue's choices are in the database, which a plan does without.
+        code, zone = settings.CUTCARD_CURRENCY or PLAY, settings.TIME_ZONE
+        with override_settings(CUTCARD_CURRENCY=code, CUTCARD_TIME_ZONE=zone):
+            self._show(options)
+
+    def _show(self, options: dict[str, Any]) -> None:
         name, event = options["format"], None
         if arguments.is_a_file(name):
             flags = {"sit_and_go": True} if options["sit_and_go"] else {}

@@ -1,0 +1,81 @@
+"""What is not set up yet, each with its remedy."""
+
+from collections.abc import Iterator
+from email.utils import parseaddr
+from typing import NamedTuple
+from urllib.parse import urlsplit
+
+from allauth.mfa.utils import is_mfa_enabled
+from django.conf import settings
+from django.urls import reverse
+
+import venue
+from accounts.models import User
+from config import network
+from config.settings.environment import START_COMMAND
+from config.setup import mail_trial
+from core import clock
+from tournaments.models import Letter
+from wallet import currency
+from wallet.money import is_play_money
+
+MAIL_IS_LATE_SECONDS = 120
+
+
+class Missing(NamedTuple):
+    what: str
+    remedy: str
+    link: str = ""
+    url: str = ""
+    command: str = ""
+
+
+def is_local() -> bool:
+    return network.is_this_machine_only(urlsplit(settings.CUTCARD_SITE_URL).hostname or "")
+
+
+def for_user(user: User) -> list[Missing]:
+    """Only what they can put right. The demo needs none of it."""
+    if settings.CUTCARD_DEMO:
+        return []
+    found = [*_address(), *_mail(), *_regional()] if user.is_superuser else []
+    if (user.is_superuser or not is_play_money()) and not is_mfa_enabled(user):
+        remedy = "With it, your password alone does not let anybody in. It needs no internet."
+        found.append(Missing("Two-step sign-in is off", remedy, "Turn it on", reverse("mfa_index")))
+    return found
+
+
+def _address() -> Iterator[Missing]:
+    if is_local():
+        yield Missing(
+            "Phones cannot open this site",
+            "Its links and QR codes work only on this computer. On the internet, set "
+            "CUTCARD_SITE_URL to its address. In a room, start it with --lan, as in",
+            command=START_COMMAND.for_a_room,
+        )
+
+
+def _mail() -> Iterator[Missing]:
+    page = reverse("setup:mail")
+    if not mail_trial.server():
+        remedy = (
+            "Nobody can finish signing up, or reset a password. Selling seats at the desk needs "
+            "no mail."
+        )
+        yield Missing("No mail is sent", remedy, "Set up mail", page)
+    elif parseaddr(settings.DEFAULT_FROM_EMAIL)[1].endswith("@localhost"):
+        remedy = "Mail servers refuse a sender at localhost. Set CUTCARD_MAIL_FROM."
+        yield Missing("Mail has no sender", remedy, "Test mail", page)
+    elif Letter.objects.filter(due_at__gt=clock.after(MAIL_IS_LATE_SECONDS)).exists():
+        remedy = "Some of it waits to be tried again. A test shows the server’s reason."
+        yield Missing("Mail is held up", remedy, "Test mail", page)
+
+
+def _regional() -> Iterator[Missing]:
+    page, chosen = reverse("setup:regional"), venue.current()
+    if not (settings.CUTCARD_TIME_ZONE or chosen.time_zone):
+        remedy = "New events start by UTC."
+        yield Missing("No time zone is chosen", remedy, "Choose one", page)
+    if is_play_money() and not currency.why_fixed():
+        remedy = "You can choose a currency until the first payment, or the first player signs up."
+        yield Missing("Prices are in play money", remedy, "Choose a currency", page)
