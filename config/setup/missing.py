@@ -1,6 +1,7 @@
 """What is not set up yet, each with its remedy."""
 
 from collections.abc import Iterator
+from datetime import timedelta
 from email.utils import parseaddr
 from typing import NamedTuple
 from urllib.parse import urlsplit
@@ -11,7 +12,7 @@ from django.urls import reverse
 
 import venue
 from accounts.models import User
-from config import network
+from config import backups, network
 from config.settings.environment import START_COMMAND
 from config.setup import mail_trial
 from core import clock
@@ -19,7 +20,7 @@ from tournaments.models import Letter
 from wallet import currency
 from wallet.money import is_play_money
 
-MAIL_IS_LATE_SECONDS = 120
+BACKUP_IS_OLD = timedelta(days=7)
 
 
 class Missing(NamedTuple):
@@ -38,7 +39,7 @@ def for_user(user: User) -> list[Missing]:
     """Only what they can put right. The demo needs none of it."""
     if settings.CUTCARD_DEMO:
         return []
-    found = [*_address(), *_mail(), *_regional()] if user.is_superuser else []
+    found = [*_address(), *_mail(), *_backup(), *_regional()] if user.is_superuser else []
     if (user.is_superuser or not is_play_money()) and not is_mfa_enabled(user):
         remedy = "With it, your password alone does not let anybody in. It needs no internet."
         found.append(Missing("Two-step sign-in is off", remedy, "Turn it on", reverse("mfa_index")))
@@ -66,9 +67,24 @@ def _mail() -> Iterator[Missing]:
     elif parseaddr(settings.DEFAULT_FROM_EMAIL)[1].endswith("@localhost"):
         remedy = "Mail servers refuse a sender at localhost. Set CUTCARD_MAIL_FROM."
         yield Missing("Mail has no sender", remedy, "Test mail", page)
-    elif Letter.objects.filter(due_at__gt=clock.after(MAIL_IS_LATE_SECONDS)).exists():
+    elif _mail_is_held_up():
         remedy = "Some of it waits to be tried again. A test shows the server’s reason."
         yield Missing("Mail is held up", remedy, "Test mail", page)
+
+
+def _mail_is_held_up() -> bool:
+    """A letter's first attempt also puts it off, but only while it is being sent."""
+    put_off = Letter.objects.filter(webhook=None, due_at__gt=clock.now())
+    return put_off.exclude(attempts=1, outcome="").exists()
+
+
+def _backup() -> Iterator[Missing]:
+    latest = backups.latest()
+    if failure := backups.last_failure():
+        yield Missing("The last backup failed", failure)
+    elif latest is None or clock.now() - latest.made_at > BACKUP_IS_OLD:
+        what = "There is no recent backup" if latest else "There is no backup"
+        yield Missing(what, "Make one, and keep a copy away from this computer.")
 
 
 def _regional() -> Iterator[Missing]:

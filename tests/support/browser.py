@@ -16,6 +16,8 @@ from tests.support.site import running_site
 PHONE = {"width": 360, "height": 740}
 DESKTOP = {"width": 1280, "height": 800}
 PATIENCE_MS = 30_000
+# A name for loopback that Chromium trusts no more than an address on a room's Wi-Fi.
+ROOM = "room.test"
 
 
 def _program(variable, *names):
@@ -27,7 +29,9 @@ def _chromium(playwright):
     # The shell is the same engine with no window around it, and takes half the processor time.
     names = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
     path = _program("CHROMIUM", *names)
-    return playwright.chromium.launch(executable_path=path, args=["--disable-quic"])
+    arguments = ["--disable-quic", f"--host-resolver-rules=MAP {ROOM} 127.0.0.1"]
+    arguments.append("--no-proxy-server")
+    return playwright.chromium.launch(executable_path=path, args=arguments)
 
 
 def _firefox(playwright):

@@ -81,7 +81,7 @@ class Day(NamedTuple):
 
 
 def of(user: User) -> Day:
-    events = Event.objects.all() if user.has_perm(roles.VIEW) else Event.objects.none()
+    events = roles.events_for(user) if user.has_perm(roles.VIEW) else Event.objects.none()
     drafts = events.filter(status=Status.DRAFT) if user.has_perm(roles.EDIT) else events.none()
     ahead, is_today = events.filter(status__in=_AHEAD), Q(starts_at__lt=_end_of_today())
     # What cannot go on by itself is listed first, so that it is never among those left out.
@@ -165,7 +165,7 @@ def _needs_of_round(event: Event, round_: Round) -> Iterator[Need]:
 
 def _links(event: Event, user: User) -> list[Link]:
     dealing, is_running = event.dealing, event.status == Status.RUNNING
-    sells = dealing.has_desk and (event.on_sale or event.status == Status.OPEN)
+    sells = dealing.has_desk and (event.on_sale or event.status in (Status.OPEN, Status.CLOSED))
     if event.status == Status.DRAFT:
         pages = [("Check and publish", "plan", roles.EDIT, True)]
     else:
