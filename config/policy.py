@@ -5,6 +5,9 @@ from collections.abc import Callable
 from django.conf import settings
 from django.core.exceptions import DisallowedHost
 from django.http import HttpRequest, HttpResponseBase
+from django.http.request import split_domain_port
+
+from config import network
 
 Handler = Callable[[HttpRequest], HttpResponseBase]
 
@@ -19,6 +22,11 @@ def _own_sockets(request: HttpRequest) -> list[str]:
         return []
     # The policy's grammar has no IPv6 addresses.
     return [] if "[" in host else [f"{'wss' if request.is_secure() else 'ws'}://{host}"]
+
+
+def _is_trusted_by_browsers(request: HttpRequest) -> bool:
+    host, _ = split_domain_port(request.META.get("HTTP_HOST", ""))
+    return request.is_secure() or network.is_this_machine_only(host)
 
 
 def _policy(request: HttpRequest, response: HttpResponseBase) -> dict[str, list[str]]:
@@ -46,6 +54,8 @@ def content_security_policy(get_response: Handler) -> Handler:
         response = get_response(request)
         parts = (" ".join([name, *sources]) for name, sources in _policy(request, response).items())
         response.setdefault("Content-Security-Policy", "; ".join(parts))
+        if _is_trusted_by_browsers(request):  # Elsewhere they ignore it, and log an error.
+            response.setdefault("Cross-Origin-Opener-Policy", "same-origin")
         return response
 
     return handle

@@ -52,8 +52,7 @@ if _site.scheme == "https":
     SECURE_HSTS_PRELOAD = flag("CUTCARD_HSTS_PRELOAD", default=SECURE_HSTS_INCLUDE_SUBDOMAINS)
     # Django warns when either is off, which here is always somebody's choice.
     SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
-elif _site.hostname not in ("127.0.0.1", "localhost", "::1"):
-    SECURE_CROSS_ORIGIN_OPENER_POLICY = None  # Browsers ignore it there, and log an error.
+SECURE_CROSS_ORIGIN_OPENER_POLICY = None  # config.policy sends it where browsers heed it.
 
 # In each web process. A hall of players shares one address.
 CUTCARD_SOCKETS_PER_ADDRESS = whole_number("CUTCARD_SOCKETS_PER_ADDRESS", 2_500, least=1)

@@ -139,7 +139,7 @@ def test_signing_up_first_by_mistake_spoils_nothing(client, link):
     client.post("/accounts/signup/", SIGN_UP)
     assert User.objects.count() == 1
     client.post(link, FORM | {"name": SIGN_UP["name"], "email": SIGN_UP["email"]})
-    assert (get_user(client).email, currency_code()) == (SIGN_UP["email"], "EUR")
+    assert (get_user(client).email, currency_code()) == ("zoe@example.com", "EUR")
     assert "not set up yet" not in Client().get("/accounts/login/").text
 
 

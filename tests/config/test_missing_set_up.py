@@ -83,7 +83,7 @@ def test_a_test_arrives_or_the_servers_refusal_is_quoted_as_text(smtp, try_mail)
         ("smtp", {"password": "wrong-sesame"}, "refused the user name or password"),
         ("smtps", {"speaks": "smtp"}, "does not speak encryption on that port"),
         ("smtp+tls", {"speaks": "smtp"}, "does not offer the encryption"),
-        ("smtps", {"certificate": certificates.UNTRUSTED}, "certificate is not trusted"),
+        ("smtps", {"certificate": certificates.UNKNOWN_AUTHORITY}, "certificate is not trusted"),
     ],
 )
 def test_a_failure_is_put_in_plain_words(smtp, try_mail, scheme, fault, words):  # noqa: F811

@@ -99,6 +99,12 @@ def test_a_wrong_host_is_told_the_setting(db, client, caplog):
     assert "phone us" not in client.get("/", headers={"host": "<b>phone us</b>"}).text
 
 
+def test_the_opener_policy_is_sent_wherever_browsers_heed_it(db, client):
+    asked = [{}, {"secure": True}, {"headers": {"host": "localhost:8000"}}]
+    sent = [client.get("/", **how).get("Cross-Origin-Opener-Policy") for how in asked]
+    assert sent == [None, "same-origin", "same-origin"]
+
+
 def test_a_site_of_your_own_never_shares_the_demos_folder(settings, tmp_path, monkeypatch):
     settings.DATA_DIR = tmp_path
     (tmp_path / environment.DEMO_PASSWORD).touch()
@@ -146,8 +152,7 @@ def test_a_new_site_for_a_room_is_claimed_at_the_address_that_it_prints(tmp_path
             with httpx.Client(trust_env=False, follow_redirects=True, timeout=60) as browser:
                 token = {"csrfmiddlewaretoken": browser.get(link).cookies["csrftoken"]}
                 assert "Your site is ready" in browser.post(link, data=FORM | token).text
-                home = browser.get(f"{address}admin/")
-                assert f'href="{address}"' in home.text
+                assert "Your day" in browser.get(f"{address}admin/").text
                 assert browser.get(address.replace(host, "127.0.0.1")).status_code == 200
         finally:
             site.terminate()

@@ -20,7 +20,6 @@ pytestmark = pytest.mark.browser
 @pytest.fixture
 def room(settings, request):
     settings.ALLOWED_HOSTS = [*settings.ALLOWED_HOSTS, ROOM]
-    settings.SECURE_CROSS_ORIGIN_OPENER_POLICY = None  # As with such a CUTCARD_SITE_URL.
     site = request.getfixturevalue("site")
     settings.CUTCARD_SITE_URL = f"http://{ROOM}:{urlsplit(site).port}"
     return settings.CUTCARD_SITE_URL
