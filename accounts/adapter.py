@@ -5,13 +5,17 @@ from allauth.account.adapter import DefaultAccountAdapter
 from allauth.core import ratelimit
 from django.contrib import messages
 from django.http import HttpRequest
+from django.urls import reverse
 
+from accounts import by_name
 from accounts.models import User
+from accounts.pages import signed_in
 
 logger = logging.getLogger(__name__)
 
 AWAITED_MAIL = "awaited_mail"  # In the session.
 MAIL_FAILED = "We could not send you mail. Check the address, or try again in a few minutes."
+_VERIFICATION_STAGE = "accounts.by_name.EmailVerificationStage"
 
 
 class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
@@ -26,6 +30,33 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
         if not ratelimit.consume(request, action="wrong_password", dry_run=True):
             raise self.validation_error("too_many_login_attempts")
         super().pre_authenticate(request, **credentials)
+
+    def authenticate(self, request: HttpRequest, **credentials: Any) -> Any:
+        """A name has the same limits on wrong passwords as an address."""
+        if "username" not in credentials:
+            return super().authenticate(request, **credentials)
+        self.pre_authenticate(request, **credentials)
+        if user := by_name.check(credentials["username"], credentials["password"]):
+            self._rollback_login_failed_rl_usage()
+        else:
+            self.authentication_failed(request, **credentials)
+        return user
+
+    def reauthenticate(self, user: User, password: str) -> bool:
+        if by_name.signs_in_by_name(user):
+            found = self.authenticate(self.request, username=user.name_key, password=password)
+            return bool(found == user)
+        return bool(super().reauthenticate(user, password))
+
+    def get_login_stages(self) -> list[str]:
+        own = {"allauth.account.stages.EmailVerificationStage": _VERIFICATION_STAGE}
+        return [own.get(stage, stage) for stage in super().get_login_stages()]
+
+    def get_login_redirect_url(self, request: HttpRequest) -> str:
+        user = signed_in(request)
+        if user.is_staff and by_name.signs_in_by_name(user):  # They came to work, not to play.
+            return reverse("admin:my_job")
+        return str(super().get_login_redirect_url(request))
 
     def authentication_failed(self, request: HttpRequest, **credentials: Any) -> None:
         ratelimit.consume(request, action="wrong_password")

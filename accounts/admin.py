@@ -2,19 +2,20 @@ from typing import Any
 
 from django.contrib import admin
 from django.core.exceptions import PermissionDenied
-from django.db.transaction import atomic
+from django.db.transaction import atomic, on_commit
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import URLPattern, path
 from rest_framework.authtoken import admin as authtoken_admin
 
-from accounts import standing, views
+from accounts import rights, standing, views
 from accounts.eligibility import is_excluded
 from accounts.forms import ReasonForm
 from accounts.models import User
 from accounts.names import clean_name
 from accounts.pages import posted, signed_in, staff_form, submit
 from accounts.profiles import clean_player_name
+from core.errors import NotAllowedError
 from core.stale_forms import MergingForm
 
 # It would show staff every player's token, and so their hidden cards. Importing registers it.
@@ -31,6 +32,15 @@ class UserForm(MergingForm[User]):
         if self.instance.kind == User.Kind.PLAYER:
             return clean_player_name(name, self.instance)
         return clean_name(name)
+
+    def clean(self) -> dict[str, Any]:
+        data = super().clean()
+        if False in (data.get("is_staff"), data.get("is_superuser")):
+            try:
+                rights.check_another_superuser(*rights.lock(self.instance))
+            except NotAllowedError as error:
+                self.add_error(None, str(error))
+        return data
 
 
 @admin.register(User)
@@ -63,6 +73,16 @@ class UserAdmin(admin.ModelAdmin[User]):
     def has_add_permission(self, request: HttpRequest) -> bool:
         return False
 
+    def add_view(
+        self, request: HttpRequest, form_url: str = "", extra_context: Any = None
+    ) -> HttpResponse:
+        """Nobody chooses another's password, so people are added by invitation."""
+        if not request.user.has_perm("accounts.add_user"):
+            raise PermissionDenied
+        note = "Invite staff here. Players sign up by themselves, or are added at an event’s desk."
+        self.message_user(request, note)
+        return redirect("admin:staff")
+
     def has_change_permission(self, request: HttpRequest, obj: User | None = None) -> bool:
         frozen = obj is not None and (obj.is_bot or obj.closed_at is not None)
         return not frozen and super().has_change_permission(request, obj)
@@ -73,6 +93,8 @@ class UserAdmin(admin.ModelAdmin[User]):
     def save_model(self, request: HttpRequest, obj: User, form: Any, change: bool) -> None:
         # Only what was edited, so that a ban or exclusion made meanwhile is not written over.
         obj.save(update_fields=set(form.changed_data) - set(self.filter_horizontal))
+        if "is_staff" in form.changed_data and not obj.is_staff:
+            on_commit(lambda: rights.sign_out_everywhere(obj))
 
     def get_urls(self) -> list[URLPattern]:
         view = self.admin_site.admin_view(self.ban_view)

@@ -83,6 +83,8 @@ def make(kind: str) -> Backup:
         try:
             for left_by_a_crash in folder().glob(dumping.PARTIAL_FILES):
                 left_by_a_crash.unlink()
+            if problem := dumping.obstacle():
+                raise BackupError(problem)
             if not path.exists():  # A double click may come within one second.
                 _check_room()
                 dumping.write(path)

@@ -21,7 +21,7 @@ class BackupError(Exception):
     pass
 
 
-def _is_sqlite() -> bool:
+def is_sqlite() -> bool:
     return connection.vendor == "sqlite"
 
 
@@ -30,12 +30,12 @@ def _sqlite_file() -> Path:
 
 
 def suffix() -> str:
-    return ".sqlite3" if _is_sqlite() else ".dump"
+    return ".sqlite3" if is_sqlite() else ".dump"
 
 
 def obstacle() -> str:
     """Why no backup can be made here, with the remedy."""
-    if _is_sqlite():
+    if is_sqlite():
         return "" if _sqlite_file().exists() else "There is no database. Check CUTCARD_DATA_DIR."
     try:
         find_program("pg_dump", "postgresql-client")
@@ -45,7 +45,7 @@ def obstacle() -> str:
 
 
 def most_bytes() -> int:
-    if _is_sqlite():
+    if is_sqlite():
         files = (_sqlite_file(), Path(f"{_sqlite_file()}-wal"))
         return sum(file.stat().st_size for file in files if file.exists())
     with connection.cursor() as cursor:
@@ -63,7 +63,7 @@ def write(file: Path) -> None:
     partial = Path(name)
     try:
         with os.fdopen(handle, "wb") as opened:
-            (_copy_sqlite if _is_sqlite() else _dump_postgresql)(partial)
+            (_copy_sqlite if is_sqlite() else _dump_postgresql)(partial)
             os.fsync(opened)
         _name_for_good(partial, file)
     finally:

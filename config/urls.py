@@ -4,8 +4,9 @@ from django.core.exceptions import DisallowedHost
 from django.http import HttpRequest, HttpResponse
 from django.urls import include, path
 
-from config import hosts, monitoring, outages
+from config import backup_pages, hosts, monitoring, outages
 from core.stale_forms import MergingForm
+from tournaments.desk import staff_pages
 
 # Here, because Django registers groups only after our apps' admin modules have loaded.
 admin.site.get_model_admin(Group).form = MergingForm
@@ -19,11 +20,13 @@ def handler400(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 handler500 = outages.server_error
 
+_ADMIN_PAGES = [*staff_pages.URLS, *backup_pages.URLS, *admin.site.get_urls()]
+
 urlpatterns = [
     path("healthz", monitoring.healthz),
     path("metrics", monitoring.metrics),
     path("", include("config.setup.urls")),
-    path("admin/", admin.site.urls),
+    path("admin/", (_ADMIN_PAGES, "admin", admin.site.name)),
     path("api/v1/", include("tournaments.api.urls")),
     path("", include("accounts.urls")),
     path("wallet/", include("wallet.urls")),

@@ -18,6 +18,7 @@ from core.times import MomentField
 from tournaments.desk import (
     event_files,
     event_form,
+    new_event,
     records,
     rule_fields,
     seasons,
@@ -114,7 +115,8 @@ class EventAdmin(records.PlainListAdmin):
         desk = path("<int:event_id>/desk/", self.admin_site.admin_view(self.desk), name="desk")
         view: Any = event_files.upload
         upload = path("upload/", self.admin_site.admin_view(view), name="tournaments_event_upload")
-        return [desk, upload, *(page.url() for page in PAGES), *super().get_urls()]
+        pages = (page.url() for page in PAGES)
+        return [desk, upload, *new_event.URLS, *pages, *super().get_urls()]
 
     def desk(self, request: HttpRequest, event_id: int) -> HttpResponse:
         """Each role's first page for an event."""
@@ -164,6 +166,9 @@ class EventAdmin(records.PlainListAdmin):
         return (
             redirect("admin:tournaments_event_change", copies[0].pk) if len(copies) == 1 else None
         )
+
+    def has_add_permission(self, request: HttpRequest) -> bool:
+        return isinstance(request.user, User) and roles.may_create(request.user)
 
     def has_change_permission(self, request: HttpRequest, obj: Event | None = None) -> bool:
         playing = obj and isinstance(request.user, User) and roles.plays_in(request.user, obj)

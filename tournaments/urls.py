@@ -1,11 +1,12 @@
 from django.urls import path
 
-from tournaments.views import entering, event, lobby, players
+from tournaments.views import entering, event, joining, lobby, players
 
 app_name = "tournaments"
 urlpatterns = [
     path("", lobby.lobby, name="lobby"),
     path("my/", players.my_tournaments, name="my"),
+    path("accounts/join/<slug:token>/", joining.join, name="join"),
     path("players/<int:user_id>/", players.profile, name="profile"),
     path("events/<slug:slug>/", event.event_page, name="event"),
     path("events/<slug:slug>/rules/", event.rules_page, name="rules"),

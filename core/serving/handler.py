@@ -27,7 +27,8 @@ class Handler(ASGIHandler):
                 vars(request)["rendering"] = rendering
                 response = self.get_response(request)
             assert response is not None
-            assert not response.streaming, "It would be read after its thread had moved on."
+            is_lazy = response.streaming and not getattr(response, "is_async", False)
+            assert not is_lazy, "It would be read after its thread had moved on."
             response.close()  # Gives the database connection back.
         return response
 

@@ -63,9 +63,7 @@ def test_a_postgresql_backup_resumes_in_a_new_database(tmp_path, postgres):
 
     backup, restored = tmp_path / "backup.dump", postgres.url.removesuffix("postgres") + "restored"
     with tournament(tmp_path, PORT=str(free_port()), DATABASE_URL=postgres.url) as game:
-        play_until_backed_up(
-            game, lambda: run("pg_dump", "--format=custom", f"--file={backup}", postgres.url)
-        )
+        play_until_backed_up(game, lambda: game.processes.run("backup", str(backup)))
         with psycopg.connect(postgres.url, autocommit=True) as connection:
             connection.execute("CREATE DATABASE restored")
         run("pg_restore", "--no-owner", "--single-transaction", f"--dbname={restored}", backup)

@@ -80,7 +80,7 @@ class Tournaments(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets.Gen
     )
     def create(self, request: Request) -> Response:
         director = signed_in(request)
-        if not (director.is_staff and director.has_perm(roles.CREATE)):
+        if not roles.may_create(director):
             raise exceptions.PermissionDenied("Only a director can create an event.")
         settings = read(inputs.NewTournamentSerializer, request)
         create = editing.create_and_publish if settings.pop("publish") else editing.create

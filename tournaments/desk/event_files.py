@@ -109,11 +109,7 @@ class UploadForm(forms.Form):
                 start = from_current_timezone(typed.replace(tzinfo=None)).astimezone(UTC)
         except forms.ValidationError as error:
             raise _about_the_start(error.messages[0]) from None
-        shift = start - (event.starts_at or start)
-        for name in editing.TIMES:
-            moment = getattr(event, name)
-            setattr(event, name, moment and moment.astimezone(UTC) + shift)
-        event.starts_at = start
+        editing.move_start(event, start)
 
 
 def _about_the_start(why: str) -> forms.ValidationError:
@@ -121,7 +117,7 @@ def _about_the_start(why: str) -> forms.ValidationError:
 
 
 def upload(request: StaffRequest) -> HttpResponse:
-    if not request.user.has_perm(roles.CREATE):
+    if not roles.may_create(request.user):
         raise PermissionDenied("Only a director can create an event.")
     form = UploadForm(request.POST, request.FILES) if request.method == "POST" else UploadForm()
     if form.is_valid():

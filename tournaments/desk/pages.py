@@ -43,3 +43,14 @@ def show(
         "title": title,
     }
     return render(request, f"admin/desk/{template}.html", frame | context)
+
+
+def for_staff(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
+    """The view itself checks their role."""
+    return admin.site.admin_view(view)
+
+
+def show_site_page(request: HttpRequest, template: str, title: str, **context: Any) -> HttpResponse:
+    """One that belongs to no event."""
+    frame = admin.site.each_context(request) | {"title": title}
+    return render(request, f"admin/{template}.html", frame | context)

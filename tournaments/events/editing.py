@@ -151,6 +151,15 @@ def create_and_publish(director: User, **settings: Any) -> Event:
     return publish(create(director=director, **settings).pk, director)
 
 
+def move_start(event: Event, start: datetime) -> None:
+    """Of one that is not stored yet. Its other times move with it."""
+    shift = start.astimezone(UTC) - (event.starts_at or start).astimezone(UTC)
+    for name in TIMES:
+        moment = getattr(event, name)
+        setattr(event, name, moment and moment.astimezone(UTC) + shift)
+    event.starts_at = start.astimezone(UTC)
+
+
 @transaction.atomic
 def delete_draft(event_id: int) -> None:
     event = lock(event_id)

@@ -72,6 +72,11 @@ def may_view(user: User | AnonymousUser, event: Event) -> bool:
     return isinstance(user, User) and user.has_perm(VIEW) and works_at(user, event)
 
 
+def may_create(user: User) -> bool:
+    """Somebody who is limited to events could not open a new one."""
+    return user.is_staff and user.has_perm(CREATE) and limit_of(user) is None
+
+
 def plays_in(user: User, event: Event) -> bool:
     return event.entries.filter(user=user, status__in=Entry.ACTIVE).exists()
 

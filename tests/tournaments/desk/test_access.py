@@ -15,13 +15,13 @@ from tests.support.desk import desk_url, match_of, member, room_event
 from tests.support.people import make_user
 from tournaments.desk.members.admin import PAGES as MEMBER_PAGES
 from tournaments.desk.urls import PAGES
-from tournaments.models import Act
+from tournaments.models import Act, SavedTemplate
 from tournaments.running.orders import ORDERS
 
 D, C, S = "Director", "Cashier", "Scorekeeper"
 # Written out, not derived, so that a page with the wrong guard fails here.
 MAY_OPEN = {
-    **dict.fromkeys(["control", "plan", "file", "publish"], (D,)),
+    **dict.fromkeys(["control", "plan", "file", "save_template", "publish"], (D,)),
     **dict.fromkeys(["scores", "score"], (D, S)),
     "won_seats": (D, C),
     **dict.fromkeys(["owed", "cash", "sell", "sale", "take_back", "receipt", "till"], (D, C)),
@@ -128,6 +128,25 @@ def test_settings_are_for_directors_who_do_not_play(event, clients):
     check_access(clients, reverse("admin:tournaments_event_add"), [D, "playing"])
     check_access(clients, reverse("admin:tournaments_event_upload"), [D, "playing"])
     check_access(clients, reverse("admin:tournaments_event_delete", args=[event.pk]), [])
+
+
+def test_the_pages_that_belong_to_no_event_admit_only_their_roles(clients):
+    saved = SavedTemplate.objects.create(name="Ours", summary="Ours.", file={"name": "Ours"})
+    scorekeeper = User.objects.get(name=f"A {S}")
+    directors = [D, "playing"]
+    for name, keys, roles, answers in [
+        ("desk_new_event", [], directors, OPENS),
+        ("desk_from_template", ["cruise"], directors, OPENS),
+        ("desk_remove_template", [saved.pk + 1], directors, ("desk_new_event",) * 2),
+        ("staff", [], directors, OPENS),
+        ("staff_person", [scorekeeper.pk], directors, OPENS),
+        ("staff_link", ["unknown"], directors, (404, 404)),
+        ("accounts_user_add", [], [], OPENS),
+        ("backups", [], [], OPENS),
+        ("backup", ["any"], [], OPENS),
+        ("backup_file", ["any"], [], OPENS),
+    ]:
+        check_access(clients, reverse(f"admin:{name}", args=keys), roles, answers)
 
 
 def test_every_admin_list_admits_only_its_roles(clients):
