@@ -43,9 +43,12 @@ def test_limited_staff_get_nothing_of_another_event(desk, director, job):
 def test_a_limited_scorekeeper_posts_no_result_to_a_public_event(desk, director, event):
     other = room_event(director, 0, start=False)
     sam, _ = join(invite(desk, event=event))
-    headers = {"Authorization": f"Token {tokens.renew(sam)}"}
+    sent = {
+        "headers": {"Authorization": f"Token {tokens.renew(sam)}"},
+        "content_type": "application/json",
+    }
     statuses = [
-        Client().post(f"/api/v1/tournaments/{one.slug}/results/", headers=headers).status_code
+        Client().post(f"/api/v1/tournaments/{one.slug}/results/", **sent).status_code
         for one in (event, other)
     ]
     assert statuses == [400, 403]
