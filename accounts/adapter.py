@@ -3,13 +3,17 @@ from typing import Any
 
 from allauth.account.adapter import DefaultAccountAdapter
 from allauth.core import ratelimit
+from django.conf import settings
 from django.contrib import messages
+from django.core.mail import EmailMultiAlternatives
 from django.http import HttpRequest
 from django.urls import reverse
 
+import venue
 from accounts import by_name
 from accounts.models import User
 from accounts.pages import signed_in
+from venue.mail import in_house_style
 
 logger = logging.getLogger(__name__)
 
@@ -60,6 +64,13 @@ class AccountAdapter(DefaultAccountAdapter):  # type: ignore[misc]
 
     def authentication_failed(self, request: HttpRequest, **credentials: Any) -> None:
         ratelimit.consume(request, action="wrong_password")
+
+    def format_email_subject(self, subject: str) -> str:
+        return f"[{venue.current().title}] {subject}"
+
+    def render_mail(self, *args: Any, **more: Any) -> EmailMultiAlternatives:
+        site = self.request.build_absolute_uri("/") if self.request else settings.CUTCARD_SITE_URL
+        return in_house_style(super().render_mail(*args, **more), site.removesuffix("/"))
 
     def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
         try:

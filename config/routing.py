@@ -14,6 +14,7 @@ from core.serving.renderer import renderer
 from core.serving.static import with_static_files
 from tables.sockets.consumer import TableSocket
 from tables.sockets.host import host
+from venue.files import with_venue_files
 
 MAX_BODY_BYTES = 20 * 2**20
 
@@ -65,5 +66,5 @@ def with_body_limit(pages: Any) -> Any:
 
 def route(pages: Any) -> ProtocolTypeRouter:
     sockets: list[Any] = [re_path(pattern, socket) for pattern, socket in SOCKETS.items()]
-    http = with_static_files(with_body_limit(pages))
+    http = with_static_files(with_venue_files(with_body_limit(pages)))
     return ProtocolTypeRouter({"http": http, "websocket": URLRouter(sockets), "lifespan": lifespan})

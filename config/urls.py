@@ -7,6 +7,7 @@ from django.urls import include, path
 from config import backup_pages, hosts, monitoring, outages
 from core.stale_forms import MergingForm
 from tournaments.desk import staff_pages
+from venue import files as venue_files
 
 # Here, because Django registers groups only after our apps' admin modules have loaded.
 admin.site.get_model_admin(Group).form = MergingForm
@@ -27,6 +28,7 @@ urlpatterns = [
     path("metrics", monitoring.metrics),
     path("", include("config.setup.urls")),
     path("admin/", (_ADMIN_PAGES, "admin", admin.site.name)),
+    path("venue/<slug:version>/<str:name>", venue_files.serve),
     path("api/v1/", include("tournaments.api.urls")),
     path("", include("accounts.urls")),
     path("wallet/", include("wallet.urls")),

@@ -19,7 +19,7 @@ else:
 
 logger = logging.getLogger(__name__)
 
-# Each periodic task can hold one thread at most, which leaves three or more for events.
+# A periodic task holds one thread at most, and only mail, webhooks and the backup hold it for long.
 THREADS = 8
 
 _running: set[str] = set()

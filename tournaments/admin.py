@@ -23,11 +23,12 @@ from tournaments.desk import (
     rule_fields,
     seasons,
     structure_fields,
+    webhooks,
 )
 from tournaments.desk.members.admin import MemberAdmin
 from tournaments.desk.urls import PAGES
 from tournaments.events import changes, editing, listing
-from tournaments.models import Act, Entry, Event, Season
+from tournaments.models import Act, Entry, Event, Season, Webhook
 from tournaments.staff import roles
 from wallet.money import format_money
 
@@ -95,6 +96,7 @@ _LISTED_FIRST = Case(
 admin.site.enable_nav_sidebar = False
 admin.site.register(Entry, records.EntryAdmin)
 admin.site.register(Act, records.ActAdmin)
+admin.site.register(Webhook, webhooks.WebhookAdmin)
 admin.site.register(Member, MemberAdmin)
 admin.site.register(Season, seasons.SeasonAdmin)
 

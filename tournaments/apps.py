@@ -7,6 +7,7 @@ class TournamentsConfig(AppConfig):
 
     def ready(self) -> None:
         from tournaments import receivers
+        from tournaments.outbox import notices  # noqa: F401  # It registers its chore.
         from tournaments.running import event_tables  # noqa: F401  # It registers its chores.
         from tournaments.staff.roles import create_groups
 

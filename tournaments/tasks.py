@@ -2,6 +2,7 @@ from celery import shared_task
 
 from core.background import nudge
 from tournaments.outbox import mail
+from tournaments.outbox.webhooks import sending
 from tournaments.running import lifecycle
 
 
@@ -20,3 +21,14 @@ def sweep_events() -> None:
 @shared_task
 def sweep_mail() -> None:
     mail.send_due()
+
+
+@shared_task
+def sweep_webhooks() -> None:
+    """Apart from mail, so that a slow receiver holds up none."""
+    sending.send_due()
+
+
+@shared_task
+def clear_old_webhook_letters() -> None:
+    sending.clear_old()

@@ -4,9 +4,11 @@ from typing import Any
 from django.core.validators import RegexValidator
 from django.db import models, transaction
 
+from core.realtime.pages import refresh_everything
 from venue import profile
 
 ONLY_ROW = 1
+SEEN_WITHIN_SECONDS = profile.FRESH_SECONDS
 
 
 class Venue(models.Model):
@@ -44,6 +46,7 @@ class Venue(models.Model):
         super().save(**options)
         profile.forget()
         transaction.on_commit(profile.forget)  # Another thread may have read the old row meanwhile.
+        refresh_everything(SEEN_WITHIN_SECONDS)
 
     @classmethod
     def load(cls) -> "Venue":

@@ -32,7 +32,6 @@ ACCOUNT_CHANGE_EMAIL = True
 ACCOUNT_REAUTHENTICATION_REQUIRED = True
 ACCOUNT_REAUTHENTICATION_METHODS = ["password", "mfa"]
 ACCOUNT_EMAIL_NOTIFICATIONS = True
-ACCOUNT_EMAIL_SUBJECT_PREFIX = "[Cutcard] "
 ACCOUNT_SESSION_REMEMBER = True
 # A room full of players shares one address, so the tight limit is the one per account.
 ACCOUNT_RATE_LIMITS = {

@@ -12,11 +12,15 @@ from config.settings.reading import flag, listed, secret, text, whole_number
 _HOST = r"([\w.-]+|\[[0-9a-fA-F:.]+\])"
 
 
-def _is_proxy(item: str) -> bool:
+def _is_network(item: str) -> bool:
     try:
-        return item == "*" or bool(ip_network(item))
+        return bool(ip_network(item))
     except ValueError:
         return False
+
+
+def _is_proxy(item: str) -> bool:
+    return item == "*" or _is_network(item)
 
 
 DEBUG = flag("CUTCARD_DEBUG")
@@ -38,6 +42,8 @@ ALLOWED_HOSTS = [_own_host, "127.0.0.1", "localhost", "[::1]"]
 ALLOWED_HOSTS += listed("CUTCARD_HOSTS", re.compile(rf"\*|{_HOST}").fullmatch, "cards.example.com")
 # Only these may say who the client is (X-Forwarded-For), and that it used https.
 CUTCARD_PROXIES = listed("CUTCARD_PROXIES", _is_proxy, "10.0.0.7 or 10.0.0.0/8", "127.0.0.1,::1")
+# Webhooks reach only public addresses, and these.
+CUTCARD_WEBHOOK_NETWORKS = listed("CUTCARD_WEBHOOK_NETWORKS", _is_network, "10.0.0.7 or 10.0.0.0/8")
 # Where a payment processor's own scripts and frames come from.
 CUTCARD_PAYMENT_ORIGINS = listed(
     "CUTCARD_PAYMENT_ORIGINS", re.compile(r"[^\s;]+").fullmatch, "https://pay.example.com"

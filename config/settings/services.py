@@ -118,5 +118,7 @@ CELERY_BEAT_SCHEDULE = {
         "tables.tasks.clear_practice_tables": 60,
         "tournaments.tasks.sweep_events": 1,
         "tournaments.tasks.sweep_mail": 5,
+        "tournaments.tasks.sweep_webhooks": 2,
+        "tournaments.tasks.clear_old_webhook_letters": 3600,
     }.items()
 }

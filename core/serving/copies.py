@@ -116,7 +116,12 @@ class Copies:
         self._spare = Bucket(RENDERINGS_AT_ONCE, RENDERINGS_PER_SECOND)
         self._few_signed_in = Bucket(SIGNED_IN_AT_ONCE, SIGNED_IN_PER_SECOND)
         self._pages: dict[str, str] = {}  # the name of each path that has had a copy
+        self._all_changed_at = -math.inf
         topics.hub().listen(pages.TOPIC, self._hear)
+        topics.hub().listen(pages.EVERYTHING, self._hear_of_everything)
+
+    def _hear_of_everything(self, message: dict[str, Any]) -> None:
+        self._all_changed_at = time.monotonic() + message["seconds"]
 
     def _hear(self, message: dict[str, Any]) -> None:
         now = time.monotonic()
@@ -127,7 +132,7 @@ class Copies:
             del self._changed_at[next(iter(self._changed_at))]
 
     def _last_change(self, page: str) -> float:
-        return self._changed_at.get(page, -math.inf)
+        return max(self._all_changed_at, self._changed_at.get(page, -math.inf))
 
     def is_current(self, copy: Copy) -> bool:
         return time.monotonic() < copy.expires and self._last_change(copy.page) < copy.began

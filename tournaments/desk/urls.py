@@ -7,6 +7,7 @@ from tournaments.desk import (
     plan_editor,
     scores,
     seat_pages,
+    writing,
 )
 from tournaments.desk.front import urls as front
 from tournaments.desk.pages import Page
@@ -15,6 +16,7 @@ from tournaments.staff import roles
 PAGES = [
     Page("control", "control/", roles.DIRECT, control_room.control_room),
     Page("act", "act/<slug:name>/", roles.DIRECT, acting.act),
+    Page("write", "write/", roles.DIRECT, writing.write),
     Page("plan", "plan/", roles.EDIT, plan_editor.plan_page),
     Page("file", "event.json", roles.EDIT, event_files.download),
     Page("save_template", "template/", roles.CREATE, new_event.save),

@@ -11,6 +11,7 @@ from tournaments.events import terms
 from tournaments.models import Attempt, Entry, Event
 from tournaments.money import payments
 from tournaments.outbox import mail
+from tournaments.outbox.webhooks import news
 
 
 def last_berth(entrant: Entrant) -> Berth | None:
@@ -42,6 +43,7 @@ def refund_last(event: Event, entry: Entry, memo: str, by: User | None = None) -
     assert entrant.attempts > 1
     vacate(event, entrant)
     payments.refund_attempt(entry.attempts.get(number=entrant.attempts), memo, by)
+    news.left(event, entry, entrant.attempts)
     entrant.attempts -= 1
     entrant.save(update_fields=["attempts"])
 

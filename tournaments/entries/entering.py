@@ -22,6 +22,7 @@ from tournaments.models import Entry, Event
 from tournaments.money import add_ons, owing, payments, tenders, won_seats
 from tournaments.money.tenders import Tender
 from tournaments.outbox import mail
+from tournaments.outbox.webhooks import news
 from tournaments.running import chores, planning, timetable
 from tournaments.running.locking import changing
 from wallet.play_money import ensure_starting_balance
@@ -193,6 +194,7 @@ def admit(event: Event, admissions: Sequence[Admission], cashier: User | None) -
     if structure.is_sold(event):
         _join_sessions(event, entries, admissions)
     mail.queue(mail.ENTERED, entries)
+    news.entered(event, entries)
     return entries
 
 
@@ -329,6 +331,8 @@ def release_last(
 def release(event: Event, entry: Entry, status: Status, memo: str, by: User | None = None) -> None:
     """Refund an entry and offer its seat on. The caller holds the event's lock."""
     payments.refund(entry, memo, by)
+    if entry.status == Status.ENTERED:
+        news.left(event, entry)
     entry.status, entry.offer_expires_at = status, None
     entry.save()
     entrant = Entrant.objects.get(pk=entry.entrant_id)

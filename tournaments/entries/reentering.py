@@ -13,6 +13,7 @@ from tournaments.entries import applicants, attempts, entering, placing
 from tournaments.events import structure, terms
 from tournaments.models import Attempt, Entry, Event
 from tournaments.money import payments
+from tournaments.outbox.webhooks import news
 from tournaments.running import planning, timetable
 from tournaments.running.locking import changing
 
@@ -90,6 +91,7 @@ def buy(
         entrant.session = entrant.card = None
         entrant.save(update_fields=["attempts", "value", "session", "card"])
         placing.place(event, [entrant], session)
+        news.entered(event, [entry], number)
         planning.follow_sales(event)
     return attempt
 

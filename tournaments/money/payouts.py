@@ -13,6 +13,7 @@ from tournaments.events import targets, terms
 from tournaments.models import Entry, Event
 from tournaments.money import add_ons, house, items, owing, prize_pool, refunds, won_seats
 from tournaments.outbox import mail
+from tournaments.outbox.webhooks import news
 from tournaments.running import chores
 from wallet import bulk_ledger, ledger
 from wallet.ledger import Kind
@@ -72,6 +73,7 @@ def _pay(event: Event, prizes: Sequence[_Prize], pool: bulk_ledger.Funds) -> Non
     rows = [(one.entry, one.amount, payment) for one, payment in paid]
     bulk.update(Entry, ["prize", "prize_payment_id"], rows)
     mail.queue_for(mail.PRIZE, [(one.entry, one.position, pk) for one, pk in paid if one.is_news])
+    news.prizes_paid(event, [one.entry for one in prizes])
     with_cash = Account.objects.filter(
         user__in=[one.user for one in prizes], kind=Account.Kind.OWED
     )
@@ -105,6 +107,7 @@ def take_back_prize(event: Event, entry: Entry, reason: str, by: User | None) ->
             f"{entry.user.name} no longer has the prize in their wallet, so it cannot be taken "
             "back. A cashier must first record its return."
         ) from None
+    news.prize_reversed(event, entry)
     entry.prize, entry.prize_payment, entry.cash_payout = 0, None, None
     entry.save(update_fields=["prize", "prize_payment", "cash_payout"])
     mail.queue(mail.CORRECTED, [entry], occasion=reversal.pk)

@@ -7,7 +7,7 @@ from functools import partial
 from urllib.parse import urlsplit
 
 from django.conf import settings
-from django.core.mail import EmailMessage, get_connection
+from django.core.mail import EmailMessage, EmailMultiAlternatives, get_connection
 from django.db.models import QuerySet
 from django.template.loader import render_to_string
 from django.utils import timezone
@@ -18,6 +18,7 @@ from tournaments.events import access, seat_text, structure
 from tournaments.models import Entry, Letter, WonSeat
 from tournaments.money import owing
 from tournaments.outbox import letters
+from venue.mail import in_house_style
 
 logger = logging.getLogger(__name__)
 
@@ -82,7 +83,7 @@ def send_due() -> None:
             letters.put_off(letter)
             return
         try:
-            message = _message(letter)
+            message = message_of(letter)
             message.connection = server
             message.send()
         except Exception as error:
@@ -154,25 +155,35 @@ def _details(entry: Entry) -> dict[str, object]:
     }
 
 
-def _message(letter: Letter) -> EmailMessage:
-    entry, site = letter.entry, settings.CUTCARD_SITE_URL
+def message_of(letter: Letter) -> EmailMessage:
+    entry, notice, site = letter.entry, letter.notice, settings.CUTCARD_SITE_URL
+    assert entry is not None
     event, user = entry.event, entry.user
     context: dict[str, object] = {"entry": entry, "event": event, "url": access.entrant_url(event)}
-    context |= _details(entry)
+    context |= _details(entry) | {"notice": notice}
     about = event.name
     if letter.kind in ABOUT_A_SEAT:
         own = seat_text.Own(_seat(letter))
         about, context["own"] = own.target.name, own
         if season := own.seat.season:
             context["url"] = site + season.get_absolute_url()
-    is_for_a_session = letter.kind == REMINDER and _occasion(letter)
-    subject = _SUBJECT_OF_SESSION_REMINDER if is_for_a_session else _SUBJECTS[letter.kind]
     with timezone.override(user.time_zone or event.time_zone):
         body = render_to_string(f"tournaments/mail/{letter.kind}.txt", context)
-    return EmailMessage(
-        subject=subject.format(" ".join(about.split())),
+    message = EmailMultiAlternatives(
+        subject=" ".join(_subject(letter, about).split()),
         body=body,
         to=[user.email] if user.email else [],  # The account may have been closed since.
+        reply_to=[notice.by.email] if notice and notice.takes_replies and notice.by.email else [],
         # The same on a retry, so that mail programs can drop a double.
         headers={"Message-ID": f"<{letter.key}@{urlsplit(site).hostname}>"},
+    )
+    return in_house_style(message, site)
+
+
+def _subject(letter: Letter, about: str) -> str:
+    if letter.notice:
+        return f"{about}: {letter.notice.subject}"
+    is_for_a_session = letter.kind == REMINDER and _occasion(letter)
+    return (_SUBJECT_OF_SESSION_REMINDER if is_for_a_session else _SUBJECTS[letter.kind]).format(
+        about
     )

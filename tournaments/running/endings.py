@@ -13,6 +13,7 @@ from tournaments.events import targets
 from tournaments.models import Entry, Event
 from tournaments.money import house, items, payouts, refunds, won_seats
 from tournaments.outbox import mail
+from tournaments.outbox.webhooks import news
 from tournaments.running import chores, places
 from tournaments.running.status import transition
 from tournaments.seasons import finals
@@ -31,6 +32,7 @@ def cancel(event: Event, reason: str, by: User | None = None) -> None:
     payouts.revive_debts(event, f"{event.name} was cancelled", by)
     event.end_reason, event.on_sale = reason, False
     transition(event, Event.Status.CANCELLED)
+    news.tell(event, "event.cancelled", [{}])
     chores.drop(event, Chore.DRAW, Chore.SEATING, Chore.PLACES, Chore.PAYOUT, Chore.REMINDERS)
     chores.add(event, Chore.TABLES, Chore.REFUNDS, Chore.CANCELLATION, Chore.WAITLIST, by=by)
 
@@ -123,6 +125,7 @@ def _mark_finished(event: Event) -> None:
     chores.drop(event, Chore.PAYOUT)  # With the status, so that no page sees one without the other.
     if not event.has_ended:
         transition(event, Event.Status.FINISHED)
+    news.finished(event)
     _after_the_end(event)
 
 
@@ -151,3 +154,4 @@ def reopen(event: Event, reason: str, by: User) -> None:
     if targets.slugs(event):
         won_seats.award(won_seats.won_in(event), [], by)
     transition(event, Event.Status.RUNNING)
+    news.tell(event, "event.reopened", [{}])

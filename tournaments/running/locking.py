@@ -12,11 +12,14 @@ from core.background import nudge
 from core.database import counting_writes
 from core.realtime.pages import LOBBY, refresh_pages
 from tournaments.models import Event
+from tournaments.outbox.webhooks import tables as table_news
 from tournaments.running import timetable
+
+_WITH_THE_ROW = {"has_webhooks": "EXISTS (SELECT 1 FROM tournaments_webhook WHERE is_on)"}
 
 
 def lock(event_id: int) -> Event:
-    for event in rows.load(Event, "id = %s", event_id, lock=True):
+    for event in rows.load(Event, "id = %s", event_id, lock=True, flags=_WITH_THE_ROW):
         return event
     raise Event.DoesNotExist(f"There is no event {event_id}.")
 
@@ -39,7 +42,8 @@ def changing(event_id: int) -> Iterator[Event]:
     with transaction.atomic(), counting_writes() as written:
         event = lock(event_id)
         before = _values(event)
-        yield event
+        with table_news.watching(event):
+            yield event
         event.due_at = timetable.due_since(event)
         # An entry changes nothing in the row, and a queue of them is waiting for this lock.
         event.save(update_fields=[name for name in before if getattr(event, name) != before[name]])

@@ -21,7 +21,7 @@ from tournaments.running.orders import ORDERS
 D, C, S = "Director", "Cashier", "Scorekeeper"
 # Written out, not derived, so that a page with the wrong guard fails here.
 MAY_OPEN = {
-    **dict.fromkeys(["control", "plan", "file", "save_template", "publish"], (D,)),
+    **dict.fromkeys(["control", "plan", "file", "save_template", "publish", "write"], (D,)),
     **dict.fromkeys(["scores", "score"], (D, S)),
     "won_seats": (D, C),
     **dict.fromkeys(["owed", "cash", "sell", "sale", "take_back", "receipt", "till"], (D, C)),

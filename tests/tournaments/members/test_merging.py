@@ -45,6 +45,7 @@ LEFT = {
         *("accounts.User.id_checked_by", "tournaments.TillCount.by", "tournaments.Notice.by"),
         *("tournaments.Assignment.user", "tournaments.StaffLink.by"),
         "tournaments.StaffLink.person",
+        "tournaments.Notice.by",
     ],
 }
 

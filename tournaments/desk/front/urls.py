@@ -2,6 +2,7 @@ from tournaments.desk.front import (
     cash_pages,
     import_pages,
     player_pages,
+    poster,
     print_pages,
     sale_pages,
     till_pages,
@@ -23,6 +24,7 @@ PAGES = [
     Page("export", "players/export/", roles.WORK_DESK, player_pages.export),
     Page("import", "players/import/", roles.WORK_DESK, import_pages.import_entrants),
     Page("print", "print/", roles.VIEW, print_pages.index),
+    Page("print_poster", "print/poster/", roles.VIEW, poster.poster),
     Page("print_rules", "print/rules/", roles.VIEW, print_pages.rules_sheet),
     Page("print_prizes", "print/prizes/", roles.VIEW, print_pages.prize_sheet),
     *(

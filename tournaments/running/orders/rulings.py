@@ -9,6 +9,7 @@ from core.errors import NotAllowedError
 from tournaments.events import terms
 from tournaments.models import Entry, Event
 from tournaments.money import owing
+from tournaments.outbox.webhooks import news
 from tournaments.running import chores, dropping, endings, previews, seat_changes
 from tournaments.running.orders import moving
 from tournaments.running.orders.order import Answers, Order, Target, require
@@ -127,5 +128,6 @@ def _what_their_attempts_lose(entry: Entry) -> list[str]:
 def _disqualify(event: Event, entry: Entry, by: User, reason: str = "") -> None:
     entrant = Entrant.objects.get(entry=entry)  # Afresh, since a preview must change no object.
     leaving.disqualify(entrant, reason)
+    news.disqualified(event, entry)
     if event.has_ended or entrant.berths.exists():
         endings.settle_again(event, by)

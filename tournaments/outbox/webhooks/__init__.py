@@ -1,0 +1,1 @@
+"""Telling other programs what happens in events (docs/webhooks.md)."""
