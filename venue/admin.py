@@ -112,7 +112,10 @@ class VenueAdmin(admin.ModelAdmin[Venue]):
     def save_model(self, request: HttpRequest, obj: Venue, form: Any, change: bool) -> None:
         if form.cleaned_data["new_logo"] or form.cleaned_data["remove_logo"]:
             obj.logo = form.cleaned_data["new_logo"] or b""
-        obj.save()
+        # Not the currency, which somebody else may be choosing at this moment.
+        obj.save(
+            update_fields=None if obj._state.adding else ["name", "logo", "colour", "sponsors"]
+        )
 
     def response_change(self, request: HttpRequest, obj: Venue) -> HttpResponseRedirect:
         messages.success(request, "Saved. Pages, sheets and mail now have this look.")

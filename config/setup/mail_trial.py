@@ -5,12 +5,13 @@ import socket
 import ssl
 
 from django.conf import settings
-from django.core.mail import send_mail
+from django.core.mail import EmailMultiAlternatives
 
 import venue
 from accounts.models import User
 from core import throttle
 from core.errors import NotAllowedError
+from venue.mail import in_house_style
 
 TRIALS_PER_HOUR = 20
 MAX_QUOTED_LENGTH = 300
@@ -67,7 +68,8 @@ def send(to: str, *, by: User) -> None:
         raise NotAllowedError(f"That is {TRIALS_PER_HOUR} tests in an hour. Try again later.")
     body = f"{by.name} sent this from {settings.CUTCARD_SITE_URL}/ to test its mail. It works.\n"
     try:
-        send_mail(f"A test from {venue.current().title}", body, None, [to])
+        message = EmailMultiAlternatives(f"A test from {venue.current().title}", body, to=[to])
+        in_house_style(message, settings.CUTCARD_SITE_URL).send()
     except (OSError, ValueError) as error:
         meaning = next(words for kind, words in _MEANINGS.items() if isinstance(error, kind))
         raise NotAllowedError(f"Not sent. {meaning}{_quoted(error)}") from None

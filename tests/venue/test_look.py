@@ -111,7 +111,8 @@ def test_every_kind_of_page_and_paper_has_the_look(client):
         "/",
         f"{event.get_absolute_url()}screen/",
         *(desk_url(f"print_{name}", event) for name in sheets),
-        *(desk_url(name, event, entry.pk) for name in ("sale", "receipt")),
+        desk_url("receipt", event, entry.pk),
+        f"{desk_url('sell', event)}?slip={entry.pk}",
     ):
         answer = client.get(path)
         expected = ("Mill Lane Legion", "Prizes from &lt;Corner&gt; Cycles", styles, logo)
@@ -159,7 +160,10 @@ def test_a_shared_link_has_a_title_a_description_and_a_picture(client):
 def test_a_private_events_preview_is_the_same_as_any_others(client):
     events = [make_event(name=name, private=True, description=name) for name in ("Hush", "Shh")]
     answers = [client.get(access.invitation_path(event)) for event in events]
-    assert preview_of(answers[0]) == preview_of(answers[1])
+    answers += [
+        client.get(f"{events[0].get_absolute_url()}{page}/") for page in ("bracket", "screen")
+    ]
+    assert [preview_of(one) for one in answers] == [preview_of(answers[0])] * 4
     assert preview_of(answers[0])["title"] == "A private tournament"
     assert 'content="noindex"' in answers[0].text
 

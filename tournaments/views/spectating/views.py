@@ -71,7 +71,6 @@ def _bracket(request: HttpRequest, event: Event, kept: dict[str, str]) -> dict[s
     built = cache(lambda: board.build(overview(), request.GET, search(), kept))
     return {
         "event": event,
-        "players": rendering_of(request).shared("players", lambda: overview().players),
         "text": following.text_in(request.GET),
         "overview": overview,
         "search": search,
