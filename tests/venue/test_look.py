@@ -122,10 +122,12 @@ def test_every_kind_of_page_and_paper_has_the_look(client):
 
 
 def test_the_look_costs_a_page_no_statement_and_an_outage_none_at_all(client):
-    before = len(statements(lambda: client.get("/")))
+    page = make_event().get_absolute_url()
+    client.get(page)
+    before = len(statements(lambda: client.get(page)))
     make_venue()
     venue.current()
-    assert len(statements(lambda: client.get("/"))) == before
+    assert len(statements(lambda: client.get(page))) == before
     profile.forget()
     assert statements(lambda: render_to_string("unavailable.html")) == []
     assert "Mill Lane Legion" in render_to_string("unavailable.html")
