@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from django.db.models import CharField, OuterRef, Q, QuerySet, Subquery, Sum, Value
+from django.db.models import CharField, Exists, OuterRef, Q, QuerySet, Subquery, Sum, Value
 from django.db.models.functions import Cast, Coalesce, Concat
 
 from bracket.models import Berth
@@ -103,8 +103,9 @@ class Contender(NamedTuple):
 def contenders(event: Event) -> list[Contender]:
     """Those who may win, in order of entry, from the stored places."""
     may_win = terms.entrants(event).filter(entry__may_win=True).order_by("number")
-    rows = bulk.fetch(may_win, "user", "entry__place", "entry__dealt")
-    return [Contender(user, place or 1, dealt) for user, place, dealt in rows]
+    rows = bulk.fetch(may_win, "user", "entry__place")
+    dealt = {one.user_id: one.dealt for one in _parties(event)}
+    return [Contender(user, place or 1, dealt.get(user)) for user, place in rows]
 
 
 def prizes_due(event: Event) -> dict[int, int]:
@@ -134,13 +135,20 @@ def shared_out(
     return {one.user: amount for one, amount in zip(among, amounts, strict=True) if amount}
 
 
-def deal(event: Event) -> list[Entry]:
-    """Its parties, the largest amount first, if there is one that stands."""
+def _parties(event: Event) -> list[Entry]:
+    """To its deal, unless a correction has taken one of them out of the final."""
     if event.to_play_for is None or event.status == Event.Status.CANCELLED:
         return []
-    finalists = Berth.objects.filter(round__bracket=event.bracket_id, round__is_final=True)
-    own = Entry.objects.filter(entrant__in=finalists.values("entrant"), may_win=True)
-    entries = list(own.select_related("user").order_by("-dealt", "position"))
-    if not deals.stands([one.place or 1 for one in entries], [one.dealt for one in entries]):
+    in_final = Berth.objects.filter(entrant=OuterRef("entrant"), round__is_final=True)
+    found = event.entries.exclude(dealt=None).annotate(in_final=Exists(in_final))
+    parties = list(found.select_related("user").order_by("-dealt", "position"))
+    return list(parties) if all(one.in_final for one in parties) else []
+
+
+def deal(event: Event) -> list[Entry]:
+    """Its parties, the largest amount first, if there is one that stands."""
+    if not (parties := [one for one in _parties(event) if one.may_win]):
         return []
-    return [one for one in entries if one.dealt is not None]
+    worst = max(one.place or 1 for one in parties)
+    outsiders = terms.entered(event).filter(dealt=None, may_win=True)
+    return [] if outsiders.filter(place__lt=worst).exists() else parties

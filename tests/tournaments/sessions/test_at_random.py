@@ -1,11 +1,13 @@
 """Random event files, with no-shows, ties, re-entries, corrections and cancellations."""
 
+import os
 from collections import Counter
 from contextlib import suppress
 from random import Random
+from uuid import uuid4
 
 import pytest
-from django.db.models import Count, Sum
+from django.db.models import Count, F, Sum
 
 from blackjack.table.state import Exit
 from bracket.in_person import sheets
@@ -14,17 +16,19 @@ from bracket.models import Berth, Match
 from bracket.rounds import sessions
 from core.errors import NotAllowedError
 from tests.support.evenings import Evening
-from tests.support.events import enter_all, funded_users, make_event, pool_balance
+from tests.support.events import audit_problems, enter_all, funded_users, make_event, pool_balance
 from tests.support.people import make_user
 from tests.support.proofs import check_proofs
-from tournaments.entries import entering, reentering, registering
+from tournaments.entries import entering, reentering, registering, reservations
 from tournaments.events import files, structure, terms
 from tournaments.models import Event
-from tournaments.money import add_ons, cash, prize_pool
+from tournaments.money import add_ons, cash, prize_pool, retendering, till
 from tournaments.running import rehearsal, scorekeeping, simulation
+from tournaments.running.orders import dealmaking, giving
 from wallet.models import Line
+from wallet.money import as_decimal
 
-EVENTS = 30
+EVENTS = int(os.environ.get("CUTCARD_TEST_EVENTS", 12))
 
 
 def random_stages(dice, size):
@@ -202,10 +206,48 @@ class Chaos(Evening):
         assert not self.event.error
 
 
+class ChaosAtTheDesk(Chaos):
+    """With every tender, reservations, deals and counts of the till."""
+
+    def sell_one(self):
+        tender = self.dice.choice(["cash", "cash", "card", "comp", "free", "unpaid", "unpaid"])
+        self.sell(check_in=self.dice.random() < 0.85, tender=tender)
+
+    def check_in(self):
+        user, tender = self.anybody().user, self.dice.choice(["cash", "card", "comp"])
+        reservations.pay(self.event.pk, user, cashier=self.director, tender=tender)
+        registering.set_all_checked_in(self.event.pk, True, by=self.director)
+
+    def change_session(self):
+        entry = self.anybody()
+        for payment in retendering.other_tenders(entry):
+            retendering.retender(self.event.pk, entry.pk, payment, by=self.director)
+        count = till.Count(0, self.dice.randint(0, 99_00), note="Counted")
+        till.close(self.event.pk, count, till.expected(self.event), by=self.director, token=uuid4())
+
+    def play_on(self):
+        if not dealmaking.open_final(self.event) or self.dice.random() < 0.3:
+            return super().play_on()
+        with suppress(NotAllowedError):
+            order = giving.prepare("deal", giving.target(self.event, self.director))
+            agreed = {"to_play_for": self.dice.choice([0, 1])}
+            agreed |= order.fills["Split equally"](agreed)
+            self.order("deal", {name: as_decimal(amount) for name, amount in agreed.items()})
+            if self.event.status == "finished" and not agreed["to_play_for"]:
+                assert not self.event.entries.filter(dealt__gt=0, may_win=True).exclude(
+                    prize=F("dealt")
+                )
+        return None if self.event.has_ended else super().play_on()
+
+
 @pytest.mark.slow
-@pytest.mark.parametrize("seed", [*range(EVENTS), 73, 178])
-def test_any_evening_in_a_room_ends_within_its_limits_and_keeps_its_money(clock, seed):
-    room = Chaos(clock, dice := Random(seed))
+@pytest.mark.parametrize(
+    ("kind", "seed"),
+    [(Chaos, seed) for seed in (*range(EVENTS), 73, 178)]
+    + [(ChaosAtTheDesk, seed) for seed in sorted({*range(1000, 1000 + EVENTS), 1042})],
+)
+def test_any_evening_in_a_room_ends_within_its_limits_and_keeps_its_money(clock, kind, seed):
+    room = kind(clock, dice := Random(seed))
     for _ in range(dice.randint(4, 18)):
         room.attempt(room.sell_one)
     registering.set_all_checked_in(room.event.pk, True, by=room.director)
@@ -222,12 +264,13 @@ def test_any_evening_in_a_room_ends_within_its_limits_and_keeps_its_money(clock,
         room.attempt(room.play_on)
     check_limits(room.event)
     check_money(room.event)
+    assert audit_problems() == []
     check_proofs(room.event)
 
 
 @pytest.mark.slow
 @pytest.mark.django_db(transaction=True)
-@pytest.mark.parametrize("seed", range(EVENTS // 5))
+@pytest.mark.parametrize("seed", range(EVENTS // 2))
 def test_any_online_event_ends_within_its_limits_and_keeps_its_money(clock, settings, seed):
     settings.CUTCARD_PACE, dice = 0, Random(-seed)
     event = make_event(**workable_file(dice, clock))

@@ -22,6 +22,7 @@ class _Terms(NamedTuple):
     parties: list[finalists.Finalist]
     total: int  # of the prizes that are still open
     least: int  # the lowest of them, which each is already sure of
+    follows_a_deal: bool  # that still stands
 
 
 def open_final(event: Event) -> Round | None:
@@ -50,7 +51,8 @@ def _terms(event: Event, final: Round) -> _Terms:
     due = prize_pool.shared_out(event, contenders, without=add_ons.unused(event))
     amounts = [due.get(one.berth.entrant.user_id, 0) for one in parties]
     require(sum(amounts), "No money is still to be won.")
-    return _Terms(table, parties, sum(amounts), min(amounts))
+    stands = deals.stands([one.place for one in contenders], [one.dealt for one in contenders])
+    return _Terms(table, parties, sum(amounts), min(amounts), stands)
 
 
 def _fields(terms: _Terms) -> dict[str, forms.Field]:
@@ -123,7 +125,7 @@ def deal(target: Target) -> Order:
         require(left < terms.total, "A deal must leave less than everything to play for.")
 
     def carry_out(answers: Answers) -> str:
-        if not prize_pool.deal(event):  # One that a correction has made void.
+        if not terms.follows_a_deal:
             event.entries.exclude(dealt=None).update(dealt=None)
         for one, amount in zip(terms.parties, amounts(answers), strict=True):
             event.entries.filter(entrant=one.berth.entrant_id).update(dealt=amount)
