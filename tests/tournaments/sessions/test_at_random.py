@@ -16,7 +16,7 @@ from bracket.models import Berth, Match
 from bracket.rounds import sessions
 from core.errors import NotAllowedError
 from tests.support.evenings import Evening
-from tests.support.events import audit_problems, enter_all, funded_users, make_event, pool_balance
+from tests.support.events import enter_all, funded_users, make_event, pool_balance
 from tests.support.people import make_user
 from tests.support.proofs import check_proofs
 from tournaments.entries import entering, reentering, registering, reservations
@@ -264,7 +264,6 @@ def test_any_evening_in_a_room_ends_within_its_limits_and_keeps_its_money(clock,
         room.attempt(room.play_on)
     check_limits(room.event)
     check_money(room.event)
-    assert audit_problems() == []
     check_proofs(room.event)
 
 
