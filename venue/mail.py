@@ -50,6 +50,6 @@ def _attach_logo(message: EmailMultiAlternatives, look: profile.Profile) -> bool
     except Venue.DoesNotExist:
         return False
     picture["Content-ID"], picture["Content-Disposition"] = f"<{_LOGO_ID}>", "inline"
-    message.mixed_subtype = "related"
+    message.mixed_subtype = "related"  # type: ignore[attr-defined]
     message.attach(picture)
     return True

@@ -35,7 +35,7 @@ class Venue(models.Model):
     def __str__(self) -> str:
         return self.name or "Your venue"
 
-    def save(self, **options: Any) -> None:  # type: ignore[override]
+    def save(self, **options: Any) -> None:
         self.id = self.id or ONLY_ROW
         self.name = " ".join(self.name.split())  # It goes into the headers of mail.
         self.colour = self.colour.lower()

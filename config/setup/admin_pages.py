@@ -11,8 +11,8 @@ from django.shortcuts import redirect, render
 from accounts.pages import posted, signed_in, submit
 from config.setup import mail_trial, missing, regional
 from config.setup.forms import MailTestForm, RegionalForm
+from core import signpost
 from tournaments.desk import day
-from tournaments.views.spectating import signpost
 
 
 def _show(request: HttpRequest, template: str, title: str, **context: Any) -> HttpResponse:

@@ -12,6 +12,7 @@ from django.template.loader import render_to_string
 from PIL import Image
 
 import venue
+from core import signpost
 from tests.support.counting import statements
 from tests.support.desk import desk_url, hidden_fields, member, room_event
 from tests.support.events import make_event
@@ -20,7 +21,6 @@ from tests.support.venues import make_venue, picture
 from tournaments.entries import entering
 from tournaments.events import access
 from tournaments.outbox import mail
-from tournaments.views.spectating import signpost
 from venue import files, profile
 from venue.models import Venue
 

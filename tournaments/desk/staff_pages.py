@@ -20,12 +20,11 @@ from django.utils.html import format_html
 from accounts import by_name
 from accounts.models import User
 from accounts.pages import posted
-from core import entropy
+from core import entropy, signpost
 from core.errors import NotAllowedError
 from tournaments.desk.pages import StaffRequest, for_staff, show_site_page
 from tournaments.models import Event
 from tournaments.staff import jobs, links, roles
-from tournaments.views.spectating import signpost
 
 MOST_EVENTS_OFFERED = 100
 _THIS_MACHINE = ("127.0.0.1", "localhost", "::1")

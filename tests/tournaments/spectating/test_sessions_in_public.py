@@ -7,12 +7,13 @@ from datetime import timedelta
 import pytest
 
 from bracket.models import Berth, Entrant, Lot
+from core import signpost
 from tests.support.counting import statements
 from tests.support.evenings import Evening
 from tests.support.events import enter_bots, funded_users, go_to, make_event
 from tests.tournaments.spectating.support import read, text_of
 from tournaments.entries import entering
-from tournaments.views.spectating import board, signpost
+from tournaments.views.spectating import board
 
 pytestmark = pytest.mark.django_db
 

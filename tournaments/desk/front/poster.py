@@ -6,11 +6,11 @@ from django.conf import settings
 from django.http import HttpResponse
 from django.shortcuts import render
 
+from core import signpost
 from tournaments.desk.pages import StaffRequest
 from tournaments.events import access, terms
 from tournaments.models import Event
 from tournaments.money import prize_pool
-from tournaments.views.spectating import signpost
 
 PRIZES_SHOWN = 3
 LONG_NAME = 40

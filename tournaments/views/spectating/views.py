@@ -13,6 +13,7 @@ from django.views.decorators.clickjacking import xframe_options_exempt
 from django.views.decorators.http import require_safe
 
 from bracket.models import Draw, Round
+from core import signpost
 from core.serving.sharing import rendering_of, shared_page
 from core.spreadsheets import csv_response
 from tournaments.events import structure, terms
@@ -27,7 +28,6 @@ from tournaments.views.spectating import (
     following,
     ranking,
     seat_finder,
-    signpost,
 )
 from tournaments.views.spectating.draw_display import DrawDisplay
 from tournaments.views.spectating.leaderboard import Leaderboard, terms_of

@@ -1,4 +1,4 @@
-"""An address for a room to read off the big screen: in letters, and as a QR code."""
+"""An address for a room to read off a screen or a poster: in letters, and as a QR code."""
 
 from functools import lru_cache
 from typing import NamedTuple
