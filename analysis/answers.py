@@ -52,7 +52,7 @@ class Decision(TypedDict):
     error: float  # of the cost
     grade: Grade | None
     reason: str | None  # a sentence, for every graded decision
-    margin: float  # how far the best move is ahead of the best move of another kind
+    margin: float  # the best move's lead over the best of another kind; for a bet, the middling bet
     prize: NotRequired[float]
     best_prize: NotRequired[float]
 
@@ -71,6 +71,8 @@ class ReviewedHand(TypedDict):
 
 
 class Review(TypedDict):
+    """Cost, luck and others are the viewer's, and 0 without one."""
+
     seat: int | None
     start: list[float]  # each seat's chance before the first hand
     hands: list[ReviewedHand]

@@ -1,8 +1,77 @@
-"""The expert bot."""
+"""The expert bot. It searches when the end is near, and until then follows the tuned policy."""
 
-from analysis import pricing
+from random import Random
+
+import numpy as np
+
+from analysis.amounts import kind_of, written
+from analysis.duel import betting, solving
+from analysis.estimating import estimate
 from analysis.positions import Position
+from analysis.sampled import beliefs, policy
+from analysis.sampled.tables import Tables
+from analysis.stages import Effort, Stage, read_stage
+from blackjack.bots import choose_move
+from blackjack.bots.race import good_score
+
+QUICK = Effort(tables=200, lessons=1500, deals=1500, all_amounts=10, grid=6)
+SEARCHED_HANDS = 3
+# Before the last hand, a Secret Bet is spent only to gain this much.
+SECRET_WORTH = 0.02
+# With no more chance than this of the smallest cut, the expert plays for the next.
+FORLORN = 0.01
 
 
 def choose(position: Position, seed: int) -> str:
-    return pricing.analysis(position, seed)["moves"][0]["move"]
+    view, own = position.view, position.own
+    assert own is not None
+    if not view["cuts"] and position.goal.score_to_beat is None:
+        goal = position.goal._replace(score_to_beat=good_score(position.rules).chips)
+        position = position._replace(goal=goal)
+    stage = read_stage(position)
+    assert stage.turn is not None
+    dice = np.random.default_rng([abs(seed), view["hand"], stage.hand, own["seat"]])
+    if len(own["options"]) == 1 and "bet" not in own["options"]:
+        return next(iter(own["options"]))
+    if stage.phase == "betting" and solving.solvable(stage) and (mixed := _mixed_bet(stage, dice)):
+        return mixed
+    if _worth_a_search(stage, stage.turn):
+        return _searched(position, stage, seed)
+    if stage.phase != "betting":
+        return choose_move(position.rules, view, own, Random(seed)).text
+    tables = Tables.at(stage, 1, dice)
+    bets = policy.bet(tables, dice.random(tables.chips.shape), beliefs.placed_bets(tables, dice))
+    offer = stage.bet_offer(stage.turn)
+    amount = float(bets.amounts[stage.turn, 0])
+    return f"bet {written(min(max(amount, offer.least), offer.most))}"
+
+
+def _worth_a_search(stage: Stage, row: int) -> bool:
+    player = stage.players[row]
+    if stage.deciding or stage.last_hand - stage.hand < SEARCHED_HANDS:
+        return True
+    bet = (player.box and player.box["bet"]) or 0
+    return bool(player.power_chips) and bet >= policy.BIG_BET * player.chips
+
+
+def _searched(position: Position, stage: Stage, seed: int) -> str:
+    moves = estimate(position, QUICK, seed).moves
+    cuts = position.view["cuts"]
+    if len(cuts) > 1 and not position.view["tiebreak"]:
+        if max(price.merit for price in moves.values()) < FORLORN and len(stage.players) > cuts[1]:
+            lower = position._replace(view={**position.view, "cuts": cuts[1:]})
+            return _searched(lower, read_stage(lower), seed)
+    # On the last hand there is nothing to keep a Secret Bet for.
+    secrecy = 0.001 if stage.is_last_hand else -SECRET_WORTH
+    return max(moves, key=lambda move: moves[move].merit + secrecy * (kind_of(move) == "bet secret"))
+
+
+def _mixed_bet(stage: Stage, dice: np.random.Generator) -> str | None:
+    """When the opening bet is secret, a bet that could be foreseen could be answered."""
+    opener = stage.players[stage.button]
+    opening = stage.turn == stage.button
+    if not (opener.secret_bets if opening else opener.box and opener.box["secret"]):
+        return None
+    mix = betting.secret_mixes(stage)[not opening]
+    amount = dice.choice(list(mix), p=list(mix.values()))
+    return f"bet {written(amount)}{' secret' * opening}"

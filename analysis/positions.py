@@ -7,8 +7,9 @@ from analysis.goals import Goal
 from blackjack.rules import Rules
 from blackjack.scripts.playing import opening_table
 from blackjack.scripts.reading import MAX_STACK, ScriptError, read_script
+from blackjack.table.ranking import ranking
 from blackjack.table.state import Table
-from blackjack.view_types import OwnView, TableView
+from blackjack.view_types import BoxView, OwnView, TableView
 from blackjack.views import see_own, see_table
 
 
@@ -17,10 +18,25 @@ class Position(NamedTuple):
     view: TableView
     own: OwnView | None
     goal: Goal
+    # What everybody who watched knows, though one view does not say it. Both can be guessed.
+    standings: tuple[int, ...] = ()  # each seat's place as things stand
+    main_button: int = 0  # of the last ordinary hand, during a tie-break
+
+    @property
+    def mover(self) -> int | None:
+        """The viewer, if it is their turn."""
+        return self.own["seat"] if self.own and self.own["options"] else None
+
+    def box(self, seat: int) -> BoxView | None:
+        own = self.own["box"] if self.own and self.own["seat"] == seat else None
+        return own or self.view["seats"][seat - 1]["box"]
 
 
 def seen_by(table: Table, seat: int | None, goal: Goal) -> Position:
-    return Position(table.rules, see_table(table), see_own(table, seat) if seat else None, goal)
+    places = {player.seat: rank.place for rank in ranking(table.main) for player in rank.players}
+    standings = tuple(places[number] for number in sorted(places))
+    own = see_own(table, seat) if seat else None
+    return Position(table.rules, see_table(table), own, goal, standings, table.main.button)
 
 
 def from_stacks(fields: Mapping[str, Any], goal: Goal) -> Position:
@@ -39,4 +55,4 @@ def from_stacks(fields: Mapping[str, Any], goal: Goal) -> Position:
         if gone:
             seat["chips"], seat["out"], seat["place"] = stack, "broke", None
     position.view["phase"] = "waiting"
-    return position
+    return position._replace(standings=())

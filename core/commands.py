@@ -1,6 +1,7 @@
 """Shared ground for management commands."""
 
 import json
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -55,3 +56,16 @@ def parse_json(path: str, text: str, first_line: int = 1) -> Any:
     if fault := json_input.fault_in(parsed):
         raise BadInputError(path, f"line {first_line}", f"the JSON {fault}")
     return parsed
+
+
+def json_documents(path: str) -> Iterator[tuple[str, object]]:
+    """A file's one document, or each line of a .jsonl file, with its place for an error."""
+    text = read_text(path)
+    if not text.strip():
+        raise BadInputError(path, "line 1", "the file is empty")
+    if not path.lower().endswith(".jsonl"):
+        yield path, parse_json(path, text)
+        return
+    for number, line in enumerate(text.split("\n"), start=1):
+        if line.strip():
+            yield f"{path}: line {number}", parse_json(path, line, number)

@@ -50,7 +50,7 @@ def read_race(rules: Rules, table: TableView, seat: int) -> Race:
     hands_left = stage["hands"] - stage["hand"] + 1
     least = now.min_bet if tiebreak else rules.least_to_stay(table["hand"])
     if not stage["cuts"]:
-        mark = _nth_best([_good_score(rules), *rivals], 1)
+        mark = _nth_best([good_score(rules), *rivals], 1)
         return Race(seat, chips, hands_left, True, mark, least, for_a_score=True)
     removal = None if tiebreak else _hands_to_removal(table)
     if removal is not None and removal < hands_left:
@@ -65,7 +65,7 @@ def read_race(rules: Rules, table: TableView, seat: int) -> Race:
     return Race(seat, chips, hands_left, True, mark, least)
 
 
-def _good_score(rules: Rules) -> Rival:
+def good_score(rules: Rules) -> Rival:
     """A run of maximum bets swings a stack by about the root of their number."""
     swing = rules.on_hand(rules.hands).max_bet * rules.hands**0.5
     score = min(GOOD_SCORE * rules.chips, rules.chips + swing)

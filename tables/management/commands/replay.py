@@ -1,6 +1,5 @@
 import json
 from argparse import ArgumentParser
-from collections.abc import Iterator
 from typing import Any
 
 from django.core.management.base import BaseCommand
@@ -8,7 +7,7 @@ from django.core.management.base import BaseCommand
 from blackjack.rules import MAX_SEATS
 from blackjack.scripts.playing import script_result
 from blackjack.scripts.reading import ScriptError, read_script
-from core.commands import BadInputError, parse_json, read_text
+from core.commands import BadInputError, json_documents
 from tables.live.script_messages import messages_for
 
 VIEWERS = {"public": None} | {str(seat): seat for seat in range(1, MAX_SEATS + 1)}
@@ -31,23 +30,11 @@ class Command(BaseCommand):
         if viewer is not None and viewer not in VIEWERS:
             raise BadInputError("--as", f"must be a seat number or public, not {viewer!r}")
         for path in files:
-            for place, data in _scripts(path):
+            for place, data in json_documents(path):
                 try:
                     self.stdout.write("\n".join(_lines(data, viewer)))
                 except ScriptError as error:
                     raise BadInputError(place, error) from None
-
-
-def _scripts(path: str) -> Iterator[tuple[str, object]]:
-    text = read_text(path)
-    if not text.strip():
-        raise BadInputError(path, "line 1", "the file is empty")
-    if not path.lower().endswith(".jsonl"):
-        yield path, parse_json(path, text)
-        return
-    for number, line in enumerate(text.split("\n"), start=1):
-        if line.strip():
-            yield f"{path}: line {number}", parse_json(path, line, number)
 
 
 def _lines(data: object, viewer: str | None) -> list[str]:

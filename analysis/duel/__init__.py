@@ -1,0 +1,1 @@
+"""The last hand of two players, solved backwards."""

@@ -1,0 +1,119 @@
+"""The two bets. The second bettor answers the first, unless that was a Secret Bet."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from analysis.amounts import written
+from analysis.arrays import Array
+from analysis.duel import dealing
+from analysis.stages import Effort, Stage
+
+ROUNDS = 1500  # of regret matching
+GUESSES = 16  # amounts that each side weighs in a Secret Bet, besides the marks
+
+
+def settled(stage: Stage, pairs: Sequence[tuple[float, float]]) -> Array:
+    """The first bettor's chance after each pair of bets, in betting order."""
+    bets = np.array(pairs, dtype=float).T
+    sides = [
+        dealing.Side(np.full(len(pairs), float(stage.players[row].chips)), bet)
+        for row, bet in zip(stage.betting_order, bets, strict=True)
+    ]
+    if stage.playing_order == stage.betting_order:
+        return dealing.chances(stage.limits, *sides)
+    return 1 - dealing.chances(stage.limits, *reversed(sides))
+
+
+def opening_bets(stage: Stage, effort: Effort, also: Iterable[float]) -> dict[str, float]:
+    opener, answerer = stage.betting_order
+    offer, answers = stage.bet_offer(opener), stage.bet_offer(answerer)
+    marks = _opening_marks(stage)
+    bets = sorted({*offer.selection(effort.all_amounts, effort.grid, marks), *also})
+    pairs = [
+        (bet, answer)
+        for bet in bets
+        for answer in answers.selection(0, 2, _marks(stage, answerer, bet))
+    ]
+    moves: dict[str, float] = {}
+    for (bet, _), chance in zip(pairs, settled(stage, pairs).tolist(), strict=True):
+        move = f"bet {written(bet)}"
+        moves[move] = min(chance, moves.get(move, 1))
+    if stage.players[opener].secret_bets:
+        for bet, chance in zip(bets, after_secret_bets(stage, bets), strict=True):
+            move = f"bet {written(bet)}"
+            moves[f"{move} secret"] = max(chance, moves[move])
+    return moves
+
+
+def answering_bets(
+    stage: Stage, opening: float | None, effort: Effort, also: Iterable[float]
+) -> dict[str, float]:
+    """`opening` is None if it was secret."""
+    answerer = stage.betting_order[1]
+    mix = secret_mixes(stage)[0] if opening is None else {opening: 1.0}
+    marks = [mark for bet in mix for mark in _marks(stage, answerer, bet)]
+    offer = stage.bet_offer(answerer)
+    bets = sorted({*offer.selection(effort.all_amounts, effort.grid, marks), *also})
+    chances = 1 - np.array(list(mix.values())) @ _matrix(stage, list(mix), bets)
+    kinds = ["", " secret"] if stage.players[answerer].secret_bets else [""]
+    return {
+        f"bet {written(bet)}{kind}": chance
+        for kind in kinds
+        for bet, chance in zip(bets, chances.tolist(), strict=True)
+    }
+
+
+def after_secret_bets(stage: Stage, bets: list[float]) -> list[float]:
+    """The first bettor's chance after each of these, if the second cannot see it."""
+    mix = secret_mixes(stage)[1]
+    return list((_matrix(stage, bets, list(mix)) @ np.array(list(mix.values()))).tolist())
+
+
+def secret_mixes(stage: Stage) -> tuple[dict[float, float], dict[float, float]]:
+    """How often each side should make each bet, if neither sees the other's."""
+    opener, answerer = stage.betting_order
+    offer = stage.bet_offer(opener)
+    bets = offer.selection(GUESSES, GUESSES, _opening_marks(stage)[:4])
+    marks = [mark for bet in offer.spread(2) for mark in _marks(stage, answerer, bet)[:3]]
+    answers = stage.bet_offer(answerer).selection(GUESSES, GUESSES, marks)
+    payoff = _matrix(stage, bets, answers)
+    payoffs, regrets = (payoff, -payoff.T), [np.zeros(len(bets)), np.zeros(len(answers))]
+    mixes = [np.full(len(regret), 1 / len(regret)) for regret in regrets]
+    sums = [np.zeros(len(regret)) for regret in regrets]
+    for number in range(1, ROUNDS + 1):
+        for side in (0, 1):
+            gains = payoffs[side] @ mixes[1 - side]
+            regrets[side] = np.maximum(regrets[side] + gains - gains @ mixes[side], 0)
+            if total := regrets[side].sum():
+                mixes[side] = regrets[side] / total
+            sums[side] += number * mixes[side]
+    return _usual(bets, sums[0]), _usual(answers, sums[1])
+
+
+def _usual(amounts: list[float], weights: Array) -> dict[float, float]:
+    kept = np.where(weights >= weights.max() / 50, weights, 0)
+    shares = zip(amounts, (kept / kept.sum()).tolist(), strict=True)
+    return {amount: share for amount, share in shares if share}
+
+
+def _matrix(stage: Stage, bets: list[float], answers: list[float]) -> Array:
+    pairs = [(bet, answer) for bet in bets for answer in answers]
+    return settled(stage, pairs).reshape(len(bets), len(answers))
+
+
+def _marks(stage: Stage, row: int, rivals_bet: float) -> list[float]:
+    """The bets at which one of this row's results draws level with one of the rival's."""
+    chips, rivals = stage.players[row].chips, stage.players[1 - row].chips
+    doubled = min(2 * rivals_bet, rivals)
+    nets = (-rivals_bet, rivals_bet, 0, doubled, -rivals_bet / 2, 1.5 * rivals_bet, -doubled)
+    gaps = [abs(rivals + net - chips) for net in nets]
+    return [gap / bets for bets in (1, 2, 1.5, 0.5) for gap in gaps] + [chips / 2, chips / 3]
+
+
+def _opening_marks(stage: Stage) -> list[float]:
+    opener, answerer = stage.betting_order
+    answers = stage.bet_offer(answerer)
+    low, high = _marks(stage, opener, answers.least), _marks(stage, opener, answers.most)
+    gap = abs(stage.players[opener].chips - stage.players[answerer].chips)
+    return [low[0], high[1], high[3], high[-2], gap, gap / 2, 2 * gap, *low[1:2], *high[:6], high[8]]

@@ -1,0 +1,1 @@
+"""Every other position, by playing many tables at once."""
