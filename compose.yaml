@@ -44,6 +44,7 @@ services:
       interval: 15s
       start_period: 30s
 
+  # Each worker also keeps one analysis process, at low priority on one core.
   worker:
     <<: *site
     command: worker

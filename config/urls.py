@@ -33,6 +33,7 @@ urlpatterns = [
     path("", include("accounts.urls")),
     path("wallet/", include("wallet.urls")),
     path("", include("tables.urls")),
+    path("", include("study.urls")),
     path("", include("tournaments.views.spectating.urls")),
     path("seasons/", include("tournaments.views.seasons")),
     path("", include("tournaments.urls")),

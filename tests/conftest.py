@@ -12,6 +12,7 @@ from venue import profile as venue_profile
 
 pytest_plugins = [
     "tests.support.browser",
+    "tests.support.jobs",
     "tests.support.selection",
     "tests.support.table_setting",
     "tests.support.servers",

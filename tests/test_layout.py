@@ -53,6 +53,7 @@ def test_no_docstring_is_only_a_rules_number():
         "blackjack",
         "bracket",
         "core",
+        "study",
         "tables",
         "tournaments",
         "venue",

@@ -17,6 +17,7 @@ CUTCARD_PACE = float(_pace)
 
 INSTALLED_APPS = [
     "config",
+    "study",
     "tournaments",
     "bracket",
     "tables",

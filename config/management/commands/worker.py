@@ -9,7 +9,7 @@ from core import vital
 
 
 class Command(ClusterCommand):
-    help = "Run a cluster's tasks: sweeps, seating, draws, payouts and mail. Start one or more."
+    help = "Run a cluster's tasks: sweeps, seating, draws, payouts, mail and analysis."
 
     def handle(self, *args: Any, **options: Any) -> None:
         pool = ["--pool=threads", f"--concurrency={workers.THREADS}"]

@@ -1,0 +1,1 @@
+"""What the site does with `analysis`: the queue that runs it, and the pages that show it."""

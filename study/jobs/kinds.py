@@ -1,0 +1,21 @@
+"""Every kind of job."""
+
+from typing import NamedTuple
+
+from study.models import Job
+
+
+class Kind(NamedTuple):
+    # A dotted path, so that only the analysis process imports it, and NumPy with it. It is called
+    # with the job's arguments by name, returns JSON, and must be safe to call twice.
+    function: str
+    priority: Job.Priority
+    per_hour: int  # New jobs for one user. A visitor gets a share.
+    seconds: int = 20  # Of processor time.
+    keep_seconds: int = 3600
+    reports_progress: bool = False  # It also takes `progress(done, total)`.
+
+
+KINDS = {
+    "analyse": Kind("analysis.api.analyse", Job.Priority.PAGE, per_hour=300),
+}

@@ -1,0 +1,47 @@
+from django.db import models
+
+from core import clock
+
+
+class Job(models.Model):
+    """A question for the analysis process, and then its answer, until it expires."""
+
+    class Status(models.TextChoices):
+        WAITING = "waiting"
+        RUNNING = "running"
+        DONE = "done"
+        FAILED = "failed"
+
+    class Priority(models.IntegerChoices):
+        TABLE = 0, "A table is waiting"
+        PAGE = 1, "A page is waiting"
+        LONG = 2, "It takes a while"
+
+    UNFINISHED = (Status.WAITING, Status.RUNNING)
+
+    key = models.CharField(max_length=64, unique=True, help_text="Whoever has it may read the job.")
+    kind = models.CharField(max_length=30)
+    arguments = models.JSONField()
+    priority = models.PositiveSmallIntegerField(choices=Priority)
+    asker = models.CharField(max_length=40, blank=True, help_text="Empty for the site itself.")
+
+    status = models.CharField(max_length=10, choices=Status, default=Status.WAITING)
+    percent = models.PositiveSmallIntegerField(default=0)
+    answer = models.JSONField(null=True)
+    error = models.CharField(max_length=300, blank=True)
+
+    created_at = models.DateTimeField(default=clock.now)
+    expires_at = models.DateTimeField(db_index=True)
+    tries = models.PositiveSmallIntegerField(default=0)
+    holder = models.CharField(max_length=32, blank=True, help_text="The process that has it.")
+    held_until = models.DateTimeField(null=True, help_text="Then its process is taken for dead.")
+
+    class Meta:
+        indexes = [models.Index(fields=["status", "priority", "id"])]
+
+    def __str__(self) -> str:
+        return f"Job {self.pk}: {self.kind}"
+
+    @property
+    def is_done(self) -> bool:
+        return self.status == self.Status.DONE

@@ -1,0 +1,21 @@
+from celery import current_app, shared_task
+
+from study.jobs import working
+from study.jobs.supervising import supervisor
+from study.models import Job
+
+
+@shared_task
+def start_jobs() -> None:
+    # Where tasks run on the spot there is no worker, and `working.work_off` stands in for it.
+    if not current_app.conf.task_always_eager:
+        supervisor.call()
+
+
+@shared_task
+def sweep_jobs() -> None:
+    working.tidy()
+    if Job.objects.filter(status__in=Job.UNFINISHED).exists():
+        start_jobs()
+    else:
+        supervisor.rest()
