@@ -22,6 +22,7 @@ class ShuffledShoe(NamedTuple):
     every_hand: bool
     dealt: int  # over all of this table's shoes
     knockouts: tuple[int, ...]  # each comes up once this many cards have been dealt
+    given: tuple[Card, ...] = ()  # still to come from another table, before any of its own
 
     def __repr__(self) -> str:
         # Keeps the key and the order out of logs and tracebacks.
@@ -32,6 +33,8 @@ class ShuffledShoe(NamedTuple):
         return not self.every_hand and self.position > self.cut
 
     def draw(self) -> tuple[Card, "ShuffledShoe"]:
+        if self.given:
+            return self.given[0], self._replace(given=self.given[1:])
         if self.knockouts and self.knockouts[0] == self.dealt:
             return KNOCKOUT, self._replace(knockouts=self.knockouts[1:])
         shoe = self._next_shoe() if self.position == len(self.cards) else self
@@ -76,10 +79,13 @@ def shuffled_cards(key: bytes, number: int, decks: int) -> tuple[Card, ...]:
     return tuple(Stream(key, f"shoe-{number}").shuffled(DECK * decks))
 
 
-def first_shoe(key: bytes, rules: Rules) -> ShuffledShoe:
+def first_shoe(key: bytes, rules: Rules, given: tuple[Card, ...] = ()) -> ShuffledShoe:
     cards = shuffled_cards(key, 1, rules.decks)
     cut = len(cards) - min(rules.cut_card, len(cards) // 2)
     places = Stream(key, "knockout")
+    # Knockout Cards that are still to come do so as soon as they would have at the other table.
+    shown = given.count(KNOCKOUT)
+    room, to_come = max(0, cut - len(given) + shown), rules.knockout_cards - shown
     return ShuffledShoe(
         key=key,
         number=1,
@@ -88,5 +94,6 @@ def first_shoe(key: bytes, rules: Rules) -> ShuffledShoe:
         cut=cut,
         every_hand=rules.shuffle == "every_hand",
         dealt=0,
-        knockouts=tuple(sorted(places.below(cut + 1) for _ in range(rules.knockout_cards))),
+        knockouts=tuple(sorted(places.below(room + 1) for _ in range(to_come))),
+        given=given,
     )

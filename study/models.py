@@ -1,6 +1,8 @@
+from django.conf import settings
 from django.db import models
 
 from core import clock
+from tables.models import Seat
 
 
 class Job(models.Model):
@@ -45,3 +47,35 @@ class Job(models.Model):
     @property
     def is_done(self) -> bool:
         return self.status == self.Status.DONE
+
+
+class Review(models.Model):
+    """One seat's decisions at a finished table. It follows the seat if two records are merged."""
+
+    seat = models.OneToOneField(Seat, models.SET_NULL, null=True, related_name="review")
+    practice_owner = models.ForeignKey(
+        settings.AUTH_USER_MODEL,
+        models.CASCADE,
+        null=True,
+        related_name="practice_reviews",
+        help_text="If the seat was theirs. The totals then outlast the practice table.",
+    )
+    title = models.CharField(max_length=200)
+    played_at = models.DateTimeField()
+    is_retry = models.BooleanField()
+    hands = models.PositiveIntegerField(help_text="Those in which the seat made a decision.")
+    cost = models.FloatField()
+    luck = models.FloatField()
+    details = models.JSONField(null=True, help_text="`study.reviews.making.Details`.")
+
+    class Meta:
+        indexes = [
+            models.Index(
+                fields=["id"],
+                condition=models.Q(seat=None, details__isnull=False),
+                name="review_to_clear",
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"Review {self.pk}"

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from blackjack import lots
 from blackjack.commands import RefusedError
 from tables import loading
 from tables.live import snapshots
@@ -24,7 +23,7 @@ def problems() -> Iterator[str]:
 
 def _problems(table: Table) -> Iterator[str]:
     seats = loading.seats_of(table)
-    drawn = lots.draw_seats(loading.table_key(table, seats), loading.sitters(seats))
+    drawn = loading.seat_order(table, seats)
     if any(seat.number != drawn.index(seat.entrant) + 1 for seat in seats):
         yield "the seats are not those that its seed draws"
     live = opening = loading.opening(table, seats)

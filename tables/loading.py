@@ -48,6 +48,17 @@ def table_key(table: Table, seats: Iterable[Seat]) -> bytes:
     return lots.table_key(table.seed_bytes, sitters(seats))
 
 
+def seat_order(table: Table, seats: list[Seat]) -> list[int]:
+    """The entrants, from seat 1."""
+    if table.prelude:
+        return sorted(seat.entrant for seat in seats)
+    return lots.draw_seats(table_key(table, seats), sitters(seats))
+
+
+def given_cards(table: Table) -> tuple[str, ...]:
+    return tuple(table.prelude["cards"].split()) if table.prelude else ()
+
+
 def opening(table: Table, seats: list[Seat]) -> Live:
     """The table as play began."""
     assert table.began_at is not None
@@ -58,9 +69,11 @@ def opening(table: Table, seats: list[Seat]) -> Live:
     game = engine.open_table(
         rules,
         [halves(seat.chips) for seat in in_order],
-        first_shoe(key, rules),
+        first_shoe(key, rules, given_cards(table)),
         cuts=table.cuts,
-        button=lots.draw_button(key, rules, len(seats)),
+        button=table.prelude["button"]
+        if table.prelude
+        else lots.draw_button(key, rules, len(seats)),
         first_hand=table.first_hand,
         extra_power_chips=[seat.extra_power_chips for seat in in_order],
     )

@@ -26,7 +26,7 @@ class Seeded(models.Model):
 
 
 class Table(Seeded):
-    """The seed, the snapshot and the move log are secret until the table has finished."""
+    """The seed, prelude, snapshot and move log are secret until the table has finished."""
 
     class Status(models.TextChoices):
         GATHERING = "gathering"
@@ -61,6 +61,7 @@ class Table(Seeded):
         help_text="Its round is sold during play, so its event may offer a re-entry.",
     )
     first_hand = models.PositiveSmallIntegerField(default=1)
+    prelude = models.JSONField(null=True, help_text="See `tables.preludes`.")
     pace = models.FloatField()
 
     status = models.CharField(max_length=10, choices=Status, default=Status.GATHERING)

@@ -8,14 +8,13 @@ from django.conf import settings
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from blackjack import lots
 from blackjack.commands import RefusedError
 from core import bulk, clock, rows
 from core.errors import NotAllowedError
 from core.realtime import topics
 from core.realtime.pages import refresh_pages
 from core.values import clean_value
-from tables import journal, loading, presence
+from tables import journal, loading, preludes, presence
 from tables.live import steps, timing
 from tables.live.state import Live
 from tables.models import Seat, Table
@@ -152,6 +151,7 @@ def begin_play(*table_ids: int) -> None:
     seated = loading.seats_at(tables)
     games = {table.pk: _opening(table, seated[table.pk]) for table in tables}
     changes = {table.pk: _as_begun(table, games[table.pk]) for table in tables}
+    runs = {one.pk: preludes.play(one.prelude, games[one.pk]) for one in tables if one.prelude}
     with transaction.atomic():
         unpaused = [one.pk for one in lock_open(games) if not (one.is_playing or one.is_paused)]
         held = _seats(unpaused)
@@ -163,13 +163,15 @@ def begin_play(*table_ids: int) -> None:
         for pk in begun:
             if games[pk].ended:  # A bye.
                 journal.record_end(games[pk])
+            elif pk in runs:
+                journal.write([runs[pk]])
         tell_rooms(*begun)
         if pages := {games[pk].setup.page for pk in begun} - {""}:
             refresh_pages(*pages, personal=False)
 
 
 def _opening(table: Table, seats: list[Seat]) -> Live:
-    order = lots.draw_seats(loading.table_key(table, seats), loading.sitters(seats))
+    order = loading.seat_order(table, seats)
     for seat in seats:
         seat.number = order.index(seat.entrant) + 1
     table.began_at = clock.now()

@@ -44,10 +44,7 @@ def open_practice(user: User, format_name: str, *, last_hands: bool) -> Table:
     mine = open_tables_of(user)
     if same := mine.filter(status=Table.Status.GATHERING, title=table.title).first():
         return same
-    if mine.count() >= MOST_OPEN:
-        raise NotAllowedError(f"You can have {MOST_OPEN} practice tables open. Close one first.")
-    if not throttle.allow(f"practice:{user.pk}", times=MOST_PER_HOUR, seconds=3600):
-        raise NotAllowedError(f"You can open {MOST_PER_HOUR} practice tables an hour.")
+    count_new_table(user)
     stacks = _stacks(FORMATS[format_name].rules, table.first_hand)
     players = [user, *bot_users(len(stacks) - 1)]
     seats = [
@@ -56,6 +53,14 @@ def open_practice(user: User, format_name: str, *, last_hands: bool) -> Table:
     ]
     opening.open_tables([(table, seats)], least_seconds=0)
     return table
+
+
+def count_new_table(user: User) -> None:
+    """Raises NotAllowedError if it would be one too many."""
+    if open_tables_of(user).count() >= MOST_OPEN:
+        raise NotAllowedError(f"You can have {MOST_OPEN} practice tables open. Close one first.")
+    if not throttle.allow(f"practice:{user.pk}", times=MOST_PER_HOUR, seconds=3600):
+        raise NotAllowedError(f"You can open {MOST_PER_HOUR} practice tables an hour.")
 
 
 def _new_table(user: User, format_name: str, *, last_hands: bool) -> Table:

@@ -9,7 +9,7 @@ from blackjack.proofs.findings import Finding, judged, seed_and_key
 from blackjack.rules import FIRST_SETTINGS, MAX_SEATS, Rules, RulesError, rules_from
 from blackjack.scripts.playing import opening_table, play_script
 from blackjack.scripts.reading import MAX_LIST_LENGTH, Script, ScriptError, read_script
-from blackjack.shoe import first_shoe
+from blackjack.shoe import ShuffledShoe, first_shoe
 
 MAX_CARDS = MAX_MOVES = 200_000
 _MAX_CARDS_TEXT = 3_000
@@ -25,14 +25,21 @@ def findings(proof: Fields) -> Iterator[Finding]:
     key = lots.table_key(proof.digest("seed"), sitters)
 
     yield from seed_and_key(proof, key)
-    drawn = lots.draw_seats(key, sitters)
-    problem = "" if drawn == seats else f"the key seats players {drawn}, not {seats}"
-    yield judged("seats", problem, f"players {seats}, from seat 1")
-    first = lots.draw_button(key, rules, len(sitters))
-    problem = "" if first == button else f"it starts on seat {first}, not {button}"
-    yield judged("button", problem, f"it starts on seat {button}")
-    count = f"all {sum(map(len, hands)):,} cards of {len(hands):,} hands come from the key"
-    yield judged("cards", _wrong_card(key, rules, hands), count)
+    cards = [card for hand in hands for card in hand]
+    if "given_cards" in proof.data:
+        given = tuple(cards[: proof.whole("given_cards", 0, len(cards))])
+        note = f"the seats, the button and the first {len(given):,} cards are given, not drawn"
+        yield Finding("note", True, f"a practice table that tries another again: {note}")
+        count = f"the other {len(cards) - len(given):,} cards come from the key"
+    else:
+        given, count = (), f"all {len(cards):,} cards of {len(hands):,} hands come from the key"
+        drawn = lots.draw_seats(key, sitters)
+        problem = "" if drawn == seats else f"the key seats players {drawn}, not {seats}"
+        yield judged("seats", problem, f"players {seats}, from seat 1")
+        first = lots.draw_button(key, rules, len(sitters))
+        problem = "" if first == button else f"it starts on seat {first}, not {button}"
+        yield judged("button", problem, f"it starts on seat {button}")
+    yield judged("cards", _wrong_card(first_shoe(key, rules, given), hands), count)
     try:
         played = read_script(script.data)
     except ScriptError as error:
@@ -62,8 +69,7 @@ def _hands(script: Fields) -> list[list[str]]:
     return hands
 
 
-def _wrong_card(key: bytes, rules: Rules, hands: list[list[str]]) -> str:
-    shoe = first_shoe(key, rules)
+def _wrong_card(shoe: ShuffledShoe, hands: list[list[str]]) -> str:
     for index, cards in enumerate(hands):
         shoe = shoe.for_next_hand()
         for position, stated in enumerate(cards, start=1):

@@ -12,7 +12,7 @@ from tables.live.state import Live, Setup
 
 # Raise it whenever the state changes its shape or meaning. Older tables then replay their logs.
 VERSION = 2
-_SHOE_FIELDS = ("number", "position", "dealt", "knockouts")
+_SHOE_FIELDS = ("number", "position", "dealt", "knockouts", "given")
 _NESTED = (tuple, frozenset)
 
 _field_types = cache(get_type_hints)
@@ -80,4 +80,5 @@ def _restore_shoe(data: dict[str, Any], opening: Live) -> ShuffledShoe:
         position=data["position"],
         dealt=data["dealt"],
         knockouts=tuple(data["knockouts"]),
+        given=tuple(data.get("given", ())),  # No table had any before snapshots did.
     )

@@ -48,19 +48,27 @@ export class Stream {
   }
 }
 
-/** @param {number[]} counts How many cards each hand took. @returns {string[][]} */
-export function dealHands(key, rules, counts) {
+/**
+ * @param {number[]} counts How many cards each hand took.
+ * @param {string[]} given Those that come from another table, before any of this one's own.
+ * @returns {string[][]}
+ */
+export function dealHands(key, rules, counts, given = []) {
   const fresh = Array.from({ length: rules.decks }, () => DECK).flat();
   const cut = fresh.length - Math.min(rules.cut_card, fresh.length / 2);
   const places = new Stream(key, "knockout");
-  const knockouts = Array.from({ length: rules.knockout_cards }, () => places.below(cut + 1));
+  const shown = given.filter((card) => card === "KO").length;
+  const [room, toCome] = [Math.max(0, cut - given.length + shown), rules.knockout_cards - shown];
+  const knockouts = Array.from({ length: toCome }, () => places.below(room + 1));
   knockouts.sort((a, b) => a - b);
   let [shoe, number, position, dealt] = [[], 0, 0, 0];
   const nextShoe = () => {
     shoe = new Stream(key, `shoe-${++number}`).shuffled(fresh);
     position = 0;
   };
+  const waiting = given.toReversed();
   const draw = () => {
+    if (waiting.length) return waiting.pop();
     if (knockouts[0] === dealt) {
       knockouts.shift();
       return "KO";

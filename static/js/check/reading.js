@@ -60,6 +60,7 @@ const SHAPES = {
   table: {
     players: players({}, MOST_SEATS),
     seats: list(whole(), MOST_SEATS),
+    given_cards: optional(whole()),
     script: object({
       button: whole(),
       extra_power_chips: optional(list(whole(), MOST_SEATS)),
@@ -115,10 +116,11 @@ export const cardsOf = (hand) => hand.cards.match(/\S+/g) ?? [];
 const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
 
 const TOTALS = {
-  table({ players, script }) {
+  table({ players, script, given_cards = 0 }) {
     need(players.length, "players", "must list somebody");
     const cards = sum(script.hands.map((hand) => cardsOf(hand).length));
     need(cards <= MOST_CARDS, "script.hands", `may hold ${MOST_CARDS} cards`);
+    whole(0, cards)(given_cards, "given_cards");
   },
   draw({ players }) {
     const tickets = sum(players.map((one) => one.tickets));

@@ -111,7 +111,7 @@ function keyStep(proof, key, nameOf) {
   };
 }
 
-function* tableSteps({ players, seats, script }, key, nameOf) {
+function seatsStep({ players, seats, script }, key, nameOf) {
   const order = new Stream(key, "seats").shuffled(players.map((player) => player.id));
   const drawn = script.rules.first_button === "drawn";
   const button = drawn ? 1 + new Stream(key, "button").below(players.length) : 1;
@@ -120,7 +120,7 @@ function* tableSteps({ players, seats, script }, key, nameOf) {
     orWrong(order[at] === seats[at], nameOf(order[at]), nameOf(seats[at])),
   ];
   const starts = `The button starts on seat ${button}${drawn ? "" : ", as the rules say"}`;
-  yield {
+  return {
     title: "The seats and the button",
     state: state(same(order, seats) && button === script.button),
     text: "The key shuffles the players into their seats.",
@@ -132,10 +132,23 @@ function* tableSteps({ players, seats, script }, key, nameOf) {
       ),
     ],
   };
+}
+
+function givenStep(cards) {
+  return {
+    title: "This table plays on from another one",
+    state: "warning",
+    text: `The seats, the button and the first ${count(cards, "card")} are given, and do not come from the key. That is right only for a practice table opened with “Try it again”.`,
+  };
+}
+
+function* tableSteps(proof, key, nameOf) {
+  const { script, given_cards } = proof;
+  yield given_cards === undefined ? seatsStep(proof, key, nameOf) : givenStep(given_cards);
 
   const stated = script.hands.map(cardsOf);
   const counts = stated.map((cards) => cards.length);
-  const hands = dealHands(key, script.rules, counts);
+  const hands = dealHands(key, script.rules, counts, stated.flat().slice(0, given_cards ?? 0));
   const firstWrong = hands.findIndex((cards, index) => !same(cards, stated[index]));
   const hand = (index) => {
     const claims = stated[index];
@@ -147,7 +160,7 @@ function* tableSteps({ players, seats, script }, key, nameOf) {
   yield {
     title: "Every card",
     state: state(firstWrong < 0),
-    text: `Your browser shuffled the shoes again, and dealt these ${count(hands.flat().length, "card")}. Tie-break hands count as deals too.`,
+    text: `Your browser shuffled the shoes again, and dealt these ${count(hands.flat().length - (given_cards ?? 0), "card")}${given_cards ? " after those given" : ""}. Tie-break hands count as deals too.`,
     shown: [longTable(["Deal", "Cards, as they left the shoe"], hands.length, hand, firstWrong)],
   };
 }

@@ -36,7 +36,7 @@ LEFT = {
     "erased": ["account.EmailAddress.user", "mfa.Authenticator.user", "authtoken.Token.user"],
     "of somebody who signs in, and so is never the duplicate": [
         *("tables.Table.practice_owner", "tables.ChatLine.user"),
-        *("wallet.Withdrawal.user", "deposits.Deposit.user"),
+        *("wallet.Withdrawal.user", "deposits.Deposit.user", "study.Review.practice_owner"),
     ],
     "of staff, who are never the duplicate": [
         *("tournaments.Event.director", "tournaments.Item.handed_over_by", "tournaments.Act.by"),
