@@ -1,0 +1,1 @@
+"""The analysis board: set a position up, see its chances, and play on."""

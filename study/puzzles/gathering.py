@@ -1,0 +1,44 @@
+"""Making puzzles from the site's finished public tables, a few at a time."""
+
+from collections.abc import Mapping
+from random import Random
+from typing import Any
+
+from core import clock
+from study.jobs import asking
+from study.models import Job, Puzzle
+from study.puzzles import choosing, stock
+from tables import history
+from tables.models import Table
+from study.positions.position import from_json
+
+EVERY_SECONDS = 600
+DECISIONS_A_TABLE = 6
+MOST_PUZZLES = 5_000
+
+
+def search_latest_table() -> None:
+    """Each run takes one table, and only if nobody is waiting for a review."""
+    public = Table.objects.filter(status=Table.Status.FINISHED, listed=True).order_by("-pk")
+    since = clock.after(-EVERY_SECONDS)
+    latest = public.values_list("pk", "finished_at")[:50]
+    table_id = next((pk for pk, ended_at in latest if ended_at and ended_at > since), None)
+    waiting = Job.objects.filter(status__in=Job.UNFINISHED, priority=Job.Priority.LONG)
+    if table_id is None or waiting.exists() or Puzzle.objects.count() >= MOST_PUZZLES:
+        return
+    table = Table.objects.get(pk=table_id)
+    steps = ((step.live.table, step.events) for step in history.all_steps(table))
+    found = list(choosing.candidates(table.format, steps))
+    for position in Random(table.code).sample(found, min(len(found), DECISIONS_A_TABLE)):
+        asking.ask("puzzle", {"position": position.as_json(), "table_id": table_id})
+
+
+def keep_if_clear(position: Mapping[str, Any], table_id: int) -> bool:
+    """The job."""
+    from study.positions.advising import advise  # It loads NumPy.
+
+    read, advice = from_json(position), advise(position)
+    if is_clear := choosing.is_clear(read, advice):
+        puzzle = stock.new_puzzle(read, advice, table_id)
+        Puzzle.objects.bulk_create([puzzle], ignore_conflicts=True)
+    return is_clear
