@@ -11,7 +11,7 @@ from typing import Any
 
 import uvloop
 
-from benchmarks.load import crowds, importing, lists, scenes, steps, stock
+from benchmarks.load import crowds, importing, lists, reviews, scenes, steps, stock
 from benchmarks.load.scenes import Figures
 from benchmarks.load.sites import SETUPS
 from config.local_services import MissingProgramError
@@ -34,6 +34,8 @@ def _scenes(*, quick: bool) -> dict[str, Scene]:
         "steady-embedded": partial(scenes.steady, "embedded", 1000 // part, 2 * seconds),
         "steady-cluster": partial(scenes.steady, "cluster", 500 // part, 2 * seconds),
         "spectators": partial(scenes.spectators, "embedded", 2000 // part, 2 * seconds),
+        "reviews": partial(reviews.reviews, "embedded", 300 // part**2, seconds, 30 // part),
+        "reviews-cluster": partial(reviews.reviews, "cluster", 150 // part**2, seconds, 30 // part),
         "steps-cluster": partial(steps.steps, "cluster", 10_000 if quick else 100_000, 100 // part),
         "steps-embedded": partial(
             steps.steps, "embedded", 10_000 if quick else 100_000, 100 // part

@@ -66,7 +66,7 @@ class Review(models.Model):
     hands = models.PositiveIntegerField(help_text="Those in which the seat made a decision.")
     cost = models.FloatField()
     luck = models.FloatField()
-    details = models.JSONField(null=True, help_text="`study.reviews.making.Details`.")
+    details = models.JSONField(null=True, help_text="`study.reviews.details.Details`.")
 
     class Meta:
         indexes = [

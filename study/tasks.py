@@ -2,7 +2,7 @@ from celery import current_app, shared_task
 
 from study.jobs import working
 from study.jobs.supervising import supervisor
-from study.models import Job
+from study.models import Job, Review
 
 
 @shared_task
@@ -19,3 +19,12 @@ def sweep_jobs() -> None:
         start_jobs()
     else:
         supervisor.rest()
+
+
+@shared_task
+def clear_reviews() -> None:
+    """Once a practice table has gone, only its owner's totals are of use."""
+    orphans = Review.objects.filter(seat=None, details__isnull=False)
+    if orphans.exists():
+        orphans.filter(practice_owner=None).delete()
+        orphans.update(details=None)

@@ -66,14 +66,13 @@ def opening(table: Table, seats: list[Seat]) -> Live:
     numbered = {seat.number: seat for seat in seats if seat.number}
     bots = frozenset(number for number, seat in numbered.items() if seat.user.is_bot)
     in_order = [numbered[number] for number in sorted(numbered)]
+    button = lots.draw_button(key, rules, len(seats))
     game = engine.open_table(
         rules,
         [halves(seat.chips) for seat in in_order],
         first_shoe(key, rules, given_cards(table)),
         cuts=table.cuts,
-        button=table.prelude["button"]
-        if table.prelude
-        else lots.draw_button(key, rules, len(seats)),
+        button=table.prelude["button"] if table.prelude else button,
         first_hand=table.first_hand,
         extra_power_chips=[seat.extra_power_chips for seat in in_order],
     )

@@ -55,10 +55,14 @@ def open_practice(user: User, format_name: str, *, last_hands: bool) -> Table:
     return table
 
 
-def count_new_table(user: User) -> None:
-    """Raises NotAllowedError if it would be one too many."""
+def check_room(user: User) -> None:
     if open_tables_of(user).count() >= MOST_OPEN:
         raise NotAllowedError(f"You can have {MOST_OPEN} practice tables open. Close one first.")
+
+
+def count_new_table(user: User) -> None:
+    """Raises NotAllowedError if it would be one too many."""
+    check_room(user)
     if not throttle.allow(f"practice:{user.pk}", times=MOST_PER_HOUR, seconds=3600):
         raise NotAllowedError(f"You can open {MOST_PER_HOUR} practice tables an hour.")
 

@@ -1,5 +1,6 @@
 """A finished table move by move, with nothing hidden. Its seed is public by now."""
 
+from collections.abc import Iterator
 from typing import Any
 
 from blackjack import views
@@ -10,6 +11,7 @@ from blackjack.table.state import Table as Game
 from blackjack.view_types import SeatView, TableView
 from core.errors import NotAllowedError
 from tables import history, loading
+from tables.live.state import Step
 from tables.lookback import hand_title
 from tables.models import Table
 
@@ -21,9 +23,7 @@ def frames(table: Table) -> list[dict[str, Any]]:
     opening = _open_view(loading.opening(table, loading.seats_of(table)).table)
     found: list[dict[str, Any]] = [{"table": opening, "events": [], "starts": None}]
     before: list[SeatView] = opening["seats"]
-    for step in history.all_steps(table):
-        if not step.events:
-            continue
+    for _, step in numbered_steps(table):
         view, events = _open_view(step.live.table), list(map(_open_event, step.events))
         seats = [
             None if new == old else new for new, old in zip(view["seats"], before, strict=True)
@@ -38,6 +38,11 @@ def frames(table: Table) -> list[dict[str, Any]]:
         )
         before = view["seats"]
     return found
+
+
+def numbered_steps(table: Table) -> Iterator[tuple[int, Step]]:
+    """Those that show something, each with the index of its frame."""
+    return enumerate((step for step in history.all_steps(table) if step.events), start=1)
 
 
 def _open_event(event: Event) -> dict[str, Any]:

@@ -16,14 +16,16 @@ django.setup()
 from allauth.account.models import EmailAddress
 from django.core.management import call_command
 from django.db import connection, transaction
+from django.urls import reverse
 
+from accounts.bots import bot_users
 from accounts.models import User
 from benchmarks.load.fill_event import big_event, outcome
 from benchmarks.load.people import people, sign_in
 from blackjack.formats import default_rules
 from blackjack.rules import MAX_HANDS
 from core import clock
-from tables import control, opening
+from tables import control, opening, sweep
 from tables.models import Seat, Table
 from tournaments.entries import entering
 from tournaments.events import editing, terms
@@ -55,6 +57,22 @@ def tables(count: int, seconds: int) -> list[dict[str, Any]]:
     with connection.cursor() as cursor:
         cursor.execute("ANALYZE" if connection.vendor == "postgresql" else "SELECT 1")
     return made
+
+
+def finished_seats(count: int, hands: int) -> list[list[str]]:
+    """Seats at tables that bots have played out: each one's review, and a session to ask with."""
+    rules, found = default_rules("elimination").changed({"hands": hands}), []
+    for _ in range(count):
+        table = Table(title="Played", format="elimination", rules=rules.as_json(), cuts=[1])
+        seats = [Seat(user=bot, entrant=bot.pk, chips=rules.chips) for bot in bot_users(SEATS)]
+        opening.open_tables([(table, seats)])
+        while Table.objects.filter(pk=table.pk, finished_at=None).exists():
+            opening.begin_play(table.pk)
+            sweep.play_what_is_due(table.pk)
+        best = table.seats.order_by("place").values_list("number", flat=True)[:3]
+        paths = [reverse("study:review", args=[table.code, number]) for number in best]
+        found += [list(pair) for pair in zip(paths, sign_in(people(len(paths))), strict=True)]
+    return found
 
 
 def resume() -> None:
@@ -100,7 +118,7 @@ def sold(event_id: int) -> dict[str, int]:
 
 
 if __name__ == "__main__":
-    jobs: list[Any] = [tables, resume, on_sale, rush, sold, big_event, outcome]
+    jobs: list[Any] = [tables, finished_seats, resume, on_sale, rush, sold, big_event, outcome]
     name, answer, *numbers = sys.argv[1:]
     job = next(job for job in jobs if job.__name__ == name)
     Path(answer).write_text(json.dumps(job(*map(int, numbers))))

@@ -51,7 +51,7 @@ async def playing(
             crowd.leave()
 
 
-async def _measure(crowd: Crowd, seconds: float) -> tuple[Tally, Figures]:
+async def measure(crowd: Crowd, seconds: float) -> tuple[Tally, Figures]:
     tally, started = crowd.fresh_tally(), time.perf_counter()
     await asyncio.sleep(seconds)
     crowd.fresh_tally()
@@ -63,7 +63,7 @@ async def saturation(setup: str, tables: int, seconds: float) -> Figures:
     crowd = Crowd()
     async with playing(setup, crowd, tables, clock=120) as (running, _):
         before = running.cpu_seconds()
-        tally, figures = await _measure(crowd, seconds)
+        tally, figures = await measure(crowd, seconds)
         after = running.cpu_seconds()
     if before and after and tally.latencies:
         figures["web_cpu_us_per_move"] = round(1e6 * (after - before) / len(tally.latencies))
@@ -73,7 +73,7 @@ async def saturation(setup: str, tables: int, seconds: float) -> Figures:
 async def steady(setup: str, tables: int, seconds: float) -> Figures:
     crowd = Crowd(every=2, dozing=0.01)
     async with playing(setup, crowd, tables, clock=4) as (running, idle):
-        tally, figures = await _measure(crowd, seconds)
+        tally, figures = await measure(crowd, seconds)
         loaded = running.kilobytes()
     return {"tables": tables, **figures} | {
         "clocks": len(tally.lateness),
@@ -88,7 +88,7 @@ async def steady(setup: str, tables: int, seconds: float) -> Figures:
 async def spectators(setup: str, watchers: int, seconds: float) -> Figures:
     crowd = Crowd(every=0.2)
     async with playing(setup, crowd, 1, watchers=watchers):
-        return {"spectators": watchers} | (await _measure(crowd, seconds))[1]
+        return {"spectators": watchers} | (await measure(crowd, seconds))[1]
 
 
 async def _buy(port: int, path: str, sessions: Iterator[str]) -> None:

@@ -114,6 +114,7 @@ CELERY_BEAT_SCHEDULE = {
     for task, seconds in {
         "accounts.tasks.clear_expired_sessions": 3600,
         "config.tasks.keep_daily_backup": 300,
+        "study.tasks.clear_reviews": 600,
         "study.tasks.sweep_jobs": 2,
         "tables.tasks.sweep_tables": 1,
         "tables.tasks.clear_practice_tables": 60,

@@ -17,5 +17,13 @@ class Kind(NamedTuple):
 
 
 KINDS = {
+    "review": Kind(
+        "study.reviews.making.make",
+        Job.Priority.LONG,
+        per_hour=30,
+        seconds=180,
+        keep_seconds=60,  # What it makes is stored as a Review.
+        reports_progress=True,
+    ),
     "analyse": Kind("analysis.api.analyse", Job.Priority.PAGE, per_hour=300),
 }

@@ -111,7 +111,7 @@ class Migration(migrations.Migration):
                 ("luck", models.FloatField()),
                 (
                     "details",
-                    models.JSONField(help_text="`study.reviews.making.Details`.", null=True),
+                    models.JSONField(help_text="`study.reviews.details.Details`.", null=True),
                 ),
                 (
                     "practice_owner",

@@ -44,7 +44,10 @@ def replay_page(request: HttpRequest, code: str) -> HttpResponse:
     if table.status != Table.Status.FINISHED:
         return redirect(table)
     seats = table.seats.select_related("user").order_by("number")
+    own = next((seat.number for seat in seats if seat.user_id == request.user.pk), None)
     page = {
+        "own_seat": own,
+        "first_seat": own or min(seats, key=lambda seat: seat.place or 0).number,
         "rules": table.full_rules.as_json(),
         "players": [
             {"seat": seat.number, "name": seat.user.name, "bot": seat.user.is_bot} for seat in seats

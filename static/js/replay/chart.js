@@ -1,8 +1,13 @@
-// The stacks over the hands, as one line for each seat.
-import { short } from "../table/words.js";
+// A figure over the hands, such as stacks or chances, as one line for each seat.
 
 const [WIDTH, HEIGHT] = [280, 150];
-const PLOT = { left: 32, right: WIDTH - 8, top: 8, bottom: HEIGHT - 16 };
+const PLOT = { left: 34, right: WIDTH - 8, top: 8, bottom: HEIGHT - 16 };
+// Marks differ in shape as well as colour.
+const SHAPES = {
+  inaccuracy: "M0-3.5A3.5 3.5 0 1 1 0 3.5A3.5 3.5 0 1 1 0-3.5",
+  mistake: "M0-5L5 0L0 5L-5 0Z",
+  blunder: "M0 6L-6-4.5H6Z",
+};
 
 function svg(tag, attributes, ...children) {
   const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
@@ -28,25 +33,40 @@ export function swatch(seat) {
   return svg("svg", attributes, svg("path", { d: "M1 4H21" }));
 }
 
+const shape = (grade, more) => svg("path", { d: SHAPES[grade], "data-grade": grade, ...more });
+
+/** @param {string} grade A sample of that grade's mark. */
+export const gradeSign = (grade) =>
+  svg("svg", { class: "grade-sign", viewBox: "-7 -7 14 14", "aria-hidden": true }, shape(grade));
+
+/** @typedef {{number: number | null, frame: number, values: (number | null)[]}} Point */
+
 export class Chart {
   #cursor = svg("line", { class: "cursor", y1: PLOT.top, y2: PLOT.bottom });
 
   /**
-   * @param {{number: number, frame: number, chips: (number | null)[]}[]} points
-   * @param {(frame: number) => void} onPick
+   * @param {Point[]} points
+   * @param {object} look
+   * @param {string} look.label
+   * @param {(value: number) => string} look.format
+   * @param {(frame: number) => void} look.onPick
+   * @param {number} [look.focus] The seat whose line stands out.
+   * @param {{point: number, grade: string}[]} [look.marks] On that line, before their points.
    */
-  constructor(points, onPick) {
+  constructor(points, { label, format, onPick, focus, marks = [] }) {
     this.points = points;
-    const most = Math.max(...points.flatMap(({ chips }) => chips));
+    const most = Math.max(1, ...points.flatMap(({ values }) => values));
     this.step = interval(most);
     this.top = Math.ceil(most / this.step) * this.step;
-    const label = "Chart of each stack after each hand. The table below gives the figures.";
+    const lines = points[0].values.map((_, index) => this.#line(index));
+    lines[focus - 1]?.setAttribute("data-focus", "");
     this.element = svg(
       "svg",
       { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": label },
-      ...this.#axes(),
+      ...this.#axes(format),
       this.#cursor,
-      ...points[0].chips.map((_, index) => this.#line(index)),
+      ...lines.toSorted((a, b) => a.hasAttribute("data-focus") - b.hasAttribute("data-focus")),
+      ...marks.map((mark) => this.#mark(mark, focus)),
     );
     this.element.addEventListener("click", ({ clientX }) => {
       const { left, width } = this.element.getBoundingClientRect();
@@ -56,41 +76,49 @@ export class Chart {
     });
   }
 
-  /** Mark the last hand that is settled by this frame. @param {number} frame */
+  /** Mark the last hand that is settled by this frame, and give its index. @param {number} frame */
   pointAt(frame) {
-    const x = this.#x(this.points.findLastIndex((point) => point.frame <= frame));
-    this.#cursor.setAttribute("x1", x);
-    this.#cursor.setAttribute("x2", x);
+    const settled = this.points.findLastIndex((point) => point.frame <= frame);
+    const index = Math.max(0, settled);
+    this.#cursor.setAttribute("x1", this.#x(index));
+    this.#cursor.setAttribute("x2", this.#x(index));
+    return index;
   }
 
   #x(index) {
     return PLOT.left + (index * (PLOT.right - PLOT.left)) / Math.max(1, this.points.length - 1);
   }
 
-  #y(chips) {
-    return PLOT.bottom - (chips * (PLOT.bottom - PLOT.top)) / this.top;
+  #y(value) {
+    return PLOT.bottom - (value * (PLOT.bottom - PLOT.top)) / this.top;
   }
 
-  *#axes() {
-    for (let chips = 0; chips <= this.top; chips += this.step) {
-      const y = this.#y(chips);
+  *#axes(format) {
+    for (let value = 0; value <= this.top; value += this.step) {
+      const y = this.#y(value);
       yield svg("line", { class: "rule", x1: PLOT.left, x2: PLOT.right, y1: y, y2: y });
-      yield svg("text", { x: PLOT.left - 4, y: y + 3, "text-anchor": "end" }, short(chips));
+      yield svg("text", { x: PLOT.left - 4, y: y + 3, "text-anchor": "end" }, format(value));
     }
     const every = interval((this.points.length - 1) / 2);
     for (const [index, { number }] of this.points.entries()) {
-      if (number % every) continue;
+      if (number === null || number % every) continue;
       yield svg("text", { x: this.#x(index), y: HEIGHT - 3, "text-anchor": "middle" }, number);
     }
   }
 
   #line(seatIndex) {
-    const stacks = this.points
-      .map(({ chips }) => chips[seatIndex])
-      .filter((chips) => chips !== null);
-    const spots = stacks.map((chips, index) => [this.#x(index), this.#y(chips)]);
+    const values = this.points
+      .map(({ values }) => values[seatIndex])
+      .filter((value) => value !== null);
+    const spots = values.map((value, index) => [this.#x(index), this.#y(value)]);
     const [cx, cy] = spots.at(-1);
     const path = svg("path", { d: `M${spots.join("L")}` });
     return svg("g", { "data-line": seatIndex + 1 }, path, svg("circle", { cx, cy, r: 2.75 }));
+  }
+
+  #mark({ point, grade }, seat) {
+    const [from, to] = [point - 1, point].map((at) => this.points[at].values[seat - 1]);
+    const spot = [this.#x(point - 0.5), this.#y((from + to) / 2)];
+    return shape(grade, { transform: `translate(${spot})` });
   }
 }

@@ -4,13 +4,16 @@ import { dealingTimes, drawFelt, drawMoments } from "../table/felt.js";
 import { nextMoments, toShow } from "../table/moments.js";
 import { logLine, narrate } from "../table/narration.js";
 import { drawFacts, drawStandings } from "../table/standings.js";
+import { short } from "../table/words.js";
 import { Chart, swatch } from "./chart.js";
+import { Review } from "./review.js";
 import { Timeline } from "./timeline.js";
 
 const MOVE_MS = 800;
 const RESULT_MS = 2_500;
 
-const { rules, players, frames_url } = embedded("replay-page");
+const page = embedded("replay-page");
+const { rules, players, frames_url } = page;
 const steppers = [...document.querySelectorAll("[data-step]")];
 
 class Replay {
@@ -20,7 +23,10 @@ class Replay {
   /** @param {Timeline} timeline */
   constructor(timeline) {
     this.timeline = timeline;
-    this.chart = new Chart(timeline.stacks(), (frame) => this.jump(frame));
+    const jump = (frame, seen) => this.jump(frame, seen);
+    const label = "Chart of each stack after each hand. The table below gives the figures.";
+    this.chart = new Chart(timeline.stacks(), { label, format: short, onPick: jump });
+    this.review = new Review(timeline, page, jump);
     byId("chart").append(this.chart.element);
     byId("position").max = timeline.last;
     show(
@@ -34,13 +40,21 @@ class Replay {
     this.jump(this.timeline[direction](this.#at));
   }
 
-  /** @param {number} frame */
-  jump(frame) {
+  /** @param {number} frame @param {any} [seen] Shows the felt as one seat saw it then. */
+  jump(frame, seen) {
     this.#pause();
     this.#draw(frame);
+    if (!seen) return;
+    const box = seen.you.box;
+    const seats = seen.table.seats.map((one) =>
+      box && one.seat === seen.you.seat ? { ...one, box } : one,
+    );
+    drawFelt({ ...this.#scene(frame), table: { ...seen.table, seats } });
+    show(byId("caption"), "The table as this seat saw it.");
   }
 
   followLink() {
+    if (location.hash === "#review" && this.#at) return;
     const linked = this.timeline.hands.find(({ anchor }) => `#${anchor}` === location.hash);
     this.jump(linked?.last ?? 0);
   }
@@ -81,6 +95,7 @@ class Replay {
     this.#at = frame;
     this.#tell(timeline.handAt(frame));
     this.chart.pointAt(frame);
+    this.review.pointAt(frame);
     byId("position").value = frame;
     for (const button of steppers) {
       button.ariaDisabled = String(timeline[button.dataset.step](frame) === frame);
@@ -124,6 +139,11 @@ function listen(replay) {
     button.click();
   });
   replay.followLink();
+  // A player's Review link has asked already.
+  const isLinked = location.hash === "#review";
+  replay.review.load({ ask: isLinked && replay.review.seat === page.own_seat }).then(() => {
+    if (isLinked) byId("review").scrollIntoView();
+  });
 }
 
 const answer = await fetch(frames_url)

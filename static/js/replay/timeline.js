@@ -62,10 +62,10 @@ export class Timeline {
   /** Each seat's stack at the start and after each ordinary hand; null once it has left. */
   stacks() {
     const { hand, seats } = this.frames[0].table;
-    const points = [{ number: hand, frame: 0, chips: seats.map((seat) => seat.chips) }];
+    const points = [{ number: hand, frame: 0, values: seats.map((seat) => seat.chips) }];
     this.frames.forEach(({ events }, frame) => {
       const settled = events.find(({ kind, tiebreak }) => kind === "hand_settled" && !tiebreak);
-      if (settled) points.push({ number: settled.number, frame, chips: settled.chips });
+      if (settled) points.push({ number: settled.number, frame, values: settled.chips });
     });
     return points;
   }

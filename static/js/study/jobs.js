@@ -11,15 +11,16 @@ export async function answerOf(first, { onProgress, signal } = {}) {
   for (let pause = FIRST_PAUSE; ; pause = Math.min(pause * 1.4, LONGEST_PAUSE)) {
     signal?.throwIfAborted();
     if (state.status === "done") return state.answer;
-    if (state.status === "failed") throw new Error(state.error);
+    if (!["waiting", "running"].includes(state.status)) {
+      throw new Error(state.error || "The analysis waited too long. Ask for it again.");
+    }
     onProgress?.(state);
     await new Promise((resume) => setTimeout(resume, pause));
-    try {
-      state = await (await fetch(state.url, { signal })).json();
-      misses = 0;
-    } catch {
-      misses += 1;
-      if (misses > MOST_MISSES) throw new Error("The site cannot be reached. Try again.");
-    }
+    const next = await fetch(state.url, { signal })
+      .then((response) => response.json())
+      .catch(() => ({}));
+    // An answer with no status is a busy site's, or a proxy's.
+    [state, misses] = next.status ? [next, 0] : [state, misses + 1];
+    if (misses > MOST_MISSES) throw new Error("The site cannot be reached. Try again.");
   }
 }

@@ -1,0 +1,60 @@
+// A review's figures and moves, put into words.
+import { el } from "../table/dom.js";
+import { chips } from "../table/words.js";
+import { gradeSign } from "./chart.js";
+
+export const GRADES = { inaccuracy: "Inaccuracy", mistake: "Mistake", blunder: "Blunder" };
+
+/** @param {number} share */
+export const points = (share) => (100 * Math.abs(share)).toFixed(1);
+/** @param {number} share */
+export const percent = (share) => `${points(share)}%`;
+/** @param {number} share */
+export const change = (share) =>
+  Number(points(share)) ? `${share < 0 ? "−" : "+"}${points(share)}` : "0.0";
+
+const NAMES = {
+  decline: "decline insurance",
+  keep: "keep the card",
+  redraw: "burn the card",
+  insure: "insure for",
+  swap: "swap card",
+};
+
+/** @param {string} move As a script writes it, such as "bet 1500 secret". */
+export function moveName(move) {
+  const [word, ...rest] = move.split(" ");
+  const amount = rest.find((part) => Number(part));
+  return [
+    NAMES[word] ?? word,
+    amount && `${word === "double" ? "for " : ""}${chips(Number(amount))}`,
+    rest.includes("secret") && "in secret",
+    rest.includes("power") && "with the Power Chip",
+  ]
+    .filter(Boolean)
+    .join(" ");
+}
+
+export const gradeName = ({ grade }) =>
+  el("strong.grade", { "data-grade": grade }, gradeSign(grade), GRADES[grade]);
+
+const outlook = (chance, prize) => `${percent(chance)}${prize ? `, worth ${prize}` : ""}`;
+
+/** @param {any} decision One of study/reviews/details.py. */
+export function played({ move, timeout, chance, prize }) {
+  return `${timeout ? "Timed out" : "Played"}: ${moveName(move)} (${outlook(chance, prize)}).`;
+}
+
+export function better({ cost, best, best_chance, best_prize }) {
+  if (!cost) return "Nothing was measurably better.";
+  return `Better: ${moveName(best)} (${outlook(best_chance, best_prize)}).`;
+}
+
+/** What a chance is the chance of. @param {number[]} cuts */
+export function goalName({ score_to_beat, score_stood }, [cut]) {
+  if (cut) return `Chance of ${cut === 1 ? "winning the table" : `finishing in the top ${cut}`}.`;
+  const why = score_stood
+    ? "the score to beat as the last hand began"
+    : "a good score, since there was none to beat yet";
+  return `Chance of ending above ${chips(Math.floor(score_to_beat * 2) / 2)}: ${why}.`;
+}

@@ -1,0 +1,1 @@
+"""What each decision at a finished table cost, and playing on from one of them."""
