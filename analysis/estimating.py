@@ -94,7 +94,8 @@ def _after_a_playoff(position: Position, stage: Stage, found: Estimate) -> Estim
         return whole
     # It is played for a lower cut, and so changes nobody's chance of the smallest.
     moves = {
-        move: price._replace(chance=0.0, noise=price.noise * 0) for move, price in found.moves.items()
+        move: price._replace(chance=0.0, noise=price.noise * 0)
+        for move, price in found.moves.items()
     }
     return whole._replace(moves=moves)
 

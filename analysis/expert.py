@@ -63,7 +63,9 @@ def _searched(position: Position, stage: Stage, seed: int) -> str:
             return _searched(lower, read_stage(lower), seed)
     # On the last hand there is nothing to keep a Secret Bet for.
     secrecy = 0.001 if stage.is_last_hand else -SECRET_WORTH
-    return max(moves, key=lambda move: moves[move].merit + secrecy * (kind_of(move) == "bet secret"))
+    return max(
+        moves, key=lambda move: moves[move].merit + secrecy * (kind_of(move) == "bet secret")
+    )
 
 
 def _mixed_bet(stage: Stage, dice: np.random.Generator) -> str | None:

@@ -1,5 +1,6 @@
 from django.conf import settings
 from django.db import models
+from django.urls import reverse
 
 from core import clock
 from tables.models import Seat
@@ -79,3 +80,46 @@ class Review(models.Model):
 
     def __str__(self) -> str:
         return f"Review {self.pk}"
+
+
+class Puzzle(models.Model):
+    """It names no player, so it outlasts any account."""
+
+    key = models.CharField(max_length=12, unique=True, help_text="A hash of its position.")
+    position = models.JSONField(help_text="`study.positions.position.Position`.")
+    advice = models.JSONField(help_text="`study.positions.advice.Advice`.")
+    # Only a practice table is ever deleted, and no puzzle comes from one.
+    table = models.ForeignKey(
+        "tables.Table",
+        models.DO_NOTHING,
+        null=True,
+        db_constraint=False,
+        related_name="+",
+        help_text="The public table that it comes from, unless it was shipped.",
+    )
+    day = models.DateField(null=True, unique=True, help_text="When it was last the daily one.")
+
+    def __str__(self) -> str:
+        return f"Puzzle {self.key}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("study:puzzle", args=[self.key])
+
+
+class Outlook(models.Model):
+    """The public's chances at a match in play."""
+
+    # A sweep clears these away, so that reseating a room need not know of them.
+    match = models.OneToOneField(
+        "bracket.Match",
+        models.DO_NOTHING,
+        primary_key=True,
+        db_constraint=False,
+        related_name="outlook",
+    )
+    stamp = models.CharField(max_length=32, help_text="Of the standing that they hold for.")
+    job_key = models.CharField(max_length=64)
+    answer = models.JSONField(null=True, help_text="`analysis.answers.Chances`, once it is there.")
+
+    def __str__(self) -> str:
+        return f"Chances at match {self.pk}"

@@ -28,3 +28,18 @@ def clear_reviews() -> None:
     if orphans.exists():
         orphans.filter(practice_owner=None).delete()
         orphans.update(details=None)
+
+
+# Asking for a job starts one of the tasks above, so these import what asks only when they run.
+@shared_task
+def sweep_chances() -> None:
+    from study.outlooks import keeping
+
+    keeping.sweep()
+
+
+@shared_task
+def gather_puzzles() -> None:
+    from study.puzzles import gathering
+
+    gathering.search_latest_table()

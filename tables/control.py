@@ -163,6 +163,11 @@ def relay(table_id: int, message: dict[str, Any]) -> None:
     _relay_to_all([table_id], message)
 
 
+def show_chances(table_id: int, message: dict[str, Any]) -> None:
+    """To the table's spectators, unless another hand has been settled since."""
+    topics.publish_on_commit(journal.table_topic(table_id), chances=message)
+
+
 def _relay_to_all(table_ids: Sequence[int], message: dict[str, Any], **notices: str) -> None:
     encoded = messages.encode(message)
 

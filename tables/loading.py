@@ -79,7 +79,8 @@ def opening(table: Table, seats: list[Seat]) -> Live:
     for number, seat in sorted(numbered.items()):
         if seat.forfeited and not game.over:
             game, _ = engine.apply(game, Forfeit(number))
-    setup = Setup(table.pk, table.page, table.pace, frozenset(numbered) - bots, bots)
+    humans, has_experts = frozenset(numbered) - bots, table.has_experts
+    setup = Setup(table.pk, table.page, table.pace, humans, bots, has_experts)
     live = steps.begin(setup, game, clock.milliseconds(table.began_at))
     return reduce(steps.bar, (number for number, seat in numbered.items() if seat.barred), live)
 

@@ -44,6 +44,9 @@ class Table(Seeded):
     practice_owner = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.CASCADE, null=True, related_name="practice_tables"
     )
+    # Only ever at a practice table.
+    has_experts = models.BooleanField(default=False, db_default=False)
+    has_coach = models.BooleanField(default=False, db_default=False)
 
     format = models.CharField(max_length=20)
     rules = models.JSONField()

@@ -19,6 +19,7 @@ from tables.models import Presence, Seat, Table
 MOST_OPEN = 3
 MOST_PER_HOUR = 30
 LAST_HANDS = 5
+COACHED_SECONDS = 90  # A clock with time to read in.
 # Stacks at the last hands, as shares of the starting stack.
 STACK_SPREAD = (0.65, 1.45)
 
@@ -34,13 +35,16 @@ def open_tables_of(user: User) -> QuerySet[Table]:
 
 
 @transaction.atomic
-def open_practice(user: User, format_name: str, *, last_hands: bool) -> Table:
+def open_practice(
+    user: User, format_name: str, *, last_hands: bool, experts: bool = False, coach: bool = False
+) -> Table:
     """Asking again before the table has begun gives the same one, so a double click opens one."""
     if format_name not in FORMATS:
         raise NotAllowedError(f"Choose one of these formats: {', '.join(FORMATS)}.")
     # The lock makes two requests count this person's tables one after the other.
     check_good_standing(User.objects.select_for_update().get(pk=user.pk))
     table = _new_table(user, format_name, last_hands=last_hands)
+    _add_company(table, experts=experts, coach=coach)
     mine = open_tables_of(user)
     if same := mine.filter(status=Table.Status.GATHERING, title=table.title).first():
         return same
@@ -83,6 +87,13 @@ def _new_table(user: User, format_name: str, *, last_hands: bool) -> Table:
         practice_owner=user,
         listed=False,
     )
+
+
+def _add_company(table: Table, *, experts: bool, coach: bool) -> None:
+    table.has_experts, table.has_coach = experts, coach
+    table.title += ", expert bots" * experts + ", with a coach" * coach
+    if coach:
+        table.rules |= dict.fromkeys(("seconds", "long_seconds"), COACHED_SECONDS)
 
 
 def _stacks(rules: Rules, first_hand: int) -> list[int]:

@@ -8,7 +8,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from core import clock
 from core.database import AWAY, batched
-from tables import control, loading, opening, presence
+from tables import control, experts, loading, opening, presence
 from tables.live import dealer, steps, timing
 from tables.live.orders import Control
 from tables.live.state import Step
@@ -62,7 +62,9 @@ def play_what_is_due(table_id: int, *, make_up: bool = False) -> None:
     now = clock.milliseconds()
     earliest = now - MOST_MADE_UP_MS if make_up and not dealer.humans_in(live) else now
     run: list[Step] = []
-    while len(run) < MOST_STEPS_AT_ONCE and (order := dealer.due_order(live, now, attendance)):
+    while len(run) < MOST_STEPS_AT_ONCE:
+        if (order := dealer.due_order(live, now, attendance, experts.consult(live))) is None:
+            break
         at = now if order is Control.RESTART else max(earliest, timing.due(live) or now)
         run.append(steps.advance(live, order, at))
         live = run[-1].live

@@ -67,7 +67,10 @@ _SECTIONS = {
         "shares",
         "prizes",
     ),
-    "Players": ("capacity", "min_entrants", "min_age", "offer_minutes", "bots", "chat"),
+    "Players": (
+        *("capacity", "min_entrants", "min_age", "offer_minutes", "bots", "chat"),
+        "show_chances",
+    ),
 }
 # Folded away until the event uses something in them.
 _FURTHER_SECTIONS = {

@@ -199,6 +199,12 @@ class Event(models.Model):
         help_text="Bots make up the field to this size. Never in an event played for real money.",
     )
     chat = models.BooleanField(default=True, help_text="Players may chat at their tables.")
+    show_chances = models.BooleanField(
+        "show the public each seat’s chance",
+        default=False,
+        db_default=False,
+        help_text="Between hands, or after a count. Players can look too, and the rules say so.",
+    )
 
     expected_entries = models.PositiveIntegerField(
         null=True,

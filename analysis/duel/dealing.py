@@ -149,7 +149,9 @@ def _levels(rules: Rules, side: Side, rival: Side) -> tuple[Array, Array, Array]
     amounts = np.where((amounts >= least) & (amounts <= most), amounts, most)
     stakes = (side.bet + amounts).T * (most >= least)[:, None]
     funds = np.minimum(side.chips // side.bet, SPLIT_FUNDS[-1])
-    bets = np.where(NETS == 1.5, blackjack_pays(rules), np.clip(NETS, -funds[:, None], funds[:, None]))
+    bets = np.where(
+        NETS == 1.5, blackjack_pays(rules), np.clip(NETS, -funds[:, None], funds[:, None])
+    )
     nets = np.hstack([bets * side.bet[:, None], -stakes, stakes])
     return side.chips[:, None] + nets, funds.astype(int), most >= least
 
@@ -216,7 +218,9 @@ def _best(
         np.maximum(best, worth[_SURRENDER], out=best)
     best[_NATURAL] = worth[_BLACKJACK]
     if doubles:
-        doubled = (_DOUBLED @ worth[_OPEN_DOUBLES:_SPLITS].reshape(DOUBLES, ENDINGS, -1)).max(axis=0)
+        doubled = (_DOUBLED @ worth[_OPEN_DOUBLES:_SPLITS].reshape(DOUBLES, ENDINGS, -1)).max(
+            axis=0
+        )
         if face_down:
             hidden = worth[_FACE_DOWN:].reshape(DOUBLES, len(face_down), -1)
             doubled[list(face_down)] = hidden.max(axis=0)

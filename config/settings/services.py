@@ -115,6 +115,8 @@ CELERY_BEAT_SCHEDULE = {
         "accounts.tasks.clear_expired_sessions": 3600,
         "config.tasks.keep_daily_backup": 300,
         "study.tasks.clear_reviews": 600,
+        "study.tasks.gather_puzzles": 600,
+        "study.tasks.sweep_chances": 2,
         "study.tasks.sweep_jobs": 2,
         "tables.tasks.sweep_tables": 1,
         "tables.tasks.clear_practice_tables": 60,

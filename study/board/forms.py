@@ -83,6 +83,11 @@ class BoardForm(forms.Form):
             for seat, row in zip(SEATS, rows, strict=True)
         ]
 
+    def specials(self) -> dict[str, dict[str, int]]:
+        """By format, so that the page can leave out the boxes that do not apply."""
+        names = ("secret_bets", "power_chips")
+        return {key: {n: getattr(one.rules, n) for n in names} for key, one in FORMATS.items()}
+
     def further_fields(self) -> list[forms.BoundField]:
         return [self[name] for name in ("score", "knockout", *(RULE + one for one in SETTINGS))]
 

@@ -26,4 +26,11 @@ KINDS = {
         reports_progress=True,
     ),
     "analyse": Kind("analysis.api.analyse", Job.Priority.PAGE, per_hour=300),
+    "advise": Kind("study.positions.advising.advise", Job.Priority.PAGE, per_hour=300),
+    "coach": Kind("study.positions.advising.advise", Job.Priority.PAGE, per_hour=900),
+    # Only the site asks for the rest.
+    "expert_move": Kind("analysis.api.expert_move", Job.Priority.TABLE, 0, keep_seconds=60),
+    "table_chances": Kind("analysis.api.chances_from_view", Job.Priority.PAGE, 0, keep_seconds=60),
+    "count_chances": Kind("study.outlooks.counts.average_chances", Job.Priority.PAGE, 0),
+    "puzzle": Kind("study.puzzles.judging.keep_if_clear", Job.Priority.LONG, 0),
 }

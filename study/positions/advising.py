@@ -77,7 +77,9 @@ def _explained(position: Position, laid: Laid, advice: Advice) -> tuple[str, str
         played = hand | {"moves": [*hand["moves"], f"{seat} {worse}"]}
         script = laid.script | {"hands": [*earlier, played]}
         decision = api.review(script, seat, score_to_beat=position.score)["decisions"][-1]
-        agrees = kind_of(decision["best"]) == kind_of(best) and not cost_of(advice, decision["best"])
+        agrees = kind_of(decision["best"]) == kind_of(best) and not cost_of(
+            advice, decision["best"]
+        )
         if decision["reason"] and agrees:
             return decision["best"], decision["reason"]
     better, lesser = (percent(chance_after(advice, move)) for move in (best, worse))

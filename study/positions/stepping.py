@@ -62,7 +62,8 @@ def _with_rules_of(position: Position, found: Position) -> Position:
     rules = position.rules
     spots = tuple(
         one._replace(
-            secret_spent=one.secret_spent or bool(rules.secret_bets and not found.rules.secret_bets),
+            secret_spent=one.secret_spent
+            or bool(rules.secret_bets and not found.rules.secret_bets),
             power_spent=one.power_spent or bool(rules.power_chips and not found.rules.power_chips),
         )
         for one in found.spots

@@ -1,16 +1,13 @@
 """Making puzzles from the site's finished public tables, a few at a time."""
 
-from collections.abc import Mapping
 from random import Random
-from typing import Any
 
 from core import clock
 from study.jobs import asking
 from study.models import Job, Puzzle
-from study.puzzles import choosing, stock
+from study.puzzles import choosing
 from tables import history
 from tables.models import Table
-from study.positions.position import from_json
 
 EVERY_SECONDS = 600
 DECISIONS_A_TABLE = 6
@@ -31,14 +28,3 @@ def search_latest_table() -> None:
     found = list(choosing.candidates(table.format, steps))
     for position in Random(table.code).sample(found, min(len(found), DECISIONS_A_TABLE)):
         asking.ask("puzzle", {"position": position.as_json(), "table_id": table_id})
-
-
-def keep_if_clear(position: Mapping[str, Any], table_id: int) -> bool:
-    """The job."""
-    from study.positions.advising import advise  # It loads NumPy.
-
-    read, advice = from_json(position), advise(position)
-    if is_clear := choosing.is_clear(read, advice):
-        puzzle = stock.new_puzzle(read, advice, table_id)
-        Puzzle.objects.bulk_create([puzzle], ignore_conflicts=True)
-    return is_clear

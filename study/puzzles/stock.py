@@ -15,7 +15,6 @@ from study.positions.position import Position, from_json
 from study.puzzles import SHIPPED
 
 
-
 def key_of(position: Position) -> str:
     return sha256(json.dumps(position.as_json(), sort_keys=True).encode()).hexdigest()[:12]
 

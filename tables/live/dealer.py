@@ -37,6 +37,26 @@ class Attendance(NamedTuple):
         return not self.has_heard(due) or self.slow_at > max(0, now - timing.RECONNECT_MS)
 
 
+class Thought(NamedTuple):
+    """What an expert has said of its turn. With neither part, an ordinary bot plays it."""
+
+    move: Move | None = None
+    is_coming: bool = False
+
+
+NO_THOUGHT = Thought()
+
+
+def awaited_expert(live: Live, now: int) -> int | None:
+    """The seat of an expert whose turn it is, until it is late."""
+    if not live.setup.has_experts:
+        return None
+    turn, due = engine.decision(live.table), timing.due(live)
+    if turn is None or due is None or now >= due + timing.EXPERT_PATIENCE_MS:
+        return None
+    return turn.seat if turn.seat in live.setup.bots and not live.is_played_for(turn.seat) else None
+
+
 def humans_in(live: Live) -> set[int]:
     return {seat for seat in live.setup.humans if engine.is_playing(live.table, seat)}
 
@@ -47,7 +67,9 @@ def needs_restart(live: Live, outage_at: int) -> bool:
     return outage_at > max(live.restarted_at, live.clock_started - timing.RECONNECT_MS)
 
 
-def due_order(live: Live, now: int, attendance: Attendance) -> TableOrder | None:
+def due_order(
+    live: Live, now: int, attendance: Attendance, thought: Thought = NO_THOUGHT
+) -> TableOrder | None:
     """None if there is nothing to do yet."""
     if needs_restart(live, attendance.outage_at):
         return Control.RESTART
@@ -58,7 +80,7 @@ def due_order(live: Live, now: int, attendance: Attendance) -> TableOrder | None
     if turn is None:
         return _next_hand(live, now, attendance)
     if turn.seat in live.setup.bots and not live.is_played_for(turn.seat):
-        return _bot_move(live, turn.seat)
+        return None if thought.is_coming else thought.move or _bot_move(live, turn.seat)
     if not live.is_played_for(turn.seat):
         if attendance.slow_at > live.deadline - timing.full_clock(live.table):
             return Control.RESTART  # The server used up some of this clock.
@@ -75,9 +97,12 @@ def _next_hand(live: Live, now: int, attendance: Attendance) -> StartHand | None
     return StartHand(frozenset(missing | (live.sitting_out & playing)))
 
 
+def bot_dice(live: Live) -> Random:
+    """Keyed, so that two processes agree on the move and no opponent can foresee it."""
+    assert isinstance(live.table.shoe, ShuffledShoe)
+    return Random(mix(live.table.shoe.key, ["bot", live.turn_seq]))
+
+
 def _bot_move(live: Live, seat: int) -> Move:
-    table = live.table
-    assert isinstance(table.shoe, ShuffledShoe)
-    # Keyed, so that two processes agree on the move and no opponent can foresee it.
-    dice = Random(mix(table.shoe.key, ["bot", live.turn_seq]))
+    table, dice = live.table, bot_dice(live)
     return choose_move(table.rules, views.see_table(table), views.see_own(table, seat), dice)

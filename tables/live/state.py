@@ -16,6 +16,7 @@ class Setup(NamedTuple):
     pace: float = 1
     humans: frozenset[int] = frozenset()
     bots: frozenset[int] = frozenset()
+    has_experts: bool = False  # Its bots' moves come from `tables.experts`.
 
 
 @often_replaced

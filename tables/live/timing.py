@@ -8,6 +8,7 @@ from tables.live.state import Live
 
 FIRST_HAND_MS = 3_000
 BOT_THINKING_MS = 900
+EXPERT_PATIENCE_MS = 3_000  # beyond that, before an ordinary bot plays in an expert's place
 RECONNECT_MS = 20_000
 
 # Time to see what happened, added before the next clock starts. These events are all public, so

@@ -41,17 +41,23 @@ class Audience:
         """`text_for` takes a seated user's id, or None for all the spectators."""
         for socket, user_id in self._players.items():
             socket.push(text_for(user_id))
-        if not self._spectators:
-            return
+        if self._spectators:
+            self.tell_spectators(text_for(None))
+
+    @property
+    def has_spectators(self) -> bool:
+        return bool(self._spectators)
+
+    def tell_spectators(self, text: str) -> None:
         if not self._backlog:
-            self._spawn(self._tell_spectators())
-        self._backlog.append((text_for(None), list(self._spectators)))
+            self._spawn(self._work_off_backlog())
+        self._backlog.append((text, list(self._spectators)))
         if sum(len(sockets) > 1 for _, sockets in self._backlog) > MAX_UNSENT_MESSAGES:
             for socket in self._spectators:
                 socket.hang_up(TOO_SLOW)
             self._spectators.clear()
 
-    async def _tell_spectators(self) -> None:
+    async def _work_off_backlog(self) -> None:
         while self._backlog:
             text, sockets = self._backlog[0]
             for start in range(0, len(sockets), SPECTATORS_AT_ONCE):

@@ -30,6 +30,8 @@ class LocalNode:
         self.id = uuid.uuid4()
         self.writer = Writer(self.spawn)
         self.readers = Threads(2, "table-reader")
+        # For experts and spectators' chances, so that no player's socket waits behind them.
+        self.enquirer = Threads(1, "table-enquirer")
         self.doors = Batches(self.readers, access.admit)
         self.rosters = Batches(self.readers, roster.load)
         self.chats = Batches(self.readers, chat.logs)
@@ -110,3 +112,4 @@ class LocalNode:
             batches.stop()
         self.writer.thread.stop()
         self.readers.stop()
+        self.enquirer.stop()

@@ -17,12 +17,13 @@ from core.realtime import metrics
 from core.realtime.alarm import Alarm
 from core.realtime.lag import SLOW_SECONDS, lag
 from core.realtime.sockets import Socket
-from tables import loading, presence
+from tables import experts, loading, presence
 from tables.live import dealer, messages, steps, timing
 from tables.live.orders import Control, TableOrder
 from tables.live.state import Live, Step
 from tables.sockets import roster
 from tables.sockets.audience import Audience
+from tables.sockets.chances import Chances
 from tables.sockets.node import LocalNode
 from tables.sockets.roster import Place
 
@@ -30,6 +31,9 @@ RETRY_SECONDS = 0.5
 WRITE_ATTEMPTS = 5
 # Of the processes that share a table, one acts on time and the others this much later.
 GIVE_WAY_SECONDS = 0.1
+# How often an expert is asked whether it has decided, and how long the asking may take.
+EXPERT_LOOK_SECONDS = 0.2
+EXPERT_ASK_SECONDS = 1
 
 
 class Room:
@@ -40,6 +44,7 @@ class Room:
         self.refreshed_at = time.monotonic()
         self.live: Live | None = None
         self.audience = Audience(node.spawn)
+        self._chances = Chances(node, self.audience)
         self._wrote_last = False
         self._shown_late = 0  # by how much the present turn was, in milliseconds
         self._refresh_is_waiting = False
@@ -72,7 +77,11 @@ class Room:
         self.set_timer()
 
     def send_snapshot(self, socket: Socket) -> None:
-        self.audience.send(socket, self._snapshot(self.audience.users[socket]))
+        user_id = self.audience.users[socket]
+        self.audience.send(socket, self._snapshot(user_id))
+        if self.live and user_id not in self.roster.places:
+            self._chances.follow(self.live)
+            self._chances.greet(socket)
 
     def _snapshot(self, user_id: int | None) -> str:
         if self.live is None:
@@ -126,6 +135,8 @@ class Room:
         """A message on the table's topic, from any process, this one included."""
         if "announcement" in message:
             self.node.in_turn(partial(self._announce, message["announcement"], message["relay"]))
+        elif "chances" in message:
+            self._chances.hear(message["chances"])
         else:
             self.audience.broadcast(lambda _: message["relay"])
 
@@ -179,6 +190,9 @@ class Room:
             self._shown_late = min(max(0, now - step.live.clock_started), SLOW_SECONDS * 1000)
         self._update = update = messages.Update(step, now, self._update)
         self.audience.broadcast(lambda user_id: update.text_for(self.seat_of(user_id)))
+        self._chances.follow(step.live)
+        if ours and dealer.awaited_expert(step.live, now):
+            self.node.spawn(self._thought(step.live))  # It thinks while the players watch.
         self.set_timer()
 
     def set_timer(self, at_least: float = 0) -> None:
@@ -209,24 +223,36 @@ class Room:
     async def _act(self) -> TableOrder | None:
         """Do what is due, and say what that was."""
         assert self.live is not None
-        planned, done = self.live, None
+        planned, done, thought = self.live, None, dealer.NO_THOUGHT
 
         def choose(live: Live, now: int) -> TableOrder | None:
             if live is not planned or self.node.in_doubt:
                 return None
             own = dealer.Attendance(self._here(), self.node.outage_at, lag().slow_at, self._heard())
-            return dealer.due_order(live, now, own.joined_with(elsewhere))
+            return dealer.due_order(live, now, own.joined_with(elsewhere), thought)
 
         try:
             elsewhere = await self._attendance_elsewhere(planned)
+            thought = await self._thought(planned)
             done = await self.submit(choose)
         finally:
-            if done is None and self.live is planned:
+            if thought.is_coming and self.live is planned:
+                self.set_timer(EXPERT_LOOK_SECONDS)
+            elif done is None and self.live is planned:
                 self._retry_if_overdue()
         due = timing.due(planned)
         if done is not None and due and done is not Control.RESTART:
             metrics.timer_lag_seconds.observe(max(0, clock.milliseconds() - due) / 1000)
         return done
+
+    async def _thought(self, live: Live) -> dealer.Thought:
+        if not dealer.awaited_expert(live, clock.milliseconds()):
+            return dealer.NO_THOUGHT
+        try:
+            async with asyncio.timeout(EXPERT_ASK_SECONDS):
+                return await self.node.enquirer.run(experts.consult, live)
+        except TimeoutError:
+            return dealer.Thought(is_coming=True)
 
     def _heard(self) -> int:
         """The time as the players have it, who saw this turn late and whose moves come late."""

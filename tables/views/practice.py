@@ -22,6 +22,7 @@ def practice_page(request: HttpRequest) -> HttpResponse:
     context: dict[str, object] = {"formats": FORMATS, "most_open": practice.MOST_OPEN}
     if isinstance(user := request.user, User):
         finished = user.practice_tables.filter(status=Table.Status.FINISHED)
+        context["latest"] = user.practice_tables.values("has_experts", "has_coach").last()
         context["open_tables"] = practice.open_tables_of(user)
         context["finished_tables"] = finished.order_by("-finished_at")[:REPLAYS_SHOWN]
     return render(request, "tables/practice.html", context)
@@ -31,8 +32,14 @@ def practice_page(request: HttpRequest) -> HttpResponse:
 def _open_table(request: HttpRequest) -> HttpResponse:
     user, form = cast(User, request.user), request.POST
     try:
-        last_hands = "last_hands" in form
-        return redirect(practice.open_practice(user, form.get("format", ""), last_hands=last_hands))
+        table = practice.open_practice(
+            user,
+            form.get("format", ""),
+            last_hands="last_hands" in form,
+            experts=form.get("bots") == "expert",
+            coach="coach" in form,
+        )
+        return redirect(table)
     except NotAllowedError as error:
         messages.error(request, str(error))
         return redirect("tables:practice")

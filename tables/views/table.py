@@ -42,6 +42,7 @@ def table_page(request: HttpRequest, code: str) -> HttpResponse:
             "offer_url": f"{table.home_url}offer/" if seated and table.is_sold else "",
             "chat_url": reverse("tables:chat", args=[code]),
             "sign_in_url": reverse("tables:sign_in_news", args=[code]),
+            "coach_url": f"{table.get_absolute_url()}coach/" if seated and table.has_coach else "",
             "hands_url": reverse("tables:hands", args=[code]),
         },
     }

@@ -84,7 +84,7 @@ class TournamentSerializer(serializers.ModelSerializer[Event]):
             *("entrants", "capacity", "min_age", "currency", "buy_in", "fee", "guarantee", "pool"),
             *("seed_hash", "expected_entries", "tables_at_once", "sales_minutes", "on_sale"),
             *("reentry", "extras", "added", "fee_to", "top_score_item", "house_rules", "season"),
-            "reservations",
+            *("reservations", "show_chances"),
         )
 
     @extend_schema_field(ReentryTermsSerializer(allow_null=True))

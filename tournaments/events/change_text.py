@@ -18,6 +18,7 @@ _LABELS = {
     "sales_minutes": "cut-off",
     "reentry": "re-entry",
     "reservations": "pay at the door",
+    "show_chances": "chances for the public",
     "seat_choice": "seats after the first round",
     "house_rules": "house rules",
     "added": "added by the house",

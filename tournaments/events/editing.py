@@ -34,7 +34,7 @@ SETTINGS = (
     *("time_zone", "break_seconds", "repeats_weekly", "capacity", "min_entrants", "min_age"),
     *("offer_minutes", "bots", "chat", "buy_in", "fee", "guarantee", "shares"),
     *("rules", "final_rules", "stages", "expected_entries", "tables_at_once", "table_names"),
-    "reservations",
+    *("reservations", "show_chances"),
     *("sessions", "sales_minutes", "reentry", "seat_choice", "house_rules", "added", "fee_to"),
     *("prizes", "round_prizes_to", "top_score_item", "extras", "season"),
 )

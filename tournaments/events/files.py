@@ -167,7 +167,7 @@ class EventFileSerializer(_Strict, serializers.ModelSerializer[Event]):
             *("time_zone", "starts_at", "opens_at", "closes_at", "break_seconds", "repeats_weekly"),
             *("capacity", "min_entrants", "min_age", "offer_minutes", "chat", "expected_entries"),
             *("tables_at_once", "table_names", "sessions", "sales_minutes", "reentry", "stages"),
-            "reservations",
+            *("reservations", "show_chances"),
             *("seat_choice", "rules", "final_rules", "house_rules", "buy_in", "fee", "fee_to"),
             *("guarantee", "added", "shares", "prizes", "round_prizes_to", "top_score_item"),
             *("extras", "bots", "season", "publish"),

@@ -44,6 +44,7 @@ _BY_PLAY = (
     "prizes",
     "round_prizes_to",
     "top_score_item",
+    "show_chances",
 )
 _BY_THE_END = ("director", "venue", "break_seconds", "chat", "reservations")
 

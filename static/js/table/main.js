@@ -1,5 +1,7 @@
 // The table page: routes each message from the socket to the part that shows it.
+import { noteChances } from "./chances.js";
 import { Chat } from "./chat.js";
+import { Coach } from "./coach.js";
 import { Connection } from "./connection.js";
 import { Controls } from "./controls.js";
 import { Countdown } from "./countdown.js";
@@ -38,6 +40,7 @@ const countdown = new Countdown((text) => stage.log({ text, kind: "turn" }));
 const chat = new Chat(page, ({ name, text }) =>
   toast(`${isolated(name)}: ${isolated(text)}`, "chat"),
 );
+const coach = page.coach_url && new Coach(page.coach_url);
 const offerReentry = page.offer_url && watchForReentry(page.offer_url);
 const stage = new Stage(page.pace, (shown, events) => {
   controls.update(shown, !events || events.some(({ kind }) => kind !== "forfeit"));
@@ -77,6 +80,7 @@ function play({ events, ...state }) {
   if (isYourTurn(scene) && !wasYourTurn && closeDialogs()) controls.ignoreNextTap();
   const ownBet = events?.find(({ kind, seat }) => kind === "bet" && isYou(scene, seat));
   if (ownBet) controls.noteBet(ownBet.amount);
+  if (coach) coach.update(scene, events);
   stage.present(scene, events);
 }
 
@@ -122,6 +126,10 @@ const HANDLERS = {
     if (code !== "stale" && !menu.refused(reason)) toast(reason, "refusal");
   },
   announcement: ({ text }) => announce(text, true),
+  chances(message) {
+    noteChances(message);
+    stage.redrawStandings();
+  },
   chat: (line) => chat.hear(line),
   chat_log: (log) => chat.catchUp(log),
   chat_switch: ({ on }) => chat.switch(on),

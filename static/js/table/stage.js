@@ -38,6 +38,11 @@ export class Stage {
     appendLines(byId("log"), lines.map(logLine));
   }
 
+  /** While a hand is still being paid, they are drawn when it has been. */
+  redrawStandings() {
+    if (this.#scene && !this.#payOut) drawStandings(this.#scene);
+  }
+
   /** Put a player's new name into all that has been said of them. */
   rename(old, name) {
     this.#payOut?.();

@@ -1,4 +1,5 @@
 // Where the table stands: the strip of facts above the felt, and the list of stacks.
+import { chanceCell } from "./chances.js";
 import { byId, el, show, spoken } from "./dom.js";
 import { playerName } from "./pieces.js";
 import { isBye, isYou, lowestAtRisk, seatOf, tiebreakName } from "./scene.js";
@@ -82,6 +83,7 @@ export function drawStandings(scene, mark = () => null) {
       ),
       el("td.number", {}, chips(seat.chips)),
       el("td.number.gap", {}, gap(scene, seat, seats[0])),
+      chanceCell(scene.table, seat),
     ),
   );
   show(byId("standings"), rows);

@@ -15,6 +15,7 @@ from bracket.rounds import player_facts
 from bracket.rounds.player_standing import Phase, Standing, Verdict
 from core import clock
 from tables.models import Table
+from tournaments import hooks
 from tournaments.views.spectating import marks, programme
 from tournaments.views.spectating.marks import Mark
 from tournaments.views.spectating.overview import Overview
@@ -57,6 +58,7 @@ class Row(NamedTuple):
     is_bettered: bool = False  # on a leaderboard, by another of their attempts
     is_over: bool = False
     in_final: bool = False
+    chance: str = ""
 
     @property
     def chips(self) -> str:
@@ -96,6 +98,8 @@ class Card(NamedTuple):
     session: Session | None = None  # if that is worth naming
     timer_ends_at: datetime | None = None
     lot: int | None = None
+    has_chances: bool = False  # Their column stays while the next ones are worked out.
+    chances_of: str = ""
 
     @property
     def notes(self) -> list[str]:
@@ -141,6 +145,7 @@ def load(overview: Overview, found: QuerySet[Match]) -> list[Card]:
     facts = player_facts.of_berths(at_these)
     through = _through_playoffs(matches)
 
+    chances = _chances(overview, matches)
     cards = []
     for match in matches:
         round_ = overview.by_id[match["round"]]
@@ -159,8 +164,33 @@ def load(overview: Overview, found: QuerySet[Match]) -> list[Card]:
         if not match["finished"] and (_hands_played(match) or match["counted_after"]):
             rows = _ranked(rows)
         rows.sort(key=lambda one: (one.place or 99, bool(one.out), one.seat or 0, one.entrant))
-        cards.append(_card(overview, match, session, rows))
+        card = _card(overview, match, session, rows)
+        cards.append(_with_chances(card, chances[match["pk"]]) if match["pk"] in chances else card)
     return cards
+
+
+def _chances(
+    overview: Overview, matches: Collection[Mapping[str, Any]]
+) -> dict[int, hooks.TableChances]:
+    if not overview.event.show_chances:
+        return {}
+    playing = [match["pk"] for match in matches if not match["finished"]]
+    return {pk: found for ask in hooks.chances for pk, found in ask(playing).items()}
+
+
+def _with_chances(card: Card, chances: hooks.TableChances) -> Card:
+    rows = tuple(
+        row._replace(chance=_percent(chances.by_seat[row.seat]))
+        if row.seat in chances.by_seat and not row.out
+        else row
+        for row in card.rows
+    )
+    return card._replace(rows=rows, has_chances=True, chances_of=chances.goal)
+
+
+def _percent(chance: float) -> str:
+    """An estimate is never shown as a certainty."""
+    return "<1%" if chance < 0.01 else ">99%" if chance > 0.99 else f"{chance:.0%}"
 
 
 def _card(overview: Overview, match: Mapping[str, Any], session: Session, rows: list[Row]) -> Card:
