@@ -8,7 +8,7 @@ from tables.models import Table
 from tests.support.browser import PHONE, assert_accessible, assert_fits
 from tests.support.people import make_user
 from tests.support.reviews import ONE_BET
-from tests.support.table_page import await_turn, press, seat, table_is_over, take_turn, wager
+from tests.support.table_page import await_turn, press, seat, table_is_over, take_turn
 from tests.support.table_setting import LONG_CLOCKS
 from tests.support.tables import make_table, seat_in_order, stack_shoes
 
@@ -23,7 +23,8 @@ def test_a_lost_practice_table_is_reviewed_and_tried_again(visit, monkeypatch):
     table = make_table([ada], 1, "cruise", hands=1, **ONE_BET, **LONG_CLOCKS)
     Table.objects.update(practice_owner=ada, listed=False)
     page = visit(table.get_absolute_url(), ada, PHONE, reduced_motion="reduce")
-    wager(page, 100)
+    await_turn(page)
+    page.locator("#wager-submit").click()
     press(page, "Hit")
     page.locator("#result").get_by_role("link", name="Review").click()
     assert table.seats.get(user=ada).place == 2

@@ -15,6 +15,7 @@ from tests.support.events import played_event
 from tests.support.people import make_user
 from tests.support.reviews import ONE_BET, thrown_away
 from tests.support.tables import begin, make_table
+from wallet.money import format_money
 
 
 @pytest.fixture
@@ -128,10 +129,8 @@ def test_a_final_with_several_prizes_gives_expected_money(transactional_db, cloc
     table = Table.objects.get(match__round__bracket=event.bracket)
     answer = reviewed(client, table)
     assert answer["prizes"] == ["21.00", "9.00"]
-    by_place = [
-        ["21.00", "9.00", "0.00"][seat.place - 1] for seat in table.seats.order_by("number")
-    ]
-    assert answer["hands"][-1]["prizes"] == by_place
+    won = [event.entries.get(user=seat.user).prize for seat in table.seats.order_by("number")]
+    assert answer["hands"][-1]["prizes"] == list(map(format_money, won))
     assert 0 < float(answer["decisions"][0]["prize"]) < 21
 
 
