@@ -29,9 +29,14 @@ def estimate(position: Position, effort: Effort, seed: int, also: Sequence[float
 def _of_stage(
     stage: Stage, mover: int | None, effort: Effort, also: Sequence[float], seed: int
 ) -> Estimate:
-    if len(stage.players) <= (stage.cut if stage.score is None else 0) and stage.turn is None:
+    if len(stage.players) <= (stage.cut if stage.score is None else 0):
         places = _shared([-player.chips for player in stage.players], range(len(stage.players)))
-        return Estimate(places, np.ones(len(places)), 0.0, {})
+        moves = {}
+        if mover is not None:  # Alone at a leaderboard's table, with no score to beat.
+            for_chips = stage._replace(score=stage.players[mover].chips)
+            prices = sampling.estimate(for_chips, mover, effort, also, seed).moves.items()
+            moves = {move: p._replace(chance=1.0, noise=p.noise * 0) for move, p in prices}
+        return Estimate(places, np.ones(len(places)), 0.0, moves)
     if solving.solvable(stage):
         return solving.solve(stage, mover, effort, also)
     return sampling.estimate(stage, mover, effort, also, seed)
@@ -94,7 +99,8 @@ def _after_a_playoff(position: Position, stage: Stage, found: Estimate) -> Estim
         return whole
     # It is played for a lower cut, and so changes nobody's chance of the smallest.
     moves = {
-        move: price._replace(chance=0.0, noise=price.noise * 0) for move, price in found.moves.items()
+        move: price._replace(chance=0.0, noise=price.noise * 0)
+        for move, price in found.moves.items()
     }
     return whole._replace(moves=moves)
 

@@ -30,15 +30,29 @@ def choose(position: Position, seed: int) -> str:
         position = position._replace(goal=goal)
     stage = read_stage(position)
     assert stage.turn is not None
-    dice = np.random.default_rng([abs(seed), view["hand"], stage.hand, own["seat"]])
     if len(own["options"]) == 1 and "bet" not in own["options"]:
         return next(iter(own["options"]))
-    if stage.phase == "betting" and solving.solvable(stage) and (mixed := _mixed_bet(stage, dice)):
+    duel = stage.phase == "betting" and solving.solvable(stage)
+    if duel and (mixed := _mixed_bet(stage, _dice(stage, seed))):
         return mixed
     if _worth_a_search(stage, stage.turn):
         return _searched(position, stage, seed)
-    if stage.phase != "betting":
-        return choose_move(position.rules, view, own, Random(seed)).text
+    return habitual_move(position, seed)
+
+
+def _dice(stage: Stage, seed: int) -> np.random.Generator:
+    """One seed for a whole table must not mean the same whim in every hand."""
+    return np.random.default_rng([abs(seed), stage.hand, stage.turn or 0])
+
+
+def habitual_move(position: Position, seed: int) -> str:
+    """The tuned policy's bet, or the ordinary bots' play."""
+    assert position.own is not None
+    if "bet" not in position.own["options"]:
+        return choose_move(position.rules, position.view, position.own, Random(seed)).text
+    stage = read_stage(position)
+    assert stage.turn is not None
+    dice = _dice(stage, seed)
     tables = Tables.at(stage, 1, dice)
     bets = policy.bet(tables, dice.random(tables.chips.shape), beliefs.placed_bets(tables, dice))
     offer = stage.bet_offer(stage.turn)
@@ -63,7 +77,9 @@ def _searched(position: Position, stage: Stage, seed: int) -> str:
             return _searched(lower, read_stage(lower), seed)
     # On the last hand there is nothing to keep a Secret Bet for.
     secrecy = 0.001 if stage.is_last_hand else -SECRET_WORTH
-    return max(moves, key=lambda move: moves[move].merit + secrecy * (kind_of(move) == "bet secret"))
+    return max(
+        moves, key=lambda move: moves[move].merit + secrecy * (kind_of(move) == "bet secret")
+    )
 
 
 def _mixed_bet(stage: Stage, dice: np.random.Generator) -> str | None:

@@ -16,7 +16,9 @@ class Goal(NamedTuple):
 def read_goal(score_to_beat: float | None, prizes: Sequence[float] | None) -> Goal:
     if score_to_beat is not None and not _is_amount(score_to_beat):
         raise ScriptError("score_to_beat", f"must be a number of chips from 0 to {MAX_STACK:,}")
-    if prizes is not None and not (isinstance(prizes, list | tuple) and all(map(_is_amount, prizes))):
+    if prizes is not None and not (
+        isinstance(prizes, list | tuple) and all(map(_is_amount, prizes))
+    ):
         raise ScriptError("prizes", f"must be a list of amounts from 0 to {MAX_STACK:,}")
     return Goal(score_to_beat, tuple(prizes or ())[:MAX_SEATS])
 

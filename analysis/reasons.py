@@ -78,7 +78,10 @@ def cause(stage: Stage, best: str, played: str) -> str | None:
     found = _overtaking(stage, rivals, better, worse)
     if found:
         rival, condition, otherwise = found
-        condition, certain = condition.format(rival=rival.name), rival.stake.least == rival.stake.most
+        condition, certain = (
+            condition.format(rival=rival.name),
+            rival.stake.least == rival.stake.most,
+        )
         keeps = "keeps" if stage.players[stage.turn].chips > rival.before else "puts"
         whatever = "" if certain else ", whatever they bet"
         return (
@@ -170,7 +173,11 @@ def _overtaking(
             words = OWN_CASES[own]
         if not better.most:
             # The better move has fixed the stack, so the mover's result is the other move's.
-            return rival, RIVALS_CASES[theirs] * bool(other.most), f" {OWN_CASES[own]}" * bool(worse.most)
+            return (
+                rival,
+                RIVALS_CASES[theirs] * bool(other.most),
+                f" {OWN_CASES[own]}" * bool(worse.most),
+            )
         return rival, f" {words}", ""
     return None
 
@@ -191,7 +198,9 @@ def _dealers_blackjack(stage: Stage, best: str, played: str) -> str | None:
 
     order = stage.playing_order
     others = {f"seat {stage.players[row].seat}": row for row in order if row != stage.turn}
-    rivals = [Rival(name, Stake(after(stage.players[row], 0), 0, 0)) for name, row in others.items()]
+    rivals = [
+        Rival(name, Stake(after(stage.players[row], 0), 0, 0)) for name, row in others.items()
+    ]
     if stage.score is not None:
         rivals = [Rival("the score to beat", Stake(stage.score, 0, 0))]
     rival = _mark(stage, rivals, PUSH)
@@ -258,7 +267,9 @@ def _doubling_up(stage: Stage, rivals: list[Rival], best: str, played: str) -> s
     ceiling = doubled(other.chips, other.most)
     if certain and other.at_best(WIN) < ceiling and chips + worse <= ceiling < chips + better:
         condition = f"if you win, even if {rival.name} doubles and wins"
-    elif chips + better <= other.at_best(WIN) and doubled(chips, worse) <= other.at_best(WIN) < doubled(chips, better):
+    elif chips + better <= other.at_best(WIN) and doubled(chips, worse) <= other.at_best(
+        WIN
+    ) < doubled(chips, better):
         condition = f"if you double and you both win{', whatever they bet' * (not certain)}"
     else:
         return None
@@ -272,7 +283,10 @@ def _secrecy(stage: Stage, best: str, played: str, prices: Mapping[str, Price]) 
     if kind_of(best) != "bet secret" or kind_of(played) != "bet":
         return None
     hiding = prices[best].chance - prices[best.removesuffix(" secret")].chance
-    if stage.turn == stage.betting_order[-1] or 2 * hiding < prices[best].chance - prices[played].chance:
+    if (
+        stage.turn == stage.betting_order[-1]
+        or 2 * hiding < prices[best].chance - prices[played].chance
+    ):
         return None
     return f"Whoever bets after you can answer a bet that they see. {_chances(stage, best, played, prices)}"
 

@@ -28,8 +28,9 @@ GRADES: tuple[tuple[float, Grade], ...] = (
     (0.04, "mistake"),
     (0.02, "inaccuracy"),
 )
-# A cost of no more than this many standard errors is no mistake.
-DOUBT = 2
+# A cost of no more than this many standard errors is no mistake. The best of many moves is picked
+# partly for its luck, so two would be too few.
+DOUBT = 3
 
 
 def review(

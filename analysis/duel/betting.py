@@ -116,4 +116,15 @@ def _opening_marks(stage: Stage) -> list[float]:
     answers = stage.bet_offer(answerer)
     low, high = _marks(stage, opener, answers.least), _marks(stage, opener, answers.most)
     gap = abs(stage.players[opener].chips - stage.players[answerer].chips)
-    return [low[0], high[1], high[3], high[-2], gap, gap / 2, 2 * gap, *low[1:2], *high[:6], high[8]]
+    return [
+        low[0],
+        high[1],
+        high[3],
+        high[-2],
+        gap,
+        gap / 2,
+        2 * gap,
+        *low[1:2],
+        *high[:6],
+        high[8],
+    ]

@@ -6,6 +6,7 @@ among three amounts for a double and a few for insurance, and among the stored w
 A *row* is one way for a box to end: the odds of each *level* of net, given the dealer's final.
 """
 
+from collections.abc import Iterable
 from functools import cache
 from typing import NamedTuple
 
@@ -17,7 +18,7 @@ from analysis.hand import odds
 from analysis.hand.boxes import blackjack_pays
 from analysis.hand.odds import CARD_ODDS, DEALER_BLACKJACK, ENDINGS, FINALS, WINS, total_of
 from analysis.hand.outcomes import NETS, SPLIT_AIMS, SPLIT_FUNDS, STARTS, split_outcomes
-from analysis.hand.solver import doubles_face_down
+from analysis.hand.solver import Cards, doubles_face_down
 from blackjack.rules import Rules
 
 DOUBLES = 3
@@ -28,11 +29,15 @@ _SPLITS = _OPEN_DOUBLES + DOUBLES * ENDINGS
 _FACE_DOWN = _SPLITS + 10 * SPLIT_AIMS
 
 
+def _kind(cards: Cards) -> object:
+    return total_of(cards), len(set(cards))
+
+
 def _distinct_starts() -> tuple[list[tuple[int, ...]], Array]:
     """Pairs first, from aces up. Other starts differ only by their total."""
     found: dict[object, tuple[tuple[int, ...], float]] = {}
     for cards, chance in sorted(STARTS, key=lambda start: len(set(start[0]))):
-        key = total_of(cards), len(set(cards))
+        key = _kind(cards)
         found[key] = cards, chance + found.get(key, (cards, 0))[1]
     return [cards for cards, _ in found.values()], np.array([p for _, p in found.values()])
 
@@ -50,6 +55,11 @@ class Side(NamedTuple):
     bet: Array
 
 
+class _Solved(NamedTuple):
+    values: Array  # [distinct game, first's start, second's start], perhaps by up card too
+    games: Array  # which of them each game is
+
+
 def chances(rules: Rules, first: Side, second: Side) -> Array:
     by_start = _solve(rules, first, second, range(1, 10))
     no_blackjack = CARD_ODDS[1:] * (1 - DEALER_BLACKJACK[1:])
@@ -57,7 +67,21 @@ def chances(rules: Rules, first: Side, second: Side) -> Array:
     either = np.array([1 - _START_ODDS[_NATURAL], _START_ODDS[_NATURAL]])
     beaten = first_wins(_lead_after_blackjack(first, second)) @ either @ either
     under_ten = CARD_ODDS[9] * DEALER_BLACKJACK[9] * beaten
-    return played + under_ten + CARD_ODDS[0] * _under_an_ace(rules, first, second)  # type: ignore[no-any-return]
+    ace = _under_an_ace(rules, first, second)
+    under_ace = CARD_ODDS[0] * (ace.values @ _START_ODDS @ _START_ODDS)[ace.games]
+    return played + under_ten + under_ace  # type: ignore[no-any-return]
+
+
+def chances_by_deal(
+    rules: Rules, first: Side, second: Side, deals: Iterable[tuple[Cards, Cards, int]]
+) -> list[float]:
+    """What `chances` averages over, for one game: each deal's chance at its first decision."""
+    ace = _under_an_ace(rules, first, second).values[0]
+    by_up = np.dstack([ace, _solve(rules, first, second, range(1, 10)).values[0]])
+    start = {_kind(cards): index for index, cards in enumerate(_STARTS)}
+    return [
+        float(by_up[start[_kind(one)], start[_kind(other)], up - 1]) for one, other, up in deals
+    ]
 
 
 def _lead_after_blackjack(first: Side, second: Side) -> Array:
@@ -67,7 +91,7 @@ def _lead_after_blackjack(first: Side, second: Side) -> Array:
     return lead - first.bet[:, None, None] * lost[:, None] + second.bet[:, None, None] * lost  # type: ignore[no-any-return]
 
 
-def _under_an_ace(rules: Rules, first: Side, second: Side) -> Array:
+def _under_an_ace(rules: Rules, first: Side, second: Side) -> _Solved:
     lead = _lead_after_blackjack(first, second)
     plain, nothing = lead[:, 0, 0], np.zeros(len(lead))
     most = [np.minimum(side.bet / 2, side.chips - side.bet) for side in (first, second)]
@@ -98,13 +122,8 @@ def _under_an_ace(rules: Rules, first: Side, second: Side) -> Array:
         worth = (1 - DEALER_BLACKJACK[0]) * solved.values[games[game], ..., 0]
         worth += DEALER_BLACKJACK[0] * beaten[game][:, natural][:, :, natural]
         best = worth.reshape(-1, answers, *worth.shape[1:]).min(axis=1).max(axis=0)
-        found.append(best @ _START_ODDS @ _START_ODDS)
-    return np.array(found)[back]  # type: ignore[no-any-return]
-
-
-class _Solved(NamedTuple):
-    values: Array  # [distinct game, first's start, second's start, up card]
-    games: Array  # which of them each game is
+        found.append(best.astype(np.float32))
+    return _Solved(np.array(found), back)
 
 
 def _distinct(rows: Array) -> tuple[Array, Array]:
@@ -149,7 +168,9 @@ def _levels(rules: Rules, side: Side, rival: Side) -> tuple[Array, Array, Array]
     amounts = np.where((amounts >= least) & (amounts <= most), amounts, most)
     stakes = (side.bet + amounts).T * (most >= least)[:, None]
     funds = np.minimum(side.chips // side.bet, SPLIT_FUNDS[-1])
-    bets = np.where(NETS == 1.5, blackjack_pays(rules), np.clip(NETS, -funds[:, None], funds[:, None]))
+    bets = np.where(
+        NETS == 1.5, blackjack_pays(rules), np.clip(NETS, -funds[:, None], funds[:, None])
+    )
     nets = np.hstack([bets * side.bet[:, None], -stakes, stakes])
     return side.chips[:, None] + nets, funds.astype(int), most >= least
 
@@ -216,7 +237,9 @@ def _best(
         np.maximum(best, worth[_SURRENDER], out=best)
     best[_NATURAL] = worth[_BLACKJACK]
     if doubles:
-        doubled = (_DOUBLED @ worth[_OPEN_DOUBLES:_SPLITS].reshape(DOUBLES, ENDINGS, -1)).max(axis=0)
+        doubled = (_DOUBLED @ worth[_OPEN_DOUBLES:_SPLITS].reshape(DOUBLES, ENDINGS, -1)).max(
+            axis=0
+        )
         if face_down:
             hidden = worth[_FACE_DOWN:].reshape(DOUBLES, len(face_down), -1)
             doubled[list(face_down)] = hidden.max(axis=0)

@@ -111,7 +111,9 @@ def _second(duel: Duel, first: Results, doubles: list[float]) -> Solver:
     return Solver(duel.rules, duel.boxes[1], judge, doubles, most)
 
 
-def insurance_moves(duel: Duel, side: int, effort: Effort, also: Iterable[float]) -> dict[str, float]:
+def insurance_moves(
+    duel: Duel, side: int, effort: Effort, also: Iterable[float]
+) -> dict[str, float]:
     """The chance of the side that is asked, after each answer."""
     pairs = sum(len(set(box.cards)) == 1 and box.free >= box.bet for box in duel.boxes)
     duel = duel._replace(most_holdings=MAX_HOLDINGS - pairs)

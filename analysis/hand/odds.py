@@ -22,8 +22,7 @@ BUST = Total(22, False)
 DEALER_BLACKJACK = np.array([4] + [0] * 8 + [1]) / 13
 # What each ending wins against each final, for a stake of 1.
 WINS = np.array(
-    [[-1] * FINALS]
-    + [[*np.sign(points - np.arange(17, 22)), 1] for points in range(16, 22)],
+    [[-1] * FINALS] + [[*np.sign(points - np.arange(17, 22)), 1] for points in range(16, 22)],
     dtype=float,
 )
 

@@ -129,7 +129,9 @@ class Solver:
         stakes, waiting, _ = spot
         holdings = len(self.box.finished) + len(stakes) + 1 + len(waiting)
         room = holdings < (MAX_HOLDINGS if first else self.most_holdings)
-        return room and len(cards) == 2 and cards[0] == cards[1] and self._free(spot) >= self.box.bet
+        return (
+            room and len(cards) == 2 and cards[0] == cards[1] and self._free(spot) >= self.box.bet
+        )
 
     def _ends(self, spot: Spot, stake: float) -> Array:
         """By the ending of the holding in play."""

@@ -34,10 +34,14 @@ def placed_bets(tables: Tables, dice: np.random.Generator) -> policy.Bets:
             else:
                 affordable = player.chips / max(len(holdings) + doubles, 1)
             most = max(min(offer.most, affordable - affordable % offer.step), offer.least)
-            any_amount = offer.least + offer.step * dice.integers(offer._replace(most=most).size, size=count)
+            any_amount = offer.least + offer.step * dice.integers(
+                offer._replace(most=most).size, size=count
+            )
             kind = dice.integers(4, size=count)
             usual = policy.bet(tables, dice.random(tables.chips.shape), bets).amounts[row]
-            bets.amounts[row] = np.where(kind < 2, usual, np.where(kind == 2, most, any_amount)).clip(offer.least, most)
+            bets.amounts[row] = np.where(
+                kind < 2, usual, np.where(kind == 2, most, any_amount)
+            ).clip(offer.least, most)
         bets.hidden[row] = player.box["secret"]
     return bets
 
@@ -52,9 +56,7 @@ def possible_boxes(stage: Stage, row: int) -> list[tuple[float, Box]]:
     holes = [(0, 1.0)]
     if view["hole"] is not None and first["cards"][view["hole"]] is None:
         holes = [(hole, odds * _likelihood(stage, first, hole)) for hole, odds in DRAWS]
-    boxes = [
-        (odds, read_box(limits, player, hole)) for hole, odds in holes if odds
-    ]
+    boxes = [(odds, read_box(limits, player, hole)) for hole, odds in holes if odds]
     undisclosed = view["bet"] is None and first["ending"] and len(view["hands"]) == 1
     if undisclosed and limits.surrender and len(first["cards"]) == 2:
         boxes = [each for odds, box in boxes for each in _stood_or_surrendered(stage, odds, box)]
@@ -85,7 +87,9 @@ def _stood_or_surrendered(stage: Stage, odds: float, box: Box) -> list[tuple[flo
     total = total_of(box.finished[0].cards) if box.finished else None
     if total is None or total.points == 21:
         return [(odds, box)]
-    weak = total.points < 12 or (total.points < 17 and VALUE[stage.up_card or ""] not in range(2, 7))
+    weak = total.points < 12 or (
+        total.points < 17 and VALUE[stage.up_card or ""] not in range(2, 7)
+    )
     surrendered = 0.8 if weak else SURPRISE
     given_up = box._replace(finished=(), banked=-box.bet / 2)
     return [(odds * (1 - surrendered), box), (odds * surrendered, given_up)]

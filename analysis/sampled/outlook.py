@@ -49,7 +49,9 @@ class Outlook:
         undecided, terms = self._undecided(tables), self._terms(tables)
         fitted = _logistic(self.weights @ terms)
         if self.top_prize:
-            prizes = np.where(undecided, self.top_prize * _logistic(self.prize_weights @ terms), prizes)
+            prizes = np.where(
+                undecided, self.top_prize * _logistic(self.prize_weights @ terms), prizes
+            )
         doubts = self.errors @ terms * (fitted * (1 - fitted) * undecided)
         return Worth(np.where(undecided, fitted, chances), prizes, doubts)
 

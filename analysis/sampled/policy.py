@@ -93,7 +93,9 @@ def _racing(tables: Tables, whims: Array, habit: Racing) -> Array:
     limits, late = stage.rules.on_hand(tables.hand), 1 / (stage.last_hand - tables.hand)
     mark = np.maximum(marks(tables, chips, lowest=False), limits.min_bet)
     swing, behind = np.minimum(mark, limits.max_bet), mark - chips
-    crowd = np.maximum(1 - 2 * stage.cut / np.maximum(tables.remaining, 1).astype(chips.dtype), -0.5)
+    crowd = np.maximum(
+        1 - 2 * stage.cut / np.maximum(tables.remaining, 1).astype(chips.dtype), -0.5
+    )
     power = np.sign(tables.power_chips).astype(chips.dtype) if tables.power_chips.any() else 0
     need = np.clip(behind * (late / limits.max_bet), 0, 1)
     danger, gap = _danger(tables), np.clip(behind / swing, -1, 1)
@@ -110,14 +112,18 @@ def _racing(tables: Tables, whims: Array, habit: Racing) -> Array:
     if danger.any():
         behind = marks(tables, chips, lowest=True) - chips
         flees = (behind >= 0) & (whims < habit.escape + habit.escape_danger * danger) & (danger > 0)
-        wanted = np.maximum(wanted, (behind + habit.escape_margin * chips + limits.bet_step) * flees)
+        wanted = np.maximum(
+            wanted, (behind + habit.escape_margin * chips + limits.bet_step) * flees
+        )
     return wanted  # type: ignore[no-any-return]
 
 
 def _danger(tables: Tables) -> Array:
     """For each table, 1 if the lowest stack leaves after the next hand, and less if later."""
     stage, hand = tables.stage, tables.hand
-    coming = [number - hand for number in stage.elimination_hands if hand < number < stage.last_hand]
+    coming = [
+        number - hand for number in stage.elimination_hands if hand < number < stage.last_hand
+    ]
     danger = np.full_like(tables.chips[0], 1 / coming[0] if coming else 0)
     if len(tables.knockouts) and (tables.knockouts[-1] >= hand).any():
         live = (tables.knockouts[-1] >= hand) & (tables.knockouts[0] < NEVER)
@@ -139,7 +145,9 @@ def _bets_in_turn(tables: Tables, placed: Bets, habits: Deciding) -> Array:
     most, seen = np.minimum(chips, limits.max_bet), np.zeros_like(chips)
     for turn, own in enumerate(chips):
         if not amounts[turn].all():
-            habit = Deciding(*(h.take(cells[turn]) if isinstance(h, np.ndarray) else h for h in habits))
+            habit = Deciding(
+                *(h.take(cells[turn]) if isinstance(h, np.ndarray) else h for h in habits)
+            )
             others = [row for row in range(rows) if row != turn]
             rivals, known = stacks[others], seen[others]
             unseen = most[others] * (known == 0)
@@ -150,8 +158,12 @@ def _bets_in_turn(tables: Tables, placed: Bets, habits: Deciding) -> Array:
             takes_high = (np.floor((high - own) / step) + 1) * step
             threats = (highs >= own + keeps_low).sum(axis=0, dtype=own.dtype)
             leaning = habit.high + habit.high_crowd * np.minimum(threats - cut, 2)
-            leaning += habit.high_early * (unseen > 0).any(axis=0) + habit.high_behind * (own <= level)
-            wanted = _high_or_low(habit, keeps_low, takes_high, leaning > 0, limits.min_bet, most[turn])
+            leaning += habit.high_early * (unseen > 0).any(axis=0) + habit.high_behind * (
+                own <= level
+            )
+            wanted = _high_or_low(
+                habit, keeps_low, takes_high, leaning > 0, limits.min_bet, most[turn]
+            )
             amounts[turn] = np.where(amounts[turn] > 0, amounts[turn], _legal(tables, wanted, own))
         seen[turn] = amounts[turn] * ~hidden[turn]
     by_row = np.empty_like(amounts)
@@ -170,7 +182,9 @@ def _high_or_low(
     has_low, has_high = keeps_low >= least, takes_high <= most
     floor = np.maximum(takes_high, least)
     # A row that needs nothing to stay ahead risks nothing.
-    both = floor + np.clip(habit.both, 0, 1) * (np.minimum(keeps_low, most) - floor) * (takes_high > 0)
+    both = floor + np.clip(habit.both, 0, 1) * (np.minimum(keeps_low, most) - floor) * (
+        takes_high > 0
+    )
     high = np.where(has_high, takes_high + np.maximum(habit.cover, 0) * most, habit.neither * most)
     low = np.where(takes_high <= keeps_low, both, np.where(leans_high & has_high, high, keeps_low))
     return np.where(has_low, low, high).astype(most.dtype)
@@ -189,11 +203,17 @@ def styles(tables: Tables, bets: Bets) -> Array:
         marks(tables, ends, lowest=lowest)
         for ends in (chips - seen, chips + seen, np.minimum(chips + 2 * seen, 2 * chips))
     )
-    lost, won, doubled = chips - amounts, chips + amounts, np.minimum(chips + 2 * amounts, 2 * chips)
+    lost, won, doubled = (
+        chips - amounts,
+        chips + amounts,
+        np.minimum(chips + 2 * amounts, 2 * chips),
+    )
     stands_still = marks(tables, chips, lowest=lowest)
     needs_two = (won <= high) & (lost <= low) & ((doubled > high) | (won <= stands_still)) & ~short
     chosen = np.where(short | (lost > low) | (won > high), Style.FLAT, Style.BASIC).astype(np.int8)
-    chosen[(chips <= low) | ((lost <= low) & (chips < stands_still) & (chosen == Style.FLAT))] = Style.WIN
+    chosen[(chips <= low) | ((lost <= low) & (chips < stands_still) & (chosen == Style.FLAT))] = (
+        Style.WIN
+    )
     chosen[needs_two] = Style.DOUBLE
     if limits.surrender:
         chosen[(lost <= ceiling) & (chips - amounts / 2 > ceiling)] = Style.SURRENDER

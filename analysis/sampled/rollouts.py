@@ -41,7 +41,9 @@ def deal(tables: Tables, dice: np.random.Generator) -> Cards:
     return Cards(luck[0], luck[1:] & np.uint16(QUANTILES - 1), whims)
 
 
-def play_hand(tables: Tables, bets: policy.Bets, styles: Array, cards: Cards) -> tuple[Array, Array | None]:
+def play_hand(
+    tables: Tables, bets: policy.Bets, styles: Array, cards: Cards
+) -> tuple[Array, Array | None]:
     """Each row's net, and whether it spent a Power Chip."""
     rules = tables.stage.rules
     lookup = _lookup(rules.hit_soft_17, rules.surrender, rules.blackjack_pays)

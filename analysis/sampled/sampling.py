@@ -59,7 +59,9 @@ def _with_moves(stage: Stage, found: Estimate, row: int, moves: dict[str, Price]
     """The fit compares moves well, but tables that were played out know their level better."""
     best = max(moves.values(), key=lambda price: price.merit)
     chance = float(found.chances[row])
-    prize = float(sum(odds * prize for odds, prize in zip(found.places[row], stage.prizes, strict=False)))
+    prize = float(
+        sum(odds * prize for odds, prize in zip(found.places[row], stage.prizes, strict=False))
+    )
     scale = chance / best.chance if best.chance > 1e-9 else 0
     scaled = {
         move: Price(
@@ -70,7 +72,9 @@ def _with_moves(stage: Stage, found: Estimate, row: int, moves: dict[str, Price]
         )
         for move, price in moves.items()
     }
-    error = max(float(np.linalg.norm(price.noise - best.noise * scale)) for price in scaled.values())
+    error = max(
+        float(np.linalg.norm(price.noise - best.noise * scale)) for price in scaled.values()
+    )
     return found._replace(moves=scaled, error=max(found.error, error))
 
 
@@ -97,7 +101,9 @@ def _bets(
     stage: Stage, row: int, effort: Effort, also: Sequence[float], dice: np.random.Generator
 ) -> dict[str, Price]:
     offer = stage.bet_offer(row)
-    amounts = sorted({*offer.selection(effort.all_amounts, effort.grid, marks.for_bets(stage, row)), *also})
+    amounts = sorted(
+        {*offer.selection(effort.all_amounts, effort.grid, marks.for_bets(stage, row)), *also}
+    )
     lessons = BeforeTheDeal(stage, 1 if stage.is_last_hand else _lessons(stage, effort), dice)
     outlook = Outlook(lessons.after(row, np.resize(amounts, len(lessons.blocks))), row, dice)
     scene, moves = BeforeTheDeal(stage, effort.deals * (2 if stage.deciding else 1), dice), {}
@@ -133,12 +139,16 @@ def _plays(
     if stage.phase == "insurance":
         boxes = _insured(stage, row, box, effort, also)
     elif (offer := double_offer(limits, box.bet, box.free)) and len(box.cards) == 2:
-        selection = offer.selection(min(effort.all_amounts, 40), effort.grid // 2, marks.for_doubles(stage, row, box))
+        selection = offer.selection(
+            min(effort.all_amounts, 40), effort.grid // 2, marks.for_doubles(stage, row, box)
+        )
         doubles = sorted({*selection, *also})
     holdings = 2 if stage.phase == "insurance" else HOLDINGS
     reach = {move: reachable_nets(limits, each, doubles, holdings) for move, each in boxes.items()}
     beaten = [
-        scenes.with_dealers_blackjack(stage, row, each, Play(reach[move], np.zeros((2, FINALS, len(reach[move]))))).nets
+        scenes.with_dealers_blackjack(
+            stage, row, each, Play(reach[move], np.zeros((2, FINALS, len(reach[move]))))
+        ).nets
         for move, each in boxes.items()
     ]
     nets = np.unique(np.concatenate(beaten))
@@ -164,11 +174,15 @@ def _chips_won(stage: Stage, bets: Array) -> Array:
     return scenes.block_odds(stage)[:, None] * np.array([bets, bets - 1])[:, None]  # type: ignore[no-any-return]
 
 
-def _insured(stage: Stage, row: int, box: Box, effort: Effort, also: Sequence[float]) -> dict[str, Box]:
+def _insured(
+    stage: Stage, row: int, box: Box, effort: Effort, also: Sequence[float]
+) -> dict[str, Box]:
     amounts = set(also)
     if box.free:
         offer = Offer(0.5, min(box.bet / 2, box.free), 0.5)
-        amounts.update(offer.selection(min(effort.all_amounts, 40), 3, marks.for_insurance(stage, row, box)))
+        amounts.update(
+            offer.selection(min(effort.all_amounts, 40), 3, marks.for_insurance(stage, row, box))
+        )
     return {"decline": box} | {
         f"insure {written(amount)}": box._replace(free=box.free - amount, banked=-amount)
         for amount in sorted(amounts)
@@ -188,7 +202,9 @@ def _worth_of_nets(
     lessons = AfterTheDeal(stage, 1 if stage.is_last_hand else _lessons(stage, effort), dice, plays)
     count = len(lessons.blocks)
     tried = np.where(dice.random(count) < 0.5, lessons.nets[row], dice.choice(nets, count))
-    outlook = Outlook(lessons.after(row, tried, has_power_chip & (dice.random(count) < 0.5)), row, dice)
+    outlook = Outlook(
+        lessons.after(row, tried, has_power_chip & (dice.random(count) < 0.5)), row, dice
+    )
     scene = AfterTheDeal(stage, effort.deals if stage.deciding else effort.deals // 4, dice, plays)
 
     def by_net(spent: bool) -> Array:

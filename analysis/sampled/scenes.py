@@ -94,7 +94,9 @@ class AfterTheDeal(Scene):
             nets = np.clip(nets, -player.chips, np.maximum(player.chips, 2 * bets))
         self.nets[row], self.spent[row] = nets, drawn % 2
 
-    def after(self, row: int | None = None, net: Array | float = 0, spent: Array | bool = False) -> Tables:
+    def after(
+        self, row: int | None = None, net: Array | float = 0, spent: Array | bool = False
+    ) -> Tables:
         """Once the hand is settled, if this is the row's result."""
         nets, all_spent = self.nets.copy(), self.spent.copy()
         if row is not None:
@@ -134,7 +136,9 @@ def _play(stage: Stage, row: int, boxes: list[tuple[float, Box]], needs: Array |
         shared = each._replace(cards=box.cards) if each.cards else each
         alike.setdefault(shared, []).append((odds, each.cards))
     reachable = [
-        reachable_nets(limits, shared._replace(power_chips=0), (), RIVALS_HOLDINGS, _hands(shared, hands))
+        reachable_nets(
+            limits, shared._replace(power_chips=0), (), RIVALS_HOLDINGS, _hands(shared, hands)
+        )
         for shared, hands in alike.items()
     ]
     nets = np.unique(np.concatenate(reachable))
@@ -149,7 +153,9 @@ def _play(stage: Stage, row: int, boxes: list[tuple[float, Box]], needs: Array |
         solver = Solver(limits, shared, judge, (), RIVALS_HOLDINGS)
         for odds, cards in hands:
             stands = player.absent and cards and not shared.previewing
-            found += odds * traced(solver.moves(cards)["stand"] if stands else solver.best(cards))[0]
+            found += (
+                odds * traced(solver.moves(cards)["stand"] if stands else solver.best(cards))[0]
+            )
     return with_dealers_blackjack(stage, row, box, Play(nets, found))
 
 

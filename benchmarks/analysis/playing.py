@@ -12,7 +12,7 @@ from blackjack.rules import Rules
 from blackjack.shoe import first_shoe
 from blackjack.table.state import Table
 from blackjack.view_types import OwnView, TableView
-from blackjack.views import see_own, see_seats, see_centre
+from blackjack.views import see_centre, see_own, see_seats
 
 Chooser: TypeAlias = Callable[[Rules, TableView, OwnView, Random], Move]
 
