@@ -2,7 +2,7 @@
 
 from random import Random
 
-from core import clock
+from core import clock, throttle
 from study.jobs import asking
 from study.models import Job, Puzzle
 from study.puzzles import choosing
@@ -23,6 +23,8 @@ def search_latest_table() -> None:
     waiting = Job.objects.filter(status__in=Job.UNFINISHED, priority=Job.Priority.LONG)
     if table_id is None or waiting.exists() or Puzzle.objects.count() >= MOST_PUZZLES:
         return
+    if not throttle.allow(f"puzzles:{table_id}", times=1, seconds=EVERY_SECONDS):
+        return  # This is a repeat of the run.
     table = Table.objects.get(pk=table_id)
     steps = ((step.live.table, step.events) for step in history.all_steps(table))
     found = list(choosing.candidates(table.format, steps))

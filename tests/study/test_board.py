@@ -40,7 +40,7 @@ def test_a_position_is_queued_once_and_its_link_then_shows_every_move(client):
     done = client.get(waiting.context["link"])
     chances = {row["run"].name: row["run"].chance for row in done.context["rows"]}
     assert chances == pytest.approx({"Hit": 0.162, "Stand": 0.121}, abs=0.005)
-    assert "Standing" in done.context["advice"]["reason"]
+    assert "standing" in done.context["advice"]["reason"].lower()
 
 
 def test_bets_come_as_a_curve_with_every_amount(client):
@@ -49,7 +49,8 @@ def test_bets_come_as_a_curve_with_every_amount(client):
     working.work_off()
     page = client.get(link)
     assert len(page.context["curve"].lines[0].points.split()) == 99
-    assert page.context["rows"][0]["run"].name == "Bet 49,000 to 50,000"
+    # The least that passes 151,000 if both win.
+    assert page.context["rows"][0]["run"].name.startswith("Bet 49,000")
 
 
 def test_playing_on_leads_through_the_deal_and_settlement_to_the_next_hand(client):

@@ -17,6 +17,11 @@ pytestmark = pytest.mark.django_db(transaction=True)
 SIX = {"sit_and_go": True, "capacity": 6, "rules": {"hands": 4}}
 
 
+@pytest.fixture(autouse=True)
+def _one_move_at_a_time(settings):
+    settings.CUTCARD_PACE = 1
+
+
 def settled(hands):
     return lambda event=None: Table.objects.filter(summary__hand__gte=hands).exists()
 

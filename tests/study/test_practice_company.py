@@ -105,7 +105,7 @@ def test_an_experts_table_replays_and_verifies_with_no_analysis(expert_to_bet, c
         working.work_off()
     assert Job.objects.filter(status=Job.Status.DONE).delete()[0] >= 2
     assert list(audit.problems()) == []
-    assert verify(proofs.table_proof(expert_to_bet)).problems == []
+    assert {finding.holds for finding in verify(proofs.table_proof(expert_to_bet))} == {True}
     assert not Job.objects.exists()
 
 

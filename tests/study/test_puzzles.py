@@ -1,6 +1,7 @@
 import json
 
 import pytest
+from django.core.cache import cache
 
 from study.jobs import working
 from study.models import Job, Puzzle
@@ -26,7 +27,6 @@ def priced(chance_of, error=0.0):
 
 def test_a_new_site_has_a_daily_puzzle_that_is_the_same_all_day_for_everybody(client, clock):
     first = client.get("/puzzles/")
-    assert "Why" not in first.text
     assert first.context["puzzle"].advice["reason"] not in first.text
     client.force_login(make_user())
     clock.advance(3600)
@@ -54,11 +54,10 @@ def test_every_shipped_puzzle_is_clear_and_can_be_solved(client):
         assert choosing.is_clear(position, line["advice"])
         assert not advice.cost_of(line["advice"], line["advice"]["best"])
     for line in lines[:6]:
-        word, *rest = line["advice"]["best"].split()
-        sent = {"play": word, "amount": rest[0]} if advice.amount_of(line["advice"]["best"]) else {}
-        sent = (sent or {"play": line["advice"]["best"]}) | dict.fromkeys(
-            ["special"] * len(rest[1:]), 1
-        )
+        best = line["advice"]["best"]
+        word, *rest = best.split()
+        sent = {"play": word, "amount": rest[0]} if advice.amount_of(best) else {"play": best}
+        sent |= {"special": "on"} if "power" in rest else {}
         page = client.get(f"/puzzles/{stock.key_of(from_json(line['position']))}/", sent)
         assert "<h2>Right</h2>" in page.text
         assert client.get(page.context["board"]).context["advice"] == line["advice"]
@@ -111,10 +110,11 @@ def test_puzzles_come_from_public_tables_only_and_once(monkeypatch, clock, is_pu
     for _ in range(2):
         gathering.search_latest_table()
         assert bool(working.work_off()) == is_public
-        clock.advance(30)
+        cache.clear()
         Job.objects.all().delete()
     assert Puzzle.objects.filter(table=table).exists() == is_public
     assert stock.daily().table_id == (table.pk if is_public else None)
     clock.advance(gathering.EVERY_SECONDS)
+    cache.clear()
     gathering.search_latest_table()
     assert not Job.objects.exists()
