@@ -65,7 +65,7 @@ def _with_money(details: Details) -> dict[str, Any]:
 def retry(request: HttpRequest, code: str, seq: str) -> HttpResponse:
     table = visible_table(request, code)
     if not isinstance(request.user, User):
-        return redirect_to_login(reverse("tables:replay", args=[code]))
+        return redirect_to_login(reverse("tables:replay", args=[code], fragment="review"))
     try:
         return redirect(retrying.open_retry(request.user, table, int(seq)))
     except NotAllowedError as error:

@@ -41,14 +41,21 @@ def open_retry(user: User, source: Table, seq: int) -> Table:
         if same := _unplayed(user, origin):
             return same
         practice.check_room(user)
-        players = bot_users(len(seats) - 1)
-        players.insert(move.seat - 1, user)
+        players = _stand_ins(seats)
+        players[move.seat - 1] = user
         copies = [
             Seat(user=player, entrant=at, chips=was.chips, extra_power_chips=was.extra_power_chips)
             for at, (player, was) in enumerate(zip(players, seats, strict=True), start=1)
         ]
         opening.open_tables([(table, copies)], least_seconds=0)
     return table
+
+
+def _stand_ins(seats: list[Seat]) -> list[User]:
+    """A bot keeps its own seat."""
+    there = [seat.user for seat in seats]
+    spare = (bot for bot in bot_users(len(seats)) if bot not in there)
+    return [user if user.is_bot else next(spare) for user in there]
 
 
 def _unplayed(user: User, origin: str) -> Table | None:

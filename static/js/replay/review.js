@@ -97,6 +97,10 @@ export class Review {
     return this.#answer?.decisions.find((decision) => decision.frame === frame);
   }
 
+  #reason({ reason }) {
+    return el("span.reason", {}, words.withNames(reason, this.players));
+  }
+
   #titleAt(frame) {
     return this.timeline.handAt(frame).title;
   }
@@ -189,8 +193,8 @@ export class Review {
               el("span", {}, ` ${this.#titleAt(decision.frame)} `),
               el("span.number", {}, words.change(-decision.cost), spoken(" points. ")),
             ),
-            el("span", {}, `${words.played(decision)} ${words.better(decision)} `),
-            el("span.reason", {}, decision.reason),
+            el("span.muted", {}, `${words.played(decision)} ${words.better(decision)} `),
+            this.#reason(decision),
           ),
         ),
       ),
@@ -241,7 +245,7 @@ export class Review {
       byId("verdict-text"),
       decision.grade && words.gradeName(decision),
       ` ${words.played(decision)} ${words.better(decision)} `,
-      decision.reason && el("span.reason", {}, decision.reason),
+      decision.reason && this.#reason(decision),
     );
   }
 }

@@ -1,6 +1,6 @@
 // A review's figures and moves, put into words.
 import { el } from "../table/dom.js";
-import { chips } from "../table/words.js";
+import { chips, isolated } from "../table/words.js";
 import { gradeSign } from "./chart.js";
 
 export const GRADES = { inaccuracy: "Inaccuracy", mistake: "Mistake", blunder: "Blunder" };
@@ -49,6 +49,12 @@ export function better({ cost, best, best_chance, best_prize }) {
   if (!cost) return "Nothing was measurably better.";
   return `Better: ${moveName(best)} (${outlook(best_chance, best_prize)}).`;
 }
+
+/** The engine knows seats by number, and the felt shows only names. */
+export const withNames = (reason, players) =>
+  reason.replace(/\b[Ss]eats? \d((, | and | or )\d\b(?![,.]?\d))*/g, (seats) =>
+    seats.replace(/^\w+ /, "").replace(/\d/g, (seat) => isolated(players[seat - 1].name)),
+  );
 
 /** What a chance is the chance of. @param {number[]} cuts */
 export function goalName({ score_to_beat, score_stood }, [cut]) {
