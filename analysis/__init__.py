@@ -1,1 +1,1 @@
-"""Each seat's chance and each move's chance, from one viewer's view. `analysis.api` is the way in."""
+"""Each seat's and each move's chance, from one viewer's view. `analysis.api` is the way in."""

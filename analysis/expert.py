@@ -71,10 +71,10 @@ def _worth_a_search(stage: Stage, row: int) -> bool:
 def _searched(position: Position, stage: Stage, seed: int) -> str:
     moves = estimate(position, QUICK, seed).moves
     cuts = position.view["cuts"]
-    if len(cuts) > 1 and not position.view["tiebreak"]:
-        if max(price.merit for price in moves.values()) < FORLORN and len(stage.players) > cuts[1]:
-            lower = position._replace(view={**position.view, "cuts": cuts[1:]})
-            return _searched(lower, read_stage(lower), seed)
+    another_cut = len(cuts) > 1 and len(stage.players) > cuts[1] and not position.view["tiebreak"]
+    if another_cut and max(price.merit for price in moves.values()) < FORLORN:
+        lower = position._replace(view={**position.view, "cuts": cuts[1:]})
+        return _searched(lower, read_stage(lower), seed)
     # On the last hand there is nothing to keep a Secret Bet for.
     secrecy = 0.001 if stage.is_last_hand else -SECRET_WORTH
     return max(

@@ -60,7 +60,7 @@ def explain(stage: Stage, best: str, played: str, prices: Mapping[str, Price]) -
     return (
         _secrecy(stage, best, played, prices)
         or cause(stage, best, played)
-        or _chances(stage, best, played, prices)
+        or _chances(best, played, prices)
     )
 
 
@@ -84,6 +84,8 @@ def cause(stage: Stage, best: str, played: str) -> str | None:
         )
         keeps = "keeps" if stage.players[stage.turn].chips > rival.before else "puts"
         whatever = "" if certain else ", whatever they bet"
+        if stage.phase == "insurance":
+            whatever = ", when the dealer has no blackjack"
         return (
             f"{_sentence(best)} {keeps} you {_ahead(stage, rival)}{condition}{whatever}. "
             f"{_sentence(played)} {'does' if certain else 'may'} not{otherwise}."
@@ -288,13 +290,15 @@ def _secrecy(stage: Stage, best: str, played: str, prices: Mapping[str, Price]) 
         or 2 * hiding < prices[best].chance - prices[played].chance
     ):
         return None
-    return f"Whoever bets after you can answer a bet that they see. {_chances(stage, best, played, prices)}"
+    figures = _chances(best, played, prices)
+    return f"Whoever bets after you can answer a bet that they see. {figures}"
 
 
-def _chances(stage: Stage, best: str, played: str, prices: Mapping[str, Price]) -> str:
+def _chances(best: str, played: str, prices: Mapping[str, Price]) -> str:
     better, worse = (f"{prices[move].chance:.0%}" for move in (best, played))
     article = "an" if better.startswith("8") or better in ("11%", "18%") else "a"
-    return f"{_sentence(best)} gives you {article} {better} chance, against {worse} for {_doing(played)}."
+    gives = f"{_sentence(best)} gives you {article} {better} chance"
+    return f"{gives}, against {worse} for {_doing(played)}."
 
 
 def _sentence(move: str) -> str:

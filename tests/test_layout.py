@@ -46,5 +46,14 @@ def test_only_the_seam_turns_in_person_into_behaviour():
 
 
 def test_no_docstring_is_only_a_rules_number():
-    apps = ("accounts", "analysis", "blackjack", "bracket", "core", "tables", "tournaments", "wallet")
+    apps = (
+        "accounts",
+        "analysis",
+        "blackjack",
+        "bracket",
+        "core",
+        "tables",
+        "tournaments",
+        "wallet",
+    )
     assert not files_with(r'"""([A-Z]\d+[ ,.]*(to |and )?)+"""', *apps)

@@ -94,7 +94,7 @@ def _logistic(score: Array) -> Array:
 
 
 def _fit(terms: Array, outcomes: Array) -> tuple[Array, Array]:
-    """Logistic regression by Newton's method: the weights, and a square root of their covariance."""
+    """Logistic regression by Newton's method: the weights, and a root of their covariance."""
     restraint = np.where(np.arange(len(terms)) < FREE_TERMS, 0.02, RESTRAINT)
 
     def loss(weights: Array) -> float:

@@ -1,4 +1,4 @@
-"""Many copies of one table, in step. Arrays are [row, table], and a row that is out has no chips."""
+"""Many copies of one table, in step. Arrays are [row, table], and a row that is out has 0."""
 
 from dataclasses import dataclass
 from typing import Self
