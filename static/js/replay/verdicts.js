@@ -52,9 +52,7 @@ export function better({ cost, best, best_chance, best_prize }) {
 
 /** The engine knows seats by number, and the felt shows only names. */
 export const withNames = (reason, players) =>
-  reason.replace(/\b[Ss]eats? \d((, | and | or )\d\b(?![,.]?\d))*/g, (seats) =>
-    seats.replace(/^\w+ /, "").replace(/\d/g, (seat) => isolated(players[seat - 1].name)),
-  );
+  reason.replace(/\bseat ([1-8])\b/gi, (_, seat) => isolated(players[seat - 1].name));
 
 /** What a chance is the chance of. @param {number[]} cuts */
 export function goalName({ score_to_beat, score_stood }, [cut]) {
