@@ -15,6 +15,7 @@ from tests.support.table_page import await_turn, press, wager
 from tests.support.table_setting import LONG_CLOCKS
 from tests.support.tables import seat_in_order, stack_shoes
 from tests.support.waiting import wait_for
+from tournaments.running.orders import giving
 
 pytestmark = pytest.mark.browser
 
@@ -71,8 +72,11 @@ def test_X6_spectators_get_the_chances_after_a_hand_and_players_do_not(visit, mo
     stack_shoes(monkeypatch, "TS TH 9D KC 9S 9H TS TH 9D KC 9S 9H")
     users = funded_users(2)
     rules = LONG_CLOCKS | {"hands": 4}
-    event = make_event(sit_and_go=True, capacity=2, show_chances=True, rules=rules)
+    event = make_event(min_entrants=2, stages=[{}], show_chances=True, rules=rules)
     enter_all(event, users)
+    giving.give(
+        "start", event.pk, make_user("Director", staff=True, is_superuser=True), {"reason": "Now"}
+    )
     wait_for(Table.objects.exists, "the table")
     address = Table.objects.get().get_absolute_url()
     players, watcher = [visit(address, user) for user in users], visit(address)
