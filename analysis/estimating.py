@@ -70,7 +70,7 @@ def _seated(position: Position, seats: Sequence[int], places: Array, first: int 
 
 
 def _inside(position: Position, places: Array) -> Array:
-    return places[:, : (position.view["cuts"] or [1])[0]].sum(axis=1)  # type: ignore[no-any-return]
+    return places[:, : (position.view["cuts"] or [1])[0]].sum(axis=1)
 
 
 def _ended(position: Position) -> Estimate:

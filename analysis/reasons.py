@@ -47,7 +47,7 @@ class Stake(NamedTuple):
 
     def finals(self, result: int) -> Array:
         """The dealer's finals against which this result can come about."""
-        return (WINS[self.endings] == result).any(axis=0) | (self.most == 0)  # type: ignore[no-any-return]
+        return (WINS[self.endings] == result).any(axis=0) | (self.most == 0)
 
 
 class Rival(NamedTuple):

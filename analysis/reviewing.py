@@ -1,6 +1,7 @@
 """A table, decision by decision: what each one cost, and what was luck (A3)."""
 
 from collections.abc import Callable, Sequence
+from copy import deepcopy
 from statistics import median
 
 import numpy as np
@@ -18,7 +19,6 @@ from blackjack.events import Event
 from blackjack.scripts.playing import Played, opening_table, play_script
 from blackjack.scripts.reading import Script
 from blackjack.table.state import Table
-from blackjack.view_types import BoxView
 from blackjack.views import see_event
 
 CHART = Effort(tables=5000, lessons=0, deals=0, all_amounts=40, grid=12)
@@ -105,15 +105,15 @@ def _watching(table: Table, viewer: int | None, goal: Goal) -> Position:
 
 def _before_the_deal(position: Position, events: list[Event]) -> Position:
     """The engine deals as the last bet is made, so that bet is put on the view before it."""
-    assert position.own is not None
-    seen = see_event(events[0], position.own["seat"])
-    seats = list(position.view["seats"])
-    bettor = seats[seen["seat"] - 1]
-    assert bettor["box"] is not None
-    box: BoxView = {**bettor["box"], "bet": seen.get("amount"), "secret": seen["secret"]}
-    seats[seen["seat"] - 1] = {**bettor, "box": box}
-    own = {**position.own, "box": None} if position.own["seat"] == seen["seat"] else position.own
-    return position._replace(view={**position.view, "seats": seats}, own=own)  # type: ignore[arg-type]
+    view, own = deepcopy(position.view), position.own
+    assert own is not None
+    seen = see_event(events[0], own["seat"])
+    box = view["seats"][seen["seat"] - 1]["box"]
+    assert box is not None
+    box["bet"], box["secret"] = seen.get("amount"), seen["secret"]
+    if own["seat"] == seen["seat"]:
+        own = {**own, "box": box}
+    return position._replace(view=view, own=own)
 
 
 def _as_played(move: Move, event: Event) -> str:

@@ -69,7 +69,7 @@ def chances(rules: Rules, first: Side, second: Side) -> Array:
     under_ten = CARD_ODDS[9] * DEALER_BLACKJACK[9] * beaten
     ace = _under_an_ace(rules, first, second)
     under_ace = CARD_ODDS[0] * (ace.values @ _START_ODDS @ _START_ODDS)[ace.games]
-    return played + under_ten + under_ace  # type: ignore[no-any-return]
+    return played + under_ten + under_ace
 
 
 def chances_by_deal(
@@ -88,7 +88,7 @@ def _lead_after_blackjack(first: Side, second: Side) -> Array:
     """[game, whether the first has one too, whether the second has]."""
     lost = np.array([1, 0])
     lead = (first.chips - second.chips)[:, None, None]
-    return lead - first.bet[:, None, None] * lost[:, None] + second.bet[:, None, None] * lost  # type: ignore[no-any-return]
+    return lead - first.bet[:, None, None] * lost[:, None] + second.bet[:, None, None] * lost
 
 
 def _under_an_ace(rules: Rules, first: Side, second: Side) -> _Solved:
@@ -181,7 +181,7 @@ def _rows(hit_soft_17: bool, funds: int, face_down: tuple[int, ...]) -> Array:
     level = {net: np.eye(LEVELS)[index] for index, net in enumerate(NETS.tolist())}
 
     def staked(lose: Array, win: Array) -> Array:
-        return np.array([lose, level[0], win])[WINS.astype(int) + 1]  # type: ignore[no-any-return]
+        return np.array([lose, level[0], win])[WINS.astype(int) + 1]
 
     ends = np.eye(LEVELS)[len(NETS) :].reshape(2, DOUBLES, LEVELS)
     doubles = np.array([staked(*ends[:, amount]) for amount in range(DOUBLES)])
@@ -248,4 +248,4 @@ def _best(
     if funds in SPLIT_FUNDS:
         split = worth[_SPLITS:_FACE_DOWN].reshape(10, SPLIT_AIMS, -1).max(axis=1)
         np.maximum(best[:10], split, out=best[:10])
-    return best  # type: ignore[no-any-return]
+    return best

@@ -93,7 +93,7 @@ def _first(duel: Duel, doubles: list[float]) -> Solver:
         _, distinct, back = np.unique(keys, return_index=True, return_inverse=True)
         answers = offer.selection(0, 2, _double_marks(duel, 1, found.nets)) if offer else []
         second = _second(duel, Results(found.nets, found.odds[distinct]), answers)
-        return 1 - second.best()[back, None]  # type: ignore[no-any-return]
+        return 1 - second.best()[back, None]
 
     return Solver(duel.rules, duel.boxes[0], judge, doubles, duel.most_holdings)
 
@@ -105,7 +105,7 @@ def _second(duel: Duel, first: Results, doubles: list[float]) -> Solver:
     def judge(found: Results, spent: bool) -> Array:
         wins = 1 - first_wins(duel.lead + first.nets[:, None] - found.nets)
         by_net = (weighted @ wins).reshape(len(weighted), -1)
-        return (found.odds.reshape(len(found.odds), -1) @ by_net.T)[..., None]  # type: ignore[no-any-return]
+        return (found.odds.reshape(len(found.odds), -1) @ by_net.T)[..., None]
 
     most = min(duel.most_holdings, 3) if len(weighted) > MANY_RESULTS else duel.most_holdings
     return Solver(duel.rules, duel.boxes[1], judge, doubles, most)

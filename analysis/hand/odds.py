@@ -99,4 +99,4 @@ def hitting(standing: Array, better: Better) -> Array:
         stand = standing[ending(total)]
         hit[row] = stand if total.points >= 21 else (odds[row, :row] @ flat[:row]).reshape(shape)
         best[row] = better(stand, hit[row])
-    return hit  # type: ignore[no-any-return]
+    return hit

@@ -51,12 +51,12 @@ def _stored() -> dict[str, Array]:
 
 def style_outcomes(rules: Rules) -> Array:
     """[has a Power Chip, style, up card, spent it, final, net], from before the deal."""
-    return _stored()["styles"][int(rules.hit_soft_17), int(rules.surrender)]  # type: ignore[no-any-return]
+    return _stored()["styles"][int(rules.hit_soft_17), int(rules.surrender)]
 
 
 def split_outcomes(rules: Rules) -> Array:
     """[funds, pair, aim, up card, final, net]."""
-    return _stored()["splits"][int(rules.hit_soft_17)]  # type: ignore[no-any-return]
+    return _stored()["splits"][int(rules.hit_soft_17)]
 
 
 def _solver(rules: Rules, box: Box, worth: Array) -> Solver:
@@ -97,8 +97,10 @@ def main() -> None:
     ]
     np.savez_compressed(
         FILE,
-        styles=np.float32(styles).reshape(2, 2, 2, len(Style), *styles[0].shape),
-        splits=np.float32(splits).reshape(2, len(SPLIT_FUNDS), len(VALUES), *splits[0].shape),
+        styles=np.array(styles, np.float32).reshape(2, 2, 2, len(Style), *styles[0].shape),
+        splits=np.array(splits, np.float32).reshape(
+            2, len(SPLIT_FUNDS), len(VALUES), *splits[0].shape
+        ),
     )
 
 

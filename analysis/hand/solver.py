@@ -34,7 +34,7 @@ HITS_BEFORE_A_SWAP = 2
 
 def better(one: Array, other: Array) -> Array:
     if one.shape[-1] == 1:
-        return np.maximum(one, other)  # type: ignore[no-any-return]
+        return np.maximum(one, other)
     return np.where(one[..., :1] >= other[..., :1], one, other)
 
 
@@ -160,7 +160,7 @@ class Solver:
 
     def _outright(self, net: float, *unseen: Finished, spent: bool = False) -> Array:
         nets = np.full((1, FINALS), float(self.box.banked + net))
-        return self.judge(results(nets, self.box.finished + unseen), spent)[0]  # type: ignore[no-any-return]
+        return self.judge(results(nets, self.box.finished + unseen), spent)[0]
 
     def _with_power_chip(self, cards: Cards, hits: int) -> dict[str, Array]:
         if total_of(cards).points >= 21:
@@ -208,7 +208,7 @@ class Solver:
 
 
 def _mix(weights: Array, worths: Array) -> Array:
-    return (weights @ worths.reshape(len(weights), -1)).reshape(worths.shape[1:])  # type: ignore[no-any-return]
+    return (weights @ worths.reshape(len(weights), -1)).reshape(worths.shape[1:])
 
 
 def reachable_nets(

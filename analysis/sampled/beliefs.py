@@ -100,4 +100,4 @@ def draw(odds: Array, finals: Array, luck: Array) -> Array:
     edges = np.cumsum(odds, axis=1)
     edges = edges / edges[:, -1:] + np.arange(len(odds))[:, None]
     found = np.searchsorted(edges.ravel(), finals + luck * (1 - 1e-9), side="right")
-    return found - finals * odds.shape[1]  # type: ignore[no-any-return]
+    return found - finals * odds.shape[1]

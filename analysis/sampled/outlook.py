@@ -56,7 +56,7 @@ class Outlook:
         return Worth(np.where(undecided, fitted, chances), prizes, doubts)
 
     def _undecided(self, tables: Tables) -> Array:
-        return (tables.chips[self.row] > 0) & tables.playing  # type: ignore[no-any-return]
+        return (tables.chips[self.row] > 0) & tables.playing
 
     def _terms(self, tables: Tables) -> Array:
         stage, limits = tables.stage, tables.stage.rules.on_hand(tables.hand)
@@ -90,7 +90,7 @@ def _scatter(tables: Tables, row: int, dice: np.random.Generator) -> None:
 
 
 def _logistic(score: Array) -> Array:
-    return (1 + np.tanh(score / 2)) / 2  # type: ignore[no-any-return]
+    return (1 + np.tanh(score / 2)) / 2
 
 
 def _fit(terms: Array, outcomes: Array) -> tuple[Array, Array]:

@@ -76,7 +76,7 @@ def _legal(tables: Tables, wanted: Array, chips: Array) -> Array:
     # What would be left could not be bet anyway.
     wanted += (chips - wanted < rules.least_to_stay(tables.hand)) * chips
     wanted = np.minimum(np.minimum(wanted, chips), limits.max_bet)
-    return np.floor(wanted / limits.bet_step) * limits.bet_step  # type: ignore[no-any-return]
+    return np.floor(wanted / limits.bet_step) * limits.bet_step
 
 
 def _for_a_score(tables: Tables, score: float) -> Array:
@@ -84,7 +84,7 @@ def _for_a_score(tables: Tables, score: float) -> Array:
     limits, left = tables.stage.rules.on_hand(tables.hand), tables.stage.last_hand - tables.hand
     behind = score - tables.chips
     margin = limits.min_bet * 1.5 * left**0.5 + limits.bet_step
-    return (behind + margin) * (behind >= 0)  # type: ignore[no-any-return]
+    return (behind + margin) * (behind >= 0)
 
 
 def _racing(tables: Tables, whims: Array, habit: Racing) -> Array:
@@ -115,7 +115,7 @@ def _racing(tables: Tables, whims: Array, habit: Racing) -> Array:
         wanted = np.maximum(
             wanted, (behind + habit.escape_margin * chips + limits.bet_step) * flees
         )
-    return wanted  # type: ignore[no-any-return]
+    return wanted
 
 
 def _danger(tables: Tables) -> Array:
@@ -195,7 +195,7 @@ def styles(tables: Tables, bets: Bets) -> Array:
     limits = tables.stage.rules.on_hand(tables.hand)
     short = chips - amounts < (limits.min_bet if limits.double_for_less else amounts)
     if not is_deciding(tables):
-        return short.view(np.int8)  # type: ignore[no-any-return]
+        return short.view(np.int8)
     lowest = tables.hand < tables.stage.last_hand
     guessed = np.minimum(chips, limits.max_bet)
     seen = np.where(bets.hidden, guessed, amounts)
@@ -222,4 +222,4 @@ def styles(tables: Tables, bets: Bets) -> Array:
 
 def uses_power_chip(tables: Tables, amounts: Array) -> Array:
     worth_it = is_deciding(tables) | (amounts >= BIG_BET * tables.chips)
-    return (tables.power_chips > 0) & worth_it & (amounts > 0)  # type: ignore[no-any-return]
+    return (tables.power_chips > 0) & worth_it & (amounts > 0)

@@ -90,7 +90,7 @@ def _judged(scene: Scene, outlook: Outlook, tables: Tables) -> Array:
         (groups - chance) / (GROUPS * (GROUPS - 1)) ** 0.5,
         doubts.reshape(len(doubts), blocks, len(chances) // blocks).mean(axis=2).T,
     ]
-    return np.hstack(columns) * scene.odds[:, None]  # type: ignore[no-any-return]
+    return np.hstack(columns) * scene.odds[:, None]
 
 
 def _price(columns: Array, bonus: float) -> Price:
@@ -171,7 +171,7 @@ def _plays(
 
 
 def _chips_won(stage: Stage, bets: Array) -> Array:
-    return scenes.block_odds(stage)[:, None] * np.array([bets, bets - 1])[:, None]  # type: ignore[no-any-return]
+    return scenes.block_odds(stage)[:, None] * np.array([bets, bets - 1])[:, None]
 
 
 def _insured(
@@ -229,4 +229,4 @@ def _rising(rows: Array) -> Array:
         pools.append((total, size))
     sizes = np.array([size for _, size in pools])
     sums = np.add.reduceat(rows, np.cumsum(sizes) - sizes)
-    return (sums / sizes[:, None]).repeat(sizes, axis=0)  # type: ignore[no-any-return]
+    return (sums / sizes[:, None]).repeat(sizes, axis=0)

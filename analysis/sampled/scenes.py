@@ -29,7 +29,7 @@ def block_odds(stage: Stage) -> Array:
         return np.ones(1)
     finals = dealer_finals(stage.rules.hit_soft_17)[VALUE[stage.up_card] - 1]
     if stage.phase != "insurance":
-        return finals  # type: ignore[no-any-return]
+        return finals
     return np.append(finals * (1 - DEALER_BLACKJACK[0]), DEALER_BLACKJACK[0])
 
 

@@ -43,7 +43,7 @@ class Tables:
 
     @property
     def remaining(self) -> Array:
-        return (self.chips > 0).sum(axis=0, dtype=np.int8)  # type: ignore[no-any-return]
+        return (self.chips > 0).sum(axis=0, dtype=np.int8)
 
     @property
     def playing(self) -> Array:
@@ -71,7 +71,7 @@ class Tables:
         if after.over:
             return after
         if self.hand in stage.elimination_hands:
-            after._take_lowest(~broke.any(axis=0), self.hand + 0.25)
+            after._take_lowest(broke.sum(axis=0) == 0, self.hand + 0.25)
         for ordinal, hands in enumerate(self.knockouts, start=1):
             if (due := hands == self.hand).any():
                 after._take_lowest(due & (len(chips) - after.remaining < ordinal), self.hand + 0.5)
@@ -96,7 +96,7 @@ class Tables:
         rows = len(self.chips)
         ahead = np.arange(rows, dtype=np.int8)[:, None] - self.button
         ahead += (ahead <= 0) * np.int8(rows) + (self.chips <= 0) * np.int8(2 * rows)
-        return (self.button + ahead.min(axis=0)) % np.int8(rows)  # type: ignore[no-any-return]
+        return (self.button + ahead.min(axis=0)) % np.int8(rows)
 
     def standing(self, row: int) -> tuple[Array, Array]:
         """How many rows are above this one, and how many are level with it, itself included."""
@@ -107,7 +107,7 @@ class Tables:
         """What the row gets of something that goes by place. Ties split it evenly."""
         above, level = self.standing(row)
         sums = np.concatenate([[0], np.cumsum(by_place)])
-        return (sums[above + level] - sums[above]) / level  # type: ignore[no-any-return]
+        return (sums[above + level] - sums[above]) / level
 
     def successes(self, row: int) -> Array:
         if self.stage.score is not None:
@@ -122,7 +122,7 @@ class Tables:
         above, level = self.standing(row)
         rows, each = len(self.chips), weights / level
         steps = np.bincount(above, each, rows + 1) - np.bincount(above + level, each, rows + 1)
-        return np.maximum(np.cumsum(steps)[:rows], 0)  # type: ignore[no-any-return]
+        return np.maximum(np.cumsum(steps)[:rows], 0)
 
 
 def _knockout_hands(stage: Stage, count: int, dice: np.random.Generator) -> Array:

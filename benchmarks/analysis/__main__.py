@@ -1,17 +1,21 @@
 import argparse
 import json
 import time
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
 
 from benchmarks import analysis
 from benchmarks.analysis import calibration, duels, expert, speed
+from blackjack.formats import FORMATS
 
 # Each with how many positions, repeats or tables it takes by default.
-MEASURES = {
+MEASURES: dict[str, tuple[Callable[[int, int], Iterator[dict[str, Any]]], int]] = {
     "duels": (duels.measure, 45),
     "speed": (speed.measure, 3),
     "calibration": (calibration.among_good_players, 2100),
     "calibration-bots": (calibration.among_ordinary_bots, 2100),
-    "expert": (expert.measure, 500),
+    **{f"expert-{name}": (partial(expert.measure, name), 500) for name in FORMATS},
 }
 
 

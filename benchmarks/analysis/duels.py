@@ -57,7 +57,8 @@ def _deal(script: dict[str, Any], dice: Random, pair: bool = False) -> list[int]
 
 def _moves(positions: int, dice: Random) -> dict[str, Any]:
     """Bets are of a few steps, so that every amount can be tried. A third have a pair."""
-    misses, costs = [], []
+    misses: list[float] = []
+    costs: list[float] = []
     while len(costs) < positions:
         script = _game(dice, [dice.choice([5, 10, 15]), dice.choice([5, 10, 15])], 5)
         one, other, up, second, fourth = _deal(script, dice, pair=len(costs) % 3 == 0)
@@ -93,7 +94,8 @@ def _bets(games: int, dice: Random) -> dict[str, Any]:
     misses, errors = [], []
     for _ in range(games):
         bets = [5 * dice.randint(4, 40), 5 * dice.randint(4, 40)]
-        script, deals, exact = _game(dice, bets, 5), [], []
+        script, exact = _game(dice, bets, 5), []
+        deals: list[tuple[tuple[int, int], tuple[int, int], int]] = []
         while len(deals) < DEALS:
             one, other, up, second, fourth = _deal(script, dice)
             if open_hand(script):

@@ -9,17 +9,12 @@ from typing import Any
 from analysis import api
 from benchmarks.analysis.playing import opened, play
 from blackjack.commands import Move, parse_move
-from blackjack.formats import FORMATS, default_rules
+from blackjack.formats import default_rules
 from blackjack.rules import Rules
 from blackjack.view_types import OwnView, TableView
 
 
-def measure(tables: int, seed: int) -> Iterator[dict[str, Any]]:
-    for name in FORMATS:
-        yield _in_format(name, tables, seed)
-
-
-def _in_format(name: str, tables: int, seed: int) -> dict[str, Any]:
+def measure(name: str, tables: int, seed: int) -> Iterator[dict[str, Any]]:
     rules, dice, wins = default_rules(name), Random(seed), 0
     settings, seconds = rules.as_json(), []
 
@@ -38,7 +33,7 @@ def _in_format(name: str, tables: int, seed: int) -> dict[str, Any]:
                 break
     share = wins / tables
     error = math.sqrt(share * (1 - share) / tables)
-    return {
+    yield {
         "format": name,
         "tables": tables,
         "wins": share,

@@ -11,7 +11,7 @@ from blackjack.commands import Command, Move, StartHand
 from blackjack.rules import Rules
 from blackjack.shoe import first_shoe
 from blackjack.table.state import Table
-from blackjack.view_types import OwnView, TableView
+from blackjack.view_types import OwnView, SeatView, TableView
 from blackjack.views import see_centre, see_own, see_seats
 
 Chooser: TypeAlias = Callable[[Rules, TableView, OwnView, Random], Move]
@@ -27,7 +27,8 @@ def play(
     table: Table, dice: Random, choosers: dict[int, Chooser] | None = None
 ) -> Iterator[tuple[Command, Table]]:
     """Each command and the table after it. A seat with no chooser is an ordinary bot."""
-    seats, seen = {}, None
+    seats: dict[int, SeatView] = {}
+    seen = None
     while not table.over:
         command: Command = StartHand()
         if hand := table.open_hand:
