@@ -13,7 +13,7 @@ from blackjack.formats import FORMATS, default_rules
 from blackjack.rules import MAX_HANDS, MAX_SEATS, RulesError
 from blackjack.scripts.reading import ScriptError
 from study.board.fields import CardsField, ChipsField, MovesField, spelled
-from study.positions.laying import PositionError, lay
+from study.positions.laying import PositionError, lay, lay_unfinished
 from study.positions.position import SETTINGS, UNSEEN, Position, Spot
 from tournaments.desk.rule_fields import read_changes, rule_fields
 
@@ -101,7 +101,9 @@ class BoardForm(forms.Form):
         try:
             position = self._as_typed()
             _check(position)
-            return self._with_implied_moves(position)
+            position = self._with_implied_moves(position)
+            lay(position)
+            return position
         except RulesError as error:
             name = RULE + error.setting
             self.add_error(name if name in self.fields else None, f"{error}.".replace("_", " "))
@@ -148,7 +150,7 @@ class BoardForm(forms.Form):
         """A third card was a hit, and whoever comes before the seat that is to play has stood."""
         hits = [list(self.cleaned_data[f"cards{seat}"][2:]) for seat in self._seats]
         wanted = self.cleaned_data["turn"] and self._seats.index(self.cleaned_data["turn"]) + 1
-        while turn := engine.decision(lay(position).table):
+        while turn := engine.decision(lay_unfinished(position).table):
             has_arrived = not any(hits) and wanted in ("", turn.seat)
             if has_arrived and not (wanted and turn.phase == "insurance"):
                 return position

@@ -46,6 +46,13 @@ class _StandIn(str):
 
 
 def lay(position: Position) -> Laid:
+    laid = lay_unfinished(position)
+    _check_mover_sees_their_own(position, laid)
+    return laid
+
+
+def lay_unfinished(position: Position) -> Laid:
+    """For one that more moves will be added to, so that its turn may be anybody's."""
     script = _up_to_this_hand(position)
     *_, start = play_script(read_script(script))
     tries = Counter[int]()
@@ -60,9 +67,7 @@ def lay(position: Position) -> Laid:
         if tries[turned.slot] == len(RANKS):
             raise PositionError("After these moves a hole card would show, so it cannot be “?”.")
     hands = [*script["hands"], {"cards": " ".join(cards), "moves": moves}]
-    laid = Laid(table, events, script | {"hands": hands})
-    _check_mover_sees_their_own(position, laid)
-    return laid
+    return Laid(table, events, script | {"hands": hands})
 
 
 def _up_to_this_hand(position: Position) -> dict[str, Any]:

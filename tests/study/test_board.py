@@ -77,6 +77,14 @@ def test_further_cards_are_hits_and_earlier_seats_have_stood(client):
     assert (fields["moves"], fields["draws"]) == ("decline, hit, hit, stand", "4 10")
 
 
+def test_a_hole_card_may_be_unknown_to_all_but_the_seat_that_is_to_play(client):
+    typed = {"format": "series", "stack1": 9000, "bet1": 1000, "stack2": 8000, "bet2": 8000}
+    typed |= {"cards1": "K ? 9", "cards2": "8 8", "dealer": "3"}
+    page = submit(client, typed | {"turn": "2"})
+    assert page.context["seats"][0]["box"]["hands"][0]["cards"][1] is None
+    assert "Seat 1 is to play, and sees its own cards." in submit(client, typed).text
+
+
 def test_an_empty_seat_is_closed_up(client):
     fields = fields_in(
         submit(client, {"format": "cruise", "stack2": 50, "stack5": 70, "button": 5})
