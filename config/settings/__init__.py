@@ -4,7 +4,7 @@ import django_stubs_ext
 
 from config.settings.accounts import *  # noqa: F403
 from config.settings.api import *  # noqa: F403
-from config.settings.environment import BASE_DIR, DATA_DIR, PORT  # noqa: F401
+from config.settings.environment import BASE_DIR, DATA_DIR, PORT, START_COMMAND  # noqa: F401
 from config.settings.logs import *  # noqa: F403
 from config.settings.mail import *  # noqa: F403
 from config.settings.money import *  # noqa: F403

@@ -147,6 +147,7 @@ def link(request: StaffRequest, key: str) -> HttpResponse:
         link=found,
         signpost=sign,
         refusal=refusal,
+        for_a_room=settings.START_COMMAND.for_a_room,
         is_local=urlsplit(settings.CUTCARD_SITE_URL).hostname in _THIS_MACHINE,
     )
 

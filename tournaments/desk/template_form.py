@@ -15,7 +15,7 @@ from tournaments.events.templates.gallery import Template
 from tournaments.models import MAX_ITEM_LENGTH, MAX_TABLES_AT_ONCE, Event
 from tournaments.running import timetable
 from wallet.fields import MoneyFormField
-from wallet.money import currency_code, format_money, is_play_money, to_minor
+from wallet.money import currency_code, decimal_places, format_money, is_play_money, to_minor
 
 ROOM, ONLINE = "room", "online"
 MOST_EVENTS_OFFERED = 100
@@ -83,8 +83,15 @@ class TemplateForm(forms.Form):
                 label=amount.label if number else f"{amount.label}, in {unit}",
                 initial=None if follows else amount.minor or None,
                 required=amount == price,
-                help_text=amount.note if amount == price else f"{amount.note} Empty: {empty}.",
+                help_text=f"{amount.note} Empty: {empty}.".strip()
+                if amount != price
+                else amount.note,
             )
+            if amount == price:
+                field.widget.attrs["data-decimals"] = decimal_places()
+            elif price and follows:
+                field.widget.attrs["data-times-price"] = str(amount.minor / price.minor)
+                field.widget.attrs["data-whole"] = amount.place == blanks.ADD_ON_FEE
             self._ask(amount.place, field)
 
     def _ask_for_which_event(self, slug: str) -> None:

@@ -11,7 +11,7 @@ from tests.support.events import make_event
 from tests.support.people import make_user
 from tests.tournaments.staff.conftest import STAFF, browser_of, invite, join, manage, sign_in
 from tournaments.desk.urls import PAGES
-from tournaments.events import editing
+from tournaments.events import access, editing
 from tournaments.staff import jobs, roles
 
 
@@ -30,6 +30,8 @@ def test_limited_staff_get_nothing_of_another_event(desk, director, job):
         for page in ("", "bracket/", "screen/"):
             assert phone.get(event.get_absolute_url() + page).status_code == status
         assert Client().get(f"/api/v1/tournaments/{event.slug}/", **token).status_code == status
+    socket = credentials.as_request({"query_string": b"", "headers": []}, sam.pk)
+    assert [access.may_see(socket, event) for event in (own, other)] == [True, False]
     lists = ("event", "entry", "act")
     for address in ("/admin/", *(f"/admin/tournaments/{name}/" for name in lists)):
         assert "Secret" not in phone.get(address).text

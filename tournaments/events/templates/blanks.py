@@ -38,7 +38,7 @@ def amounts(template: Template) -> list[Amount]:
     fee = _FEES[file.get("fee_to", "house")] if "buy_in" in file else "Entry fee"
     named: list[tuple[Place, str, str]] = [
         (("buy_in",), "Buy-in", "All of it goes to the prize pool."),
-        (("fee",), fee, "It stays out of the prize pool."),
+        (("fee",), fee, "Paid on top of the buy-in." * ("buy_in" in file)),
         (("reentry", "buy_in"), "Re-buy", "All of it goes to the prize pool."),
         (("reentry", "fee"), "Fee for another try", "It stays out of the prize pool."),
         (("guarantee",), "Guaranteed pool", "The house makes the pool up to this."),
@@ -104,7 +104,7 @@ def filled(template: Template, answers: Mapping[Place, Any], seat_in: str | None
     scale = Fraction(values[lead.place], lead.minor) if lead else Fraction(0)
     for amount in amounts(template):
         if values[amount.place] is None:
-            values[amount.place] = round(amount.minor * scale)
+            values[amount.place] = int(amount.minor * scale + Fraction(1, 2))
     if ADD_ON_FEE in values:
         values[ADD_ON_FEE] = -(-values[ADD_ON_FEE] // to_minor(1))
     if lead and "round_prizes_to" in file:
