@@ -32,9 +32,9 @@ class RegionalForm(forms.Form):
         "a licence where you are. Play money needs none.",
     )
 
-    def __init__(self, *sent: Any) -> None:
+    def __init__(self, data: Any = None, files: Any = None) -> None:
         code, zone = currency_code(), site_zone().key
-        super().__init__(*sent, initial={"currency": code, "time_zone": zone})
+        super().__init__(data, files, initial={"currency": code, "time_zone": zone})
         zones = [(one, one.replace("_", " ")) for one in sorted(known_zones() | {zone})]
         self._offer("time_zone", zones, _ZONE_IS_SET if settings.CUTCARD_TIME_ZONE else "")
         self._offer("currency", regional.currencies(code), currency.why_fixed())
@@ -81,8 +81,8 @@ class FirstStartForm(RegionalForm):
 
     field_order = ["venue_name", "logo", "time_zone", "currency", "name", "email", "password"]
 
-    def __init__(self, *sent: Any) -> None:
-        super().__init__(*sent)
+    def __init__(self, data: Any = None, files: Any = None) -> None:
+        super().__init__(data, files)
         if not self.is_bound and not venue.current().time_zone:
             by_zone = json.dumps(regional.currency_by_zone(), separators=(",", ":"))
             self.fields["currency"].widget.attrs["data-by-zone"] = by_zone

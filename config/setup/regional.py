@@ -40,7 +40,8 @@ def _listed(code: str) -> str:
 
 def currency_by_zone() -> dict[str, str]:
     """A browser's zone says better than its language where it is."""
-    aliases, places = map(babel_core.get_global, ("zone_aliases", "zone_territories"))
+    aliases = babel_core.get_global("zone_aliases")
+    places = babel_core.get_global("zone_territories")
     used = {
         zone: _by_territory().get(places.get(zone) or places.get(aliases.get(zone, ""), ""))
         for zone in sorted(known_zones())
