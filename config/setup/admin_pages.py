@@ -14,6 +14,8 @@ from config.setup.forms import MailTestForm, RegionalForm
 from core import signpost
 from tournaments.desk import day
 
+_SIGNING_IN = ("account", "auth", "mfa")
+
 
 def _show(request: HttpRequest, template: str, title: str, **context: Any) -> HttpResponse:
     frame = admin.site.each_context(request) | {"title": title}
@@ -32,9 +34,20 @@ def home(request: HttpRequest) -> HttpResponse:
         "home",
         "Your day",
         day=day.of(user),
+        records=_records(request),
         missing=missing.for_user(user),
         address=None if missing.is_local() else signpost.to(f"{settings.CUTCARD_SITE_URL}/"),
     )
+
+
+def _records(request: HttpRequest) -> dict[str, list[dict[str, Any]]]:
+    """Admin's own lists, by heading. Libraries' come last, under one that says what they hold."""
+    found: dict[str, list[dict[str, Any]]] = {}
+    listed = admin.site.get_app_list(request)
+    for app in sorted(listed, key=lambda app: app["app_label"] in _SIGNING_IN):
+        heading = "Signing in" if app["app_label"] in _SIGNING_IN else app["name"]
+        found.setdefault(heading, []).extend(one for one in app["models"] if one["admin_url"])
+    return found
 
 
 def regional_page(request: HttpRequest) -> HttpResponse:

@@ -29,7 +29,7 @@ class RegionalForm(forms.Form):
     currency = forms.ChoiceField(
         widget=LongSelect,
         help_text="You can change it until the first payment. Playing for real money may need "
-        "a licence where you are. Play money needs none.",
+        "a licence where you are.",
     )
 
     def __init__(self, data: Any = None, files: Any = None) -> None:

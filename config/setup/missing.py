@@ -42,7 +42,9 @@ def for_user(user: User) -> list[Missing]:
     found = [*_address(), *_mail(), *_backup(), *_regional()] if user.is_superuser else []
     if (user.is_superuser or not is_play_money()) and not is_mfa_enabled(user):
         remedy = "With it, your password alone does not let anybody in. It needs no internet."
-        found.append(Missing("Two-step sign-in is off", remedy, "Turn it on", reverse("mfa_index")))
+        found.append(
+            Missing("Two-factor sign-in is off", remedy, "Turn it on", reverse("mfa_index"))
+        )
     return found
 
 

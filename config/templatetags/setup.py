@@ -1,4 +1,4 @@
-"""What pages say of a site that is the demo, or is not set up yet."""
+"""What pages say of a site that is the demo, or is not wholly set up."""
 
 from django import template
 from django.conf import settings
@@ -13,6 +13,11 @@ register = template.Library()
 @register.simple_tag
 def way_out_of_the_demo() -> str:
     return START_COMMAND.plain if settings.CUTCARD_DEMO else ""
+
+
+@register.simple_tag
+def mail_goes_nowhere() -> bool:
+    return settings.EMAIL_BACKEND == "django.core.mail.backends.filebased.EmailBackend"
 
 
 @register.simple_tag

@@ -39,7 +39,7 @@ def test_each_thing_is_named_until_it_is_set_up(root, client, settings, clock):
         "There is no backup",
         "No time zone is chosen",
         "Prices are in play money",
-        "Two-step sign-in is off",
+        "Two-factor sign-in is off",
     ]
     for one in missing.for_user(root):
         assert one.command or client.get(one.url, follow=True).status_code == 200
@@ -61,7 +61,7 @@ def test_other_staff_are_told_only_of_their_own_sign_in_and_cannot_set_up(db, cl
     client.force_login(director := member("Director"))
     assert named(director) == []
     settings.CUTCARD_CURRENCY = "EUR"
-    assert named(director) == ["Two-step sign-in is off"]
+    assert named(director) == ["Two-factor sign-in is off"]
     for page in ("/admin/mail/", "/admin/regional/"):
         assert (client.get(page).status_code, client.post(page).status_code) == (403, 403)
     client.force_login(make_user())
@@ -103,3 +103,11 @@ def test_no_server_a_closed_port_and_too_many_tests(try_mail, settings, monkeypa
     monkeypatch.setattr(mail_trial, "TRIALS_PER_HOUR", 1)
     assert "Nothing takes mail at that host and port" in try_mail()
     assert "Try again later" in try_mail()
+
+
+def test_a_newcomer_is_told_that_no_mail_will_come(db, client, settings):
+    assert "cannot send mail" not in client.get("/accounts/signup/").text
+    settings.EMAIL_BACKEND = "django.core.mail.backends.filebased.EmailBackend"
+    assert "cannot send mail" in client.get("/accounts/signup/").text
+    settings.CUTCARD_DEMO = True  # It confirms no address.
+    assert "cannot send mail" not in client.get("/accounts/signup/").text

@@ -9,7 +9,7 @@ from accounts.models import User
 from config.setup import claiming
 from tests.support.browser import PHONE, ROOM, assert_accessible, assert_fits
 from tests.support.desk import room_event
-from tests.support.people import PASSWORD
+from tests.support.people import PASSWORD, make_user
 from tournaments.running.locking import changing
 from tournaments.running.orders import ORDERS
 from tournaments.running.orders.order import Target
@@ -57,3 +57,12 @@ def test_the_set_up_admins_home_and_the_big_screen_work_over_plain_http(room, vi
     expect(page.get_by_text("Supper is served")).to_be_visible()
     assert not opened.value.is_closed()
     assert all(url.startswith(room) for url in asked)
+
+
+def test_a_big_screen_that_may_stay_awake_says_nothing(visit):
+    event = room_event(make_user(staff=True), 4)
+    page = visit("/")
+    page.add_init_script("navigator.wakeLock.request = async () => { window.isAwake = true; }")
+    page.goto(f"/events/{event.slug}/screen/")
+    page.wait_for_function("() => window.isAwake")
+    expect(page.get_by_text("This screen may sleep")).to_be_hidden()

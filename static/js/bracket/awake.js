@@ -16,3 +16,5 @@ advice.querySelector("[data-on-plain-http]").hidden = isSecureContext;
 advice.querySelector("code").textContent = `http://127.0.0.1:${location.port || 80}`;
 stayAwake();
 document.addEventListener("visibilitychange", stayAwake);
+// Some browsers grant it only after a press.
+document.addEventListener("click", () => advice.hidden || stayAwake());
