@@ -16,7 +16,7 @@ from config.setup.forms import FirstStartForm
 from core.errors import AlreadyDoneError, NotAllowedError
 from venue import profile
 
-NEW_EVENT = "admin:tournaments_event_add"
+NEW_EVENT = "admin:desk_new_event"
 
 
 @never_cache

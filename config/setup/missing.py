@@ -39,7 +39,7 @@ def for_user(user: User) -> list[Missing]:
     """Only what they can put right. The demo needs none of it."""
     if settings.CUTCARD_DEMO:
         return []
-    found = [*_address(), *_mail(), *_backup(), *_regional()] if user.is_superuser else []
+    found = [*_address(), *_mail(), *_backup(), *_venue()] if user.is_superuser else []
     if (user.is_superuser or not is_play_money()) and not is_mfa_enabled(user):
         remedy = "With it, your password alone does not let anybody in. It needs no internet."
         found.append(
@@ -81,16 +81,19 @@ def _mail_is_held_up() -> bool:
 
 
 def _backup() -> Iterator[Missing]:
-    latest = backups.latest()
+    page, latest = reverse("admin:backups"), backups.latest()
     if failure := backups.last_failure():
-        yield Missing("The last backup failed", failure)
+        yield Missing("The last backup failed", failure, "Try again", page)
     elif latest is None or clock.now() - latest.made_at > BACKUP_IS_OLD:
         what = "There is no recent backup" if latest else "There is no backup"
-        yield Missing(what, "Make one, and keep a copy away from this computer.")
+        yield Missing(what, "Keep a copy away from this computer.", "Make one", page)
 
 
-def _regional() -> Iterator[Missing]:
+def _venue() -> Iterator[Missing]:
     page, chosen = reverse("setup:regional"), venue.current()
+    if not chosen.name:
+        look = reverse("admin:venue_venue_changelist")
+        yield Missing("Your venue has no name", "Pages and slips say “Cutcard”.", "Name it", look)
     if not (settings.CUTCARD_TIME_ZONE or chosen.time_zone):
         remedy = "New events start by UTC."
         yield Missing("No time zone is chosen", remedy, "Choose one", page)

@@ -11,6 +11,7 @@ from tests.support import certificates
 from tests.support.desk import member
 from tests.support.people import make_user
 from tournaments.models import Letter
+from venue.models import Venue
 
 SMTP = "django.core.mail.backends.smtp.EmailBackend"
 pytestmark = pytest.mark.filterwarnings("ignore:Requiring AUTH while not requiring TLS")
@@ -37,6 +38,7 @@ def test_each_thing_is_named_until_it_is_set_up(root, client, settings, clock):
         "Phones cannot open this site",
         "No mail is sent",
         "There is no backup",
+        "Your venue has no name",
         "No time zone is chosen",
         "Prices are in play money",
         "Two-factor sign-in is off",
@@ -44,6 +46,7 @@ def test_each_thing_is_named_until_it_is_set_up(root, client, settings, clock):
     for one in missing.for_user(root):
         assert one.command or client.get(one.url, follow=True).status_code == 200
     settings.CUTCARD_SITE_URL, settings.EMAIL_BACKEND = "http://192.168.1.20:8000", SMTP
+    Venue(name="The Anchor").save()
     regional.choose(currency="EUR", time_zone="UTC")
     Authenticator.objects.create(user=root, type="totp", data={})
     backups.folder().mkdir()

@@ -33,6 +33,7 @@ SHOWN = 8
 DAY_ENDS_AT_HOUR = 5
 # A prize stays in its winner's wallet, so an old one that nobody came for is no debt of the desk.
 PRIZES_WAIT_DAYS = 30
+MOST_ROOMS_SEARCHED = 200
 _AHEAD = (Status.ANNOUNCED, Status.OPEN, Status.CLOSED)
 
 
@@ -183,19 +184,26 @@ def _links(event: Event, user: User) -> list[Link]:
     ]
 
 
-def _debts(events: QuerySet[Event], user: User) -> list[Debt]:
-    """The latest first, and one more than is shown."""
+def _with_cash_owed() -> set[int]:
     owed = Line.objects.filter(account__in=Account.objects.filter(kind=Account.Kind.OWED))
     by_person = owed.values_list("transaction__reference", "account").annotate(net=Sum("amount"))
     references = {reference for reference, _, _ in by_person.exclude(net=0)}
-    keys = {int(one.removeprefix("event:")) for one in references if one.startswith("event:")}
-    recent = Event.objects.filter(
-        status=Status.FINISHED, ended_at__gt=clock.after(-PRIZES_WAIT_DAYS * 24 * 3600)
-    )
-    unpaid = Entry.objects.filter(event=OuterRef("pk"), prize__gt=0, cash_payout=None)
+    return {int(one.removeprefix("event:")) for one in references if one.startswith("event:")}
+
+
+def _with_prizes_left() -> set[int]:
+    since = clock.after(-PRIZES_WAIT_DAYS * 24 * 3600)
+    rooms = Event.objects.filter(status=Status.FINISHED, ended_at__gt=since, in_person=True)
+    latest = list(rooms.order_by("-ended_at").values_list("pk", flat=True)[:MOST_ROOMS_SEARCHED])
+    # Asked for those with no payout, SQLite would read every entry that ever had none.
+    won = Entry.objects.filter(event__in=latest, prize__gt=0).values_list("event", "cash_payout")
+    return {event for event, payout in won if payout is None}
+
+
+def _debts(events: QuerySet[Event], user: User) -> list[Debt]:
+    """The latest first, and one more than is shown."""
     items = Item.objects.filter(Q(handed_over_at=None) | Q(owed_back=True))
-    keys.update(recent.filter(Exists(unpaid), in_person=True).values_list("pk", flat=True))
-    keys.update(items.values_list("entry__event", flat=True))
+    keys = {*_with_cash_owed(), *_with_prizes_left(), *items.values_list("entry__event", flat=True)}
     played = Entry.objects.filter(event=OuterRef("pk"), user=user, status__in=Entry.ACTIVE)
     latest = events.filter(~Exists(played), pk__in=sorted(keys)[-5 * SHOWN :]).order_by("-pk")
     debts: list[Debt] = []

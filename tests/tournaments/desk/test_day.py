@@ -111,10 +111,9 @@ def test_its_work_does_not_grow_with_finished_events(director, client, clock):
     give_order(client, event, "start")
     play_round(event, clock, director)
     original = past.last_keys()
-    clock.advance(40 * 24 * 3600)
     make_event()
     steps = []
-    for copies in (1, 1000):
+    for copies in (day.MOST_ROOMS_SEARCHED, 2000):
         past.copy(original, copies)
         steps.append(sqlite_steps(lambda: day.of(director)))
     assert steps[1] <= 1.05 * steps[0]
