@@ -6,20 +6,17 @@ from django.conf import settings
 from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import redirect
 
 from accounts.pages import posted, signed_in, submit
 from config.setup import mail_trial, missing, regional
 from config.setup.forms import MailTestForm, RegionalForm
 from core import signpost
 from tournaments.desk import day
+from tournaments.desk.pages import show_site_page
+from tournaments.staff import jobs
 
 _SIGNING_IN = ("account", "auth", "mfa")
-
-
-def _show(request: HttpRequest, template: str, title: str, **context: Any) -> HttpResponse:
-    frame = admin.site.each_context(request) | {"title": title}
-    return render(request, f"admin/{template}.html", frame | context)
 
 
 def _check_administrator(request: HttpRequest) -> None:
@@ -29,11 +26,12 @@ def _check_administrator(request: HttpRequest) -> None:
 
 def home(request: HttpRequest) -> HttpResponse:
     user = signed_in(request)
-    return _show(
+    return show_site_page(
         request,
         "home",
         "Your day",
         day=day.of(user),
+        manages_staff=bool(jobs.offered_by(user)),
         records=_records(request),
         missing=missing.for_user(user),
         address=None if missing.is_local() else signpost.to(f"{settings.CUTCARD_SITE_URL}/"),
@@ -57,7 +55,7 @@ def regional_page(request: HttpRequest) -> HttpResponse:
         money, zone = form.cleaned_data["currency"], form.cleaned_data["time_zone"]
         messages.success(request, f"Saved: {regional.currency_name(money)}, and {zone} time.")
         return redirect("admin:index")
-    return _show(request, "setup/regional", "Currency and time zone", form=form)
+    return show_site_page(request, "setup/regional", "Currency and time zone", form=form)
 
 
 def mail_page(request: HttpRequest) -> HttpResponse:
@@ -68,7 +66,7 @@ def mail_page(request: HttpRequest) -> HttpResponse:
         taken = f"The mail server took a message for {form.cleaned_data['to']}."
         messages.success(request, f"{taken} If it does not arrive, look in the spam folder.")
         return redirect("setup:mail")
-    return _show(
+    return show_site_page(
         request,
         "setup/mail",
         "Mail",

@@ -2,6 +2,7 @@
 
 import pytest
 from allauth.mfa.models import Authenticator
+from django.urls import reverse
 
 from config import backups
 from config.local_services import free_port
@@ -9,7 +10,7 @@ from config.setup import mail_trial, missing, regional
 from tests.services.test_smtp import smtp  # noqa: F401
 from tests.support import certificates
 from tests.support.desk import member
-from tests.support.people import make_user
+from tests.support.people import PASSWORD, make_user
 from tournaments.models import Letter
 from venue.models import Venue
 
@@ -114,3 +115,11 @@ def test_a_newcomer_is_told_that_no_mail_will_come(db, client, settings):
     assert "cannot send mail" in client.get("/accounts/signup/").text
     settings.CUTCARD_DEMO = True  # It confirms no address.
     assert "cannot send mail" not in client.get("/accounts/signup/").text
+
+
+def test_staff_with_no_address_can_take_the_remedy_too(db, client, settings):
+    settings.CUTCARD_CURRENCY = "EUR"
+    make_user("Sam", staff=True, email=None)
+    client.post("/accounts/login/", {"login": "Sam", "password": PASSWORD})
+    assert "Two-factor sign-in is off" in client.get("/admin/").text
+    assert client.get(reverse("mfa_activate_totp")).status_code == 200

@@ -1,5 +1,6 @@
 """Admin's home: each member of staff's day."""
 
+import re
 from datetime import timedelta
 
 import pytest
@@ -52,12 +53,14 @@ def test_each_role_is_told_what_it_can_do_and_every_link_opens(director, client)
     assert first_row(keeper) == (["1 table to score."], ["Scores"])
     assert first_row(cashier) == ([], ["Players"])
     make_event(in_person=True, director=director)
-    for user in (director, cashier, keeper):
+    root = make_user("Root", staff=True, is_superuser=True)
+    for user in (root, director, cashier, keeper):
         client.force_login(user)
         page = client.get("/admin/")
-        assert ("New event" in page.text) == (user == director)
-        for row in [*page.context["day"].running.rows, *page.context["day"].coming.rows]:
-            assert all(client.get(link.url).status_code == 200 for link in row.links)
+        assert ("New event" in page.text) == (user in (root, director))
+        content = page.text.partition('class="desk home"')[2]
+        for address in set(re.findall(r'href="(/[^"]*)"', content)):
+            assert client.get(address, follow=True).status_code == 200, (user, address)
 
 
 def test_staff_see_only_their_own_events_and_cannot_run_one_that_they_play_in(director, client):
