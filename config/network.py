@@ -55,14 +55,6 @@ def room_addresses() -> list[str]:
     return [str(one.address) for one in local]
 
 
-def is_this_machine_only(host: str) -> bool:
-    """Whether an address with this host leads every device to itself."""
-    host = host.strip("[]")
-    with suppress(ValueError):
-        return ip_address(host).is_loopback
-    return host == "localhost"
-
-
 def is_every_address(host: str) -> bool:
     with suppress(ValueError):
         return ip_address(host).is_unspecified

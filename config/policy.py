@@ -7,7 +7,7 @@ from django.core.exceptions import DisallowedHost
 from django.http import HttpRequest, HttpResponseBase
 from django.http.request import split_domain_port
 
-from config import network
+from core import site_address
 
 Handler = Callable[[HttpRequest], HttpResponseBase]
 
@@ -26,7 +26,7 @@ def _own_sockets(request: HttpRequest) -> list[str]:
 
 def _is_trusted_by_browsers(request: HttpRequest) -> bool:
     host, _ = split_domain_port(request.META.get("HTTP_HOST", ""))
-    return request.is_secure() or network.is_this_machine_only(host)
+    return request.is_secure() or site_address.is_this_machine_only(host)
 
 
 def _policy(request: HttpRequest, response: HttpResponseBase) -> dict[str, list[str]]:

@@ -11,7 +11,7 @@ from django.shortcuts import redirect
 from accounts.pages import posted, signed_in, submit
 from config.setup import mail_trial, missing, regional
 from config.setup.forms import MailTestForm, RegionalForm
-from core import signpost
+from core import signpost, site_address
 from tournaments.desk import day
 from tournaments.desk.pages import show_site_page
 from tournaments.staff import jobs
@@ -34,7 +34,7 @@ def home(request: HttpRequest) -> HttpResponse:
         manages_staff=bool(jobs.offered_by(user)),
         records=_records(request),
         missing=missing.for_user(user),
-        address=None if missing.is_local() else signpost.to(f"{settings.CUTCARD_SITE_URL}/"),
+        address=None if site_address.is_local() else signpost.to(f"{settings.CUTCARD_SITE_URL}/"),
     )
 
 

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from datetime import timedelta
 from email.utils import parseaddr
 from typing import NamedTuple
-from urllib.parse import urlsplit
 
 from allauth.mfa.utils import is_mfa_enabled
 from django.conf import settings
@@ -12,10 +11,10 @@ from django.urls import reverse
 
 import venue
 from accounts.models import User
-from config import backups, network
+from config import backups
 from config.settings.environment import START_COMMAND
 from config.setup import mail_trial
-from core import clock
+from core import clock, site_address
 from tournaments.models import Letter
 from wallet import currency
 from wallet.money import is_play_money
@@ -29,10 +28,6 @@ class Missing(NamedTuple):
     link: str = ""
     url: str = ""
     command: str = ""
-
-
-def is_local() -> bool:
-    return network.is_this_machine_only(urlsplit(settings.CUTCARD_SITE_URL).hostname or "")
 
 
 def for_user(user: User) -> list[Missing]:
@@ -49,7 +44,7 @@ def for_user(user: User) -> list[Missing]:
 
 
 def _address() -> Iterator[Missing]:
-    if is_local():
+    if site_address.is_local():
         yield Missing(
             "Phones cannot open this site",
             "Its links and QR codes work only on this computer. On the internet, set "

@@ -122,4 +122,5 @@ def test_staff_with_no_address_can_take_the_remedy_too(db, client, settings):
     make_user("Sam", staff=True, email=None)
     client.post("/accounts/login/", {"login": "Sam", "password": PASSWORD})
     assert "Two-factor sign-in is off" in client.get("/admin/").text
+    client.post(reverse("account_reauthenticate"), {"password": PASSWORD})
     assert client.get(reverse("mfa_activate_totp")).status_code == 200

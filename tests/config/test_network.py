@@ -17,6 +17,8 @@ from config.management.commands import start
 from config.settings import environment
 from core.commands import BadInputError
 from tests.config.test_first_start import FORM
+from tests.support.desk import desk_url, member
+from tests.support.events import make_event
 
 ROOT = Path(__file__).parents[2]
 
@@ -156,3 +158,13 @@ def test_a_new_site_for_a_room_is_claimed_at_the_address_that_it_prints(tmp_path
                 assert browser.get(address.replace(host, "127.0.0.1")).status_code == 200
         finally:
             site.terminate()
+
+
+def test_an_invitation_leads_to_the_rooms_address_whichever_the_director_came_by(
+    db, client, settings
+):
+    client.force_login(director := member("Director"))
+    page = desk_url("control", make_event(director=director, private=True))
+    assert client.get(page).context["invitation"].startswith("http://testserver/")
+    settings.CUTCARD_SITE_URL = "http://192.168.1.20:8000"
+    assert client.get(page).context["invitation"].startswith("http://192.168.1.20:8000/")

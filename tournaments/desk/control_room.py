@@ -3,7 +3,6 @@
 from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 
-from django.conf import settings
 from django.core.paginator import Page, Paginator
 from django.db.models import Case, Prefetch, Q, QuerySet, When
 from django.http import HttpResponse
@@ -14,7 +13,7 @@ from blackjack.wording import counted
 from bracket.in_person import sheets
 from bracket.models import Berth, Entrant, Match, Round, Session
 from bracket.rounds import by_hand, progress, sessions
-from core import clock
+from core import clock, site_address
 from tables import loading
 from tables.models import Table
 from tournaments.desk import room
@@ -107,7 +106,7 @@ def control_room(request: StaffRequest, event: Event) -> HttpResponse:
         may_move=any(row.is_open for row in rows),
         verdicts=event.judge().of_berths(seated) if shows_players else {},
         log=event.acts.select_related("by", "player")[:LOG_LINES],
-        invitation=settings.CUTCARD_SITE_URL + access.invitation_path(event),
+        invitation=site_address.to_pass_on(request) + access.invitation_path(event),
         **(_of_the_room(event, round_) if is_room else {}),
     )
 

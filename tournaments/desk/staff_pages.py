@@ -2,7 +2,6 @@
 
 from hashlib import sha256
 from typing import Any
-from urllib.parse import urlsplit
 
 from allauth.mfa.utils import is_mfa_enabled
 from django import forms
@@ -20,14 +19,13 @@ from django.utils.html import format_html
 from accounts import by_name
 from accounts.models import User
 from accounts.pages import posted
-from core import entropy, signpost
+from core import entropy, signpost, site_address
 from core.errors import NotAllowedError
 from tournaments.desk.pages import StaffRequest, for_staff, show_site_page
 from tournaments.models import Event
 from tournaments.staff import jobs, links, roles
 
 MOST_EVENTS_OFFERED = 100
-_THIS_MACHINE = ("127.0.0.1", "localhost", "::1")
 
 
 class JobForm(forms.Form):
@@ -148,7 +146,7 @@ def link(request: StaffRequest, key: str) -> HttpResponse:
         signpost=sign,
         refusal=refusal,
         for_a_room=settings.START_COMMAND.for_a_room,
-        is_local=urlsplit(settings.CUTCARD_SITE_URL).hostname in _THIS_MACHINE,
+        is_local=site_address.is_local(),
     )
 
 

@@ -2,11 +2,10 @@
 
 from urllib.parse import urlsplit
 
-from django.conf import settings
 from django.http import HttpResponse
 from django.shortcuts import render
 
-from core import signpost
+from core import signpost, site_address
 from tournaments.desk.pages import StaffRequest
 from tournaments.events import access, terms
 from tournaments.models import Event
@@ -14,21 +13,18 @@ from tournaments.money import prize_pool
 
 PRIZES_SHOWN = 3
 LONG_NAME = 40
-_THIS_MACHINE = ("127.0.0.1", "localhost", "::1")
 
 
 def poster(request: StaffRequest, event: Event) -> HttpResponse:
     path = access.invitation_path(event) if event.private else event.get_absolute_url()
-    site = settings.CUTCARD_SITE_URL
-    if urlsplit(site).hostname in _THIS_MACHINE:  # The address that staff came by may be better.
-        site = request.build_absolute_uri("/").removesuffix("/")
+    site = site_address.to_pass_on(request)
     field = terms.advertised_field(event)
     prizes = prize_pool.prize_table(event, field)[:PRIZES_SHOWN]
     context = {
         "event": event,
         "title": "Poster",
         "signpost": signpost.to(site + path),
-        "is_local": urlsplit(site).hostname in _THIS_MACHINE,
+        "is_local": site_address.is_this_machine_only(urlsplit(site).hostname or ""),
         "has_long_name": len(event.name) > LONG_NAME,
         # Only what holds however many come.
         "prizes": [one for one in prizes if one.item or (one.fixed and one.percent == "0")],
