@@ -47,7 +47,8 @@ def stored() -> Profile:
 def current() -> Profile:
     """An event loop, which may not query, gets the last that was read. So does an outage."""
     if time.monotonic() >= _stale_at:
-        remember(_known)  # Other threads need not ask as well.
+        if _stale_at > -math.inf:  # Other threads can go on with it, unless it was never right.
+            remember(_known)
         # Before the first migration there is no table, which must not spoil a transaction.
         guard = transaction.atomic() if connection.in_atomic_block else nullcontext()
         try:

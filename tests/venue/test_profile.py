@@ -62,3 +62,17 @@ def test_an_outage_and_an_event_loop_get_the_last_that_was_read(monkeypatch):
 def test_there_is_one_row_at_most():
     with pytest.raises(IntegrityError):
         Venue(id=2).save()
+
+
+def test_nobody_is_given_an_empty_venue_while_it_is_first_being_read():
+    Venue(currency="EUR").save()
+    meanwhile = []
+
+    def slow_read():
+        with patch.object(profile, "stored", venue.stored):
+            meanwhile.append(venue.current().currency)
+        return venue.stored()
+
+    with patch.object(profile, "stored", slow_read):
+        venue.current()
+    assert meanwhile == ["EUR"]
