@@ -15,6 +15,7 @@ from config.local_services import MissingProgramError, find_program
 
 PARTIAL_FILES = ".cutcard-*.partial*"  # with SQLite's journal
 LOCK_SECONDS = 30
+STEPS_BETWEEN_SYNCS = 100_000  # of SQLite's, which copy some megabytes
 
 
 class BackupError(Exception):
@@ -67,7 +68,8 @@ def write(file: Path) -> None:
             os.fsync(opened)
         _name_for_good(partial, file)
     finally:
-        partial.unlink(missing_ok=True)
+        for left in (partial, Path(f"{partial}-journal")):
+            left.unlink(missing_ok=True)
 
 
 def _name_for_good(partial: Path, file: Path) -> None:
@@ -83,7 +85,10 @@ def _name_for_good(partial: Path, file: Path) -> None:
 def _copy_sqlite(file: Path) -> None:
     """It only reads, on a connection of its own, so no writer waits for it."""
     try:
-        with closing(sqlite3.connect(_sqlite_file(), timeout=LOCK_SECONDS)) as live:
+        live = sqlite3.connect(_sqlite_file(), timeout=LOCK_SECONDS)
+        with closing(live), file.open("ab") as growing:
+            # One large sync at the end would hold up every commit on the same disk.
+            live.set_progress_handler(lambda: os.fsync(growing), STEPS_BETWEEN_SYNCS)
             live.execute("VACUUM INTO ?", [str(file)])
     except sqlite3.Error as error:
         raise BackupError(f"SQLite says: {error}.") from None

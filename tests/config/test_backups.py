@@ -126,7 +126,8 @@ def test_a_full_disk_costs_no_earlier_backup_and_is_reported(
     quick, client, root, clock, settings, monkeypatch, caplog, when
 ):
     def run_out(file):
-        file.write_text("half")
+        for written in (file, file.with_name(f"{file.name}-journal")):
+            written.write_text("half")
         raise OSError(28, "No space left on device")
 
     settings.CUTCARD_DAILY_BACKUPS = 1
