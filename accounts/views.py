@@ -46,6 +46,11 @@ class SignupView(allauth_views.SignupView):  # type: ignore[misc]
 
 
 class PasswordResetView(allauth_views.PasswordResetView):  # type: ignore[misc]
+    def get_form(self, form_class: Any = None) -> Form:
+        form: Form = super().get_form(form_class)
+        form.fields["email"].help_text = "Staff with no address: ask the director for a new link."
+        return form
+
     def form_valid(self, form: Form) -> HttpResponse:
         response = super().form_valid(form)
         if mail_failed(self.request):

@@ -95,7 +95,7 @@ def remove(request: StaffRequest, key: str) -> HttpResponse:
 class SavingForm(forms.Form):
     name = forms.CharField(label="Name in the gallery", max_length=100)
     summary = forms.CharField(
-        label="Describe it in a sentence", max_length=200, widget=forms.Textarea({"rows": 3})
+        label="Describe it in a sentence", max_length=200, widget=forms.Textarea({"rows": 5})
     )
 
     def clean(self) -> dict[str, str]:

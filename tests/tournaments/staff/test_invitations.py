@@ -162,6 +162,7 @@ def test_a_name_that_looks_like_an_address_signs_in_and_shadows_nobody(desk, dir
 
 def test_a_forgotten_password_is_replaced_by_a_link(desk, event, clock):
     sam, old_phone = join(invite(desk, event=event))
+    assert "ask the director for a new link" in Client().get("/accounts/password/reset/").text
     first, link = (link_in(manage(desk, sam, "password")) for _ in range(2))
     assert Client().get(first).status_code == 410
     landed = Client().post(link, {"name": "Other", "password": NEW_PASSWORD}, follow=True)
