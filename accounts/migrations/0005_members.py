@@ -1,8 +1,24 @@
+import re
+import unicodedata
+
 import django.db.models.deletion
 from django.conf import settings
 from django.db import migrations, models
 
-from accounts.members import desk_key
+MARKS = "[\u0300-\u036f\u05b0-\u05bd\u064b-\u0652\u200c\u200d\ufe00-\ufe0f]"
+PLAIN = str.maketrans(
+    dict(zip("øłđðħıŧ‘’ʼ“”‐–—", "olddhit'''\"\"---", strict=True))
+    | {"æ": "ae", "œ": "oe", "þ": "th"}
+)
+
+
+def desk_key(name):
+    """A copy, since a migration must do the same whatever becomes of `accounts.members`."""
+    apart = unicodedata.normalize("NFKD", name.replace("´", "")).casefold()
+    plain = re.sub(MARKS, "", unicodedata.normalize("NFKD", apart)).translate(PLAIN)
+    folded = re.sub(r"['`´]", "", unicodedata.normalize("NFC", plain))
+    words = "".join(" " if unicodedata.category(one)[0] == "P" else one for one in folded)
+    return " ".join(words.split()) or folded
 
 
 def fill_keys(apps, editor):

@@ -112,6 +112,18 @@ def routes():
     return found
 
 
+def one_for_each_app(routes):
+    """Admin lists its apps in one pattern, which a new app changes though it takes none away."""
+    found = {}
+    for address, names in routes.items():
+        listed = re.search(r"(?<=\(\?P<app_label>)[\w|]+(?=\))", address)
+        apps = listed[0].split("|") if listed else []
+        found |= dict.fromkeys(
+            [address.replace(listed[0], app) for app in apps] or [address], names
+        )
+    return found
+
+
 def tasks():
     current_app.loader.import_default_modules()
     ours = (name for name in current_app.tasks if name.startswith(PACKAGES))

@@ -29,6 +29,8 @@ def released_schema(release=FIRST_RELEASE):
 def lost(part, release=FIRST_RELEASE):
     before = recorded(part, release)
     now = surface.modules(before) if part == "modules" else getattr(surface, part)()
+    if part == "routes":
+        before, now = map(surface.one_for_each_app, (before, now))
     return list(losses(before, now))
 
 

@@ -242,13 +242,13 @@ def csv_rows(event: Event) -> Iterator[list[object]]:
         ]
     yield []
     yield from ([name, as_decimal(amount)] for name, amount in totals(event).items())
+    # As further totals: a program may expect nothing but those to follow a plain event's lines.
+    for table in takings.tables(event):
+        for name, count, amounts in table.rows:
+            figures = zip(table.headings, [count, *map(as_decimal, amounts)], strict=True)
+            yield from ([f"{table.title}: {name}: {heading}", one] for heading, one in figures)
     for one in () if is_plain(event) else statements(event):
         yield []
         yield [one.title]
         lines = [*one.lines, (one.total_name, one.total)]
         yield from (["", name, as_decimal(amount)] for name, amount in lines)
-    for table in takings.tables(event):
-        yield []
-        yield [table.title, *table.headings]
-        for name, count, amounts in table.rows:
-            yield [name, count, *map(as_decimal, amounts)]
