@@ -150,3 +150,30 @@ def test_online(db, clock, left):
     paid = sorted(event.entries.values_list("prize", flat=True))
     assert paid == ([9_00, 9_00, 9_00, 13_00] if left else [10_00] * 4)
     assert audit_problems() == []
+
+
+def test_odd_coins_never_move_between_a_deals_parties_and_those_who_are_out(db, clock):
+    room = Evening(clock, 5, buy_in=20_06, shares=[39_00, 22_00, 15_00, 13_00, 11_00])
+    room.order("start")
+    go_broke(room, 5, 4, 3)
+    order = giving.prepare("deal", giving.target(room.event, room.director))
+    agreed = list(order.fills["Split equally"]({}).values())
+    agree(room, {guest: f"{amount / 100}" for guest, amount in enumerate(agreed, start=1)})
+    assert [room.entry(guest).prize for guest in (1, 2)] == agreed
+    assert audit_problems() == []
+
+
+def test_a_deal_is_void_once_its_table_is_played_again(db, clock):
+    room = Evening(clock, 8, buy_in=100_00, shares=[100_00], stages=[{"advance": 2}, {}])
+    room.order("start")
+    first = room.open_matches()[0]
+    room.play_tables()
+    room.end_break()
+    berths = room.open_matches()[0].berths.all()
+    room.order("deal", {f"amount_{one.pk}": "190" for one in berths} | {"to_play_for": "40"})
+    effect = room.correct(first, {max(room.guests_at(first)): 1500})
+    assert "The deal is void, since its table has changed. The prize list holds." in effect
+    room.correct(first)
+    room.play_to_the_end()
+    assert sorted(prizes(room))[-2:] == [0, 800]
+    assert audit_problems() == []

@@ -32,6 +32,16 @@ def stands(places: Sequence[int], dealt: Sequence[int | None]) -> bool:
     return bool(own) and max(own) <= min(others, default=max(own))
 
 
+def parties_first(places: Sequence[int], dealt: Sequence[int | None]) -> list[int]:
+    """Ranks for the prize list. The parties outlasted whoever shares a place with them.
+
+    Each has a rank of their own, as when the deal was made. Shared ranks are rounded otherwise,
+    which could move a coin between the parties and the others.
+    """
+    pairs = enumerate(zip(places, dealt, strict=True))
+    return [place if amount is None else -index for index, (place, amount) in pairs]
+
+
 def settled(
     prizes: Sequence[int], places: Sequence[int], dealt: Sequence[int | None], to_play_for: int
 ) -> list[int]:

@@ -127,9 +127,9 @@ def shared_out(
             _sales(event.reference).filter(transaction__pk__in=without.values("payment"))
         )
     total = prizes.pool(total, event.added, event.guarantee)
-    if has_a_deal := deals.stands(places, dealt):  # Its parties outlasted whoever shares a place.
-        places = [2 * one.place + (one.dealt is None) for one in among]
-    amounts = prizes.prizes(total, paid_places(event), places, event.round_prizes_to)
+    has_a_deal = deals.stands(places, dealt)
+    ranks = deals.parties_first(places, dealt) if has_a_deal else places
+    amounts = prizes.prizes(total, paid_places(event), ranks, event.round_prizes_to)
     if has_a_deal:
         amounts = deals.settled(amounts, places, dealt, event.to_play_for or 0)
     return {one.user: amount for one, amount in zip(among, amounts, strict=True) if amount}

@@ -175,7 +175,7 @@ def _correct(
         dropping.withdraw_the_barred(event)
     old_results, old_seats = results.berths_of(match), _later_seats(match)
     doubts = sheets.impossible_stacks(match, lines)
-    old_board = board_changes.picture(match)
+    old_board, dealt_at = board_changes.picture(match), _seats_of_the_deal(event)
     done = corrections.correct(match, version, lines, reason, partial(add_ons.purchases, event))
     voided, reopened = done.voided_draws, done.reopened
     if not match.round.is_final:  # A wiped round gives back whoever had a substitute in it.
@@ -207,6 +207,10 @@ def _correct(
         effect += [
             f"The {one} is wiped, and will be seated and played again." for one in reopened[1:]
         ]
+    if dealt_at != _seats_of_the_deal(event):
+        event.to_play_for = None
+        event.entries.exclude(dealt=None).update(dealt=None)
+        effect.append("The deal is void, since its table has changed. The prize list holds.")
     with previews.prize_changes(event, effect) as questions:
         if event.has_ended and (reopened or voided or done.needs_playoff):
             endings.reopen(event, f"Corrected result of {event.name}", by)
@@ -214,6 +218,14 @@ def _correct(
     dropped = board_changes.dropped_playoffs(old_board, new_board)
     reopens = bool(reopened) or any(one.was_dealt for one in dropped)
     return Correction([f"Count again. {doubt}" for doubt in doubts] + effect, reopens, questions)
+
+
+def _seats_of_the_deal(event: Event) -> set[tuple[int, int]]:
+    """Those of the final, if a deal was made there."""
+    if event.to_play_for is None:
+        return set()
+    berths = Berth.objects.filter(round__bracket=event.bracket_id, round__is_final=True)
+    return set(berths.values_list("pk", "entrant"))
 
 
 def _refund_in_words(entry: Entry) -> str:
