@@ -16,11 +16,11 @@ from tables.signals import table_finished
 from tournaments import tasks
 from tournaments.entries import news
 from tournaments.events import access
-from tournaments.models import Entry
+from tournaments.models import Entry, WonSeat
 from tournaments.money import cash
 from tournaments.running import dropping
 from wallet import cashier
-from wallet.money import as_decimal
+from wallet.money import as_decimal, is_play_money
 
 MOST_TABLES_TO_HURRY = 50
 
@@ -34,7 +34,7 @@ def connect() -> None:
     hooks.barring_effects.append(dropping.what_is_dropped)
     cashier.payout_claims.append(cash.claim_payout)
     hooks.closed.connect(_forget_reasons)
-    hooks.closing_checks.append(_check_no_open_entries)
+    hooks.closing_checks.extend([_check_no_open_entries, _check_no_unused_seat])
     hooks.data_sections["entries"] = _entries_as_data
     hooks.data_sections["won_seats"] = _seats_as_data
 
@@ -69,6 +69,16 @@ def _check_no_open_entries(user: User) -> None:
     if entry := user.entries.filter(unsettled, status__in=Entry.ACTIVE).first():
         raise NotAllowedError(
             f"You are in {entry.event.name}. Withdraw, or wait until it has ended."
+        )
+
+
+def _check_no_unused_seat(user: User) -> None:
+    """Its price would later be paid into a wallet that nobody can open."""
+    unused = user.won_seats.filter(status=WonSeat.Status.HELD, worth__gt=0)
+    if not is_play_money() and (seat := unused.first()):
+        raise NotAllowedError(
+            f"You hold a won seat in {seat.target or 'another event'}. "
+            "Use it, or ask the director to pay you its price."
         )
 
 

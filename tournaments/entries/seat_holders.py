@@ -1,11 +1,13 @@
 """What an event does about the seats that were won in it (E14)."""
 
+from typing import Any
+
 from django.db import transaction
 from django.db.models import Q, QuerySet
 
 from accounts.models import User
-from core import bulk
 from core.errors import NotAllowedError
+from core.prepared import prepared
 from tournaments.entries import applicants, entering, placing, registering, waitlist
 from tournaments.entries.applicants import Applicant
 from tournaments.events import structure
@@ -28,13 +30,20 @@ def _due() -> QuerySet[WonSeat]:
     return seats.filter(held | Q(status=Status.RECALLED))
 
 
-def _awaited() -> QuerySet[Event]:
-    events = Event.objects.filter(slug__in=_due().values("slug"), chores_due_at=None)
-    return events.exclude(status=Event.Status.DRAFT)
+@prepared
+def _with_due_seats() -> QuerySet[Event, Any]:
+    """Every step of every event asks. With no other filter, the database starts from the seats."""
+    events = Event.objects.filter(slug__in=_due().values("slug"))
+    return events.values_list("pk", "slug", "status", "chores_due_at", "error", named=True)
+
+
+def _awaited() -> list[Any]:
+    published = (one for one in _with_due_seats() if one.status != Event.Status.DRAFT)
+    return [one for one in published if one.chores_due_at is None]
 
 
 def due_events() -> list[int]:
-    return bulk.keys(_awaited().filter(error=""))
+    return [one.pk for one in _awaited() if not one.error]
 
 
 def are_due(event: Event) -> bool:
@@ -43,8 +52,10 @@ def are_due(event: Event) -> bool:
 
 def attend(event_id: int) -> None:
     """A transaction for each. Those who must leave go first, since that makes room."""
-    due = _due().filter(slug__in=_awaited().filter(pk=event_id).values("slug"))
-    for found in due.select_related("holder").order_by("-status", "pk"):
+    slug = next((one.slug for one in _awaited() if one.pk == event_id), None)
+    if slug is None:
+        return
+    for found in _due().filter(slug=slug).select_related("holder").order_by("-status", "pk"):
         with transaction.atomic():
             [applicant] = applicants.hold([found.holder])
             with changing(event_id) as event:

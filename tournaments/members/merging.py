@@ -11,7 +11,7 @@ from core.errors import NotAllowedError
 from tables.models import Seat
 from tournaments.members import previews
 from tournaments.members.rebooking import Rebooking
-from tournaments.models import Entry, Season
+from tournaments.models import Entry
 from tournaments.money import won_seats
 from tournaments.running.locking import changing, lock
 from tournaments.seasons import finals
@@ -32,7 +32,6 @@ def merge(kept_id: int, duplicate_id: int, *, seal: str, by: User) -> None:
     for event_id in sorted(events):
         lock(event_id)
     won_seats.lock()
-    won_seats.lock()
     preview = previews.of(kept, duplicate, by)
     if preview.objections:
         raise NotAllowedError(preview.objections[0])
@@ -48,8 +47,7 @@ def merge(kept_id: int, duplicate_id: int, *, seal: str, by: User) -> None:
         finals.follow(season.slug, by)
     if was_barred:  # The entries that they have just gained are withdrawn too.
         hooks.barred.send(User, user=kept)
-    for slug in Season.objects.filter(events__in=events).values_list("slug", flat=True).distinct():
-        finals.follow(slug, by)
+    won_seats.reconsider(kept)
     member_records.record(kept, by, f"Merged record {duplicate_id} into this one.")
 
 

@@ -48,8 +48,8 @@ def due(event: Event) -> Due:
             found.items.append(Won(entry_id, number, place.item, place.value))
         if place.seat_in:
             seat = WonSeat(slug=place.seat_in, place=number, price=place.seat_price)
-            seat.entry = event.entries.get(pk=entry_id)
-            seat.holder_id = seat.entry.user_id
+            seat.entry = event.entries.select_related("user").get(pk=entry_id)
+            seat.holder_id = seat.entry.user.merged_into_id or seat.entry.user_id
             found.seats.append(seat)
     things = defaultdict(set)
     for one, place in zip(order.lot.order, chain(paid, repeat(Place())), strict=False):

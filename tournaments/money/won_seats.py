@@ -8,7 +8,7 @@ qualifier only writes seats, and their own event acts on them later (`entries.se
 from collections.abc import Sequence
 
 from celery import current_app
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from accounts.models import User
 from core.background import nudge
@@ -47,7 +47,9 @@ def award(stored: QuerySet[WonSeat], due: Sequence[WonSeat], by: User | None = N
     """Bring the seats of one qualifier or season into line with those that are due, unsaved."""
     lock()
     wanted, regained = list(due), []
-    for seat in stored.exclude(status=Status.TAKEN_BACK).order_by("overturned", "pk"):
+    seats = stored.exclude(status=Status.TAKEN_BACK)
+    # A merge can leave somebody with two, and the one to lose is the one that is not used.
+    for seat in sorted(seats, key=lambda one: (one.overturned, one.status == Status.HELD, one.pk)):
         alike = (one for one in wanted if one.won_for == seat.won_for)
         if still := next(alike, None):
             wanted = [one for one in wanted if one is not still]
@@ -183,6 +185,14 @@ def lapse(seat: WonSeat) -> None:
 def wait(seat: WonSeat, why: WonSeat.Waits) -> None:
     seat.waits = why
     _save(seat)
+
+
+def reconsider(holder: User) -> None:
+    """Their records were merged, so a seat that waits may now enter them, or be one too many."""
+    entered = holder.entries.filter(status=Entry.Status.ENTERED).values("event")
+    waiting = holder.won_seats.filter(status=Status.HELD).exclude(waits=Waits.UNTRIED)
+    for seat in waiting.filter(~Q(waits=Waits.LEFT) | Q(target__in=entered)):
+        wait(seat, Waits.UNTRIED)
 
 
 def ahead_of_the_waitlist(event: Event) -> int:

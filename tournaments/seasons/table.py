@@ -128,10 +128,19 @@ class Cut(NamedTuple):
     open_seats: int  # so many of the tied get one
 
 
+def _closed(season: Season) -> set[int]:
+    """Not those who have closed their account since its end, whose seats were theirs by then."""
+    closed = Entry.objects.filter(event__season=season, user__closed_at__isnull=False)
+    if season.ended_at:
+        closed = closed.filter(user__closed_at__lt=season.ended_at)
+    return set(closed.values_list("user", flat=True))
+
+
 def cut(season: Season, table: Sequence[Row]) -> Cut:
-    """Bots, and those with no points, are passed over."""
+    """Bots, closed accounts and those with no points are passed over."""
     seats, sure = season.seats if season.final_id else 0, list[Row]()
-    people = (row for row in table if row.hundredths and not row.is_bot)
+    gone = _closed(season) if seats else set()
+    people = (row for row in table if row.hundredths and not (row.is_bot or row.user_id in gone))
     for _, equals in groupby(people, lambda row: row.rank):
         tied, left = list(equals), seats - len(sure)
         if len(tied) > left:

@@ -10,6 +10,7 @@ from tables.models import Seat
 from tests.support.desk import hidden_fields, member
 from tests.support.events import audit_problems, enter_all, funded_users, make_event, play
 from tests.support.people import make_user
+from tests.support.qualifiers import correct_night, sweep
 from tests.tournaments.desk.front import rooms
 from tests.tournaments.desk.front.conftest import words
 from tests.tournaments.members.conftest import guest, member_url
@@ -320,3 +321,57 @@ def test_a_stale_preview_and_a_second_press_do_nothing(club, twins):
     other_way = club.client.post(member_url("merge", duplicate, kept), sent, follow=True)
     assert "merged already" in other_way.text
     assert Line.objects.count() == lines
+
+
+def qualifier_for(club, final, *people):
+    """The first of them wins its seat."""
+    prizes = [{"places": [{"seat_in": final.slug}]}]
+    night = club.finish(club.night(*people, shares=[], prizes=prizes), *people)
+    sweep()
+    return night
+
+
+@pytest.mark.parametrize("holder", [0, 1])
+def test_a_seat_is_paid_as_its_price_if_the_other_record_has_bought_an_entry(club, twins, holder):
+    final = club.night(twins[1 - holder])
+    night = qualifier_for(club, final, twins[holder], guest("Bo"))
+    remove(club, final, twins[holder])
+    club.merge(*twins)
+    sweep()
+    assert twins[0].won_seats.get().status == "paid"
+    assert owing.open_sums(night) == {twins[0].pk: 11_00}
+    check_books(twins[1])
+
+
+def test_a_walk_ins_seat_in_an_online_event_enters_the_account_that_takes_it_over(club):
+    final, ada, duplicate = make_event(), make_user("Ada"), guest("Ada K")
+    qualifier_for(club, final, duplicate, guest("Bo"))
+    assert duplicate.won_seats.get().waits == "barred"
+    club.merge(ada, duplicate)
+    sweep()
+    assert entry(final, ada).is_on_a_won_seat
+    check_books(duplicate)
+
+
+def test_a_seat_that_a_correction_gives_to_the_entry_left_behind_is_the_persons(club, twins):
+    (kept, duplicate), final = twins, club.night()
+    night = qualifier_for(club, final, bo := guest("Bo"), kept, duplicate)
+    club.merge(kept, duplicate)
+    correct_night(night, duplicate, bo, kept, answer="take_back")
+    assert entry(final, kept).is_on_a_won_seat
+    check_books(duplicate)
+
+
+def test_of_two_seats_from_one_season_the_one_in_use_stays(club, twins):
+    (kept, duplicate), bo, final = twins, guest("Bo"), club.night()
+    season = Season.objects.create(name="W", slug="w", points="10, 1", seats=2, final=final)
+    for one in (duplicate, kept):
+        club.finish(club.night(one, bo, season=season), one)
+    finals.end(season.pk, club.director)
+    sweep()
+    remove(club, final, duplicate)
+    club.merge(kept, duplicate)
+    sweep()
+    seats = kept.won_seats.values_list("status", "overturned")
+    assert list(seats) == [("taken_back", True), ("used", False)]
+    check_books(duplicate)

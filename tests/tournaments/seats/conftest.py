@@ -6,7 +6,7 @@ from tournaments import tasks
 
 
 @pytest.fixture(autouse=True)
-def _the_audit_agrees(db, clock):
+def _the_audit_agrees(db, clock, settings):
     yield
     assert audit_problems() == []
 

@@ -4,6 +4,7 @@ from datetime import timedelta
 import pytest
 from django.urls import reverse
 
+from accounts import standing
 from accounts.models import User
 from blackjack.proofs.verifying import verify
 from core.errors import NotAllowedError
@@ -13,6 +14,7 @@ from tests.support.events import audit_problems
 from tests.support.forms import resend
 from tests.support.people import make_user
 from tests.support.qualifiers import correct_night, make_final, make_night, play_night, sweep
+from tournaments.entries import entering
 from tournaments.events import editing, files, terms
 from tournaments.members import merging, previews
 from tournaments.models import Event, Season
@@ -252,3 +254,20 @@ def test_merged_records_pool_their_points_and_the_seats_follow(director, season,
     sweep()
     assert standings(season) == [(1, guest.pk, 26), (2, ada.pk, 19), (3, bob.pk, 9)]
     assert (in_final(final), ada.won_seats.get().overturned) == (["Ada", "G"], True)
+
+
+def test_seats_pass_over_an_account_that_closed_before_the_season_ended(
+    director, season, people, night, clock
+):
+    (ada, bob, *_), final = people, make_final(director)
+    change(season, final=final, seats=1)
+    night(*people)
+    standing.close(ada)
+    clock.advance(1)
+    finals.end(season.pk, director)
+    sweep()
+    assert in_final(final) == ["Bob"]
+    entering.withdraw(final.pk, bob)
+    standing.close(bob)
+    finals.follow(season.slug)
+    assert season.won_seats.get().holder == bob

@@ -5,8 +5,10 @@ from datetime import date, timedelta
 import pytest
 from django.test import Client
 
+from accounts import standing
 from accounts.models import User
 from core.errors import NotAllowedError
+from tests.support.counting import sqlite_steps
 from tests.support.desk import desk_url, give_order, member
 from tests.support.evenings import Evening
 from tests.support.events import admit, audit_problems, go_to
@@ -14,7 +16,7 @@ from tests.support.forms import resend
 from tests.support.people import make_user
 from tests.support.qualifiers import correct_night, make_final, make_night, play_night, sheet, sweep
 from tests.support.readers import Reader
-from tournaments.entries import applicants, entering
+from tournaments.entries import applicants, entering, seat_holders
 from tournaments.events import changes, editing, targets, terms
 from tournaments.models import Event, WonSeat
 from tournaments.money import owing, prize_pool, prizes, report, won_seats
@@ -416,3 +418,29 @@ def test_a_rehearsal_makes_up_a_free_event_for_its_seats(director):
         ("final", 0)
     ]
     assert Event.objects.get(slug="final").status == "open"
+
+
+def test_an_account_with_a_seat_that_is_worth_real_money_cannot_close(settings, director, clock):
+    settings.CUTCARD_CURRENCY = "EUR"
+    final, ada = make_final(director, **later(clock)), make_user("Ada")
+    play_night(make_night(director, prizes=PRIZES), ada, make_user("Bob"))
+    with pytest.raises(NotAllowedError, match="You hold a won seat in Final"):
+        standing.close(ada)
+    seat_holders.pay_price(final.pk, ada.won_seats.get().pk, by=director, reason="Leaving")
+    with pytest.raises(NotAllowedError, match=r"Withdraw the €45\.00"):
+        standing.close(ada)
+
+
+@pytest.mark.sqlite
+def test_looking_for_due_seats_builds_no_query_and_reads_no_other_event(director, monkeypatch):
+    def look():
+        seat_holders.attend(night.pk)
+        assert seat_holders.due_events() == []
+
+    night = make_night(director)
+    look()
+    steps = sqlite_steps(look)
+    for _ in range(3):
+        make_night(director)
+    monkeypatch.setattr(seat_holders, "_due", None)
+    assert sqlite_steps(look) == steps
