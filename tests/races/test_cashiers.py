@@ -1,16 +1,24 @@
 """Two cashiers confirm the same thing at one moment. Only one may be told to move the cash."""
 
+import threading
+from contextlib import suppress
+from functools import partial
 from uuid import uuid4
 
 import pytest
 from django.contrib.messages import SUCCESS, get_messages
 
-from tests.support.desk import desk_url, member, play_round, room_event
+from core.errors import NotAllowedError
+from tests.support.desk import desk_url, member, play_round, room_event, start_now
 from tests.support.evenings import Evening
-from tests.support.events import audit_problems
-from tests.support.races import posting
-from tournaments.entries import reentering
-from tournaments.money import add_ons, cash, owing, report
+from tests.support.events import audit_problems, funded_users
+from tests.support.races import at_once, meeting_after, posting
+from tests.support.waiting import PATIENCE_SECONDS
+from tournaments.entries import entering, reentering, registering, reservations
+from tournaments.money import add_ons, cash, owing, payments, report, till
+from tournaments.running.locking import changing
+from wallet import ledger
+from wallet.play_money import STARTING_BALANCE
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -61,3 +69,69 @@ def test_two_cashiers_on_one_rebuy(race, clock):
     [refusal] = refusals
     # Without the lock the second finds the attempt gone, but is not told who sold it.
     assert refusal.startswith("Already sold by") == race.guarded
+
+
+def reserved(clock):
+    room = Evening(clock, 3)
+    return room, entering.enter(room.event.pk, funded_users(1)[0], reserve=True)
+
+
+def test_two_cashiers_on_one_reservation(race, clock):
+    room, entry = reserved(clock)
+    form = {"kind": "payment", "attempt": 1, "price": 10_00}
+    paid, refusals = told_together(race, entry, form, (registering, "check_desk_is_open"), "sale")
+    assert report.totals(room.event)["Cash in the till"] == 40_00
+    assert paid == (1 if race.guarded else 2)
+    assert [one[:15] for one in refusals] == ["Already sold by"] * race.guarded
+    assert audit_problems() == []
+
+
+@pytest.mark.postgresql
+@pytest.mark.parametrize("first", ["payment", "lapse"])
+def test_a_reservation_is_paid_for_as_it_lapses(monkeypatch, clock, first):
+    """Whichever has the event's lock waits, between its read and its write, for the other."""
+    (room, entry), is_locked = reserved(clock), threading.Event()
+
+    def paying():
+        with suppress(NotAllowedError):
+            reservations.pay(room.event.pk, entry.user)
+
+    def starting():
+        with changing(room.event.pk) as event:
+            start_now(event)
+
+    def after(call):
+        assert is_locked.wait(PATIENCE_SECONDS)
+        call()
+
+    name = "charge_attempt" if first == "payment" else "refund"
+    write, meet = getattr(payments, name), meeting_after(lambda: None)
+
+    def writing(*arguments):
+        is_locked.set()
+        meet()
+        return write(*arguments)
+
+    monkeypatch.setattr(payments, name, writing)
+    earlier, later = (paying, starting) if first == "payment" else (starting, paying)
+    at_once(earlier, partial(after, later))
+    entry.refresh_from_db()
+    spent = STARTING_BALANCE - ledger.wallet_balance(entry.user)
+    assert (entry.status, spent) == (("entered", 10_00) if first == "payment" else ("lapsed", 0))
+    assert audit_problems() == []
+
+
+def test_two_cashiers_close_one_till(race, clock):
+    event, refusals = Evening(clock, 3).event, []
+    count, seen = till.Count(0, 28_00, note="Wrong change"), till.expected(event)
+
+    def closing(by):
+        try:
+            till.close(event.pk, count, seen, last_seen=0, by=by, token=uuid4())
+        except NotAllowedError as error:
+            refusals.append(str(error)[:17])
+
+    calls = [partial(closing, member("Cashier", name)) for name in ("Cass", "Otto")]
+    race.run(calls, checks=[(till, "expected")])
+    assert till.expected(event).cash == (28_00 if race.guarded else 26_00)
+    assert refusals == ["Already closed by"] * race.guarded

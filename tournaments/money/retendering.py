@@ -2,9 +2,10 @@
 
 from accounts.models import User
 from core.errors import NotAllowedError
-from tournaments.models import Entry
+from tournaments.models import Entry, Event
 from tournaments.money import cash, tenders
 from tournaments.money.tenders import Tender
+from tournaments.running import chores
 from tournaments.running.locking import changing
 from tournaments.staff import log
 from wallet import ledger
@@ -26,6 +27,8 @@ def other_tenders(entry: Entry) -> dict[int, str]:
 def retender(event_id: int, entry_id: int, transaction_id: int, *, by: User) -> str:
     """The payment is recorded again, under the cashier who took it. Gives the tender it now has."""
     with changing(event_id) as event:
+        # Their refunds are planned with no lock, and would miss the new payment.
+        chores.check_done(event, Event.Chore.REFUNDS, Event.Chore.PAYOUT)
         entry = cash.held_entry(event, entry_id, by)
         if earlier := cash.history(entry).filter(reverses=transaction_id).first():
             raise already_done("changed or refunded", earlier.by, earlier.created_at, "")

@@ -16,6 +16,7 @@ from tournaments.staff import log
 from wallet import ledger
 from wallet.models import Account
 from wallet.money import format_money
+from wallet.rules import already_done
 
 
 class Expected(NamedTuple):
@@ -47,12 +48,16 @@ def in_words(difference: int) -> str:
     return f"{format_money(abs(difference))} {'over' if difference > 0 else 'short'}"
 
 
-def close(event_id: int, count: Count, seen: Expected, *, by: User, token: UUID) -> TillCount:
-    """It can be closed again: after a miscount, or when more has been paid."""
+def close(
+    event_id: int, count: Count, seen: Expected, *, last_seen: int, by: User, token: UUID
+) -> TillCount:
+    """It can be closed again, by somebody who has seen its latest count: `last_seen` is its id."""
     with changing(event_id) as event:
         log.check_not_done(token, "closed", "")
         if not event.dealing.has_desk:
             raise NotAllowedError("This event is played online, so it has no till.")
+        if latest := event.till_counts.filter(pk__gt=last_seen).first():
+            raise already_done("closed", latest.by, latest.at, "Your count was not recorded.")
         if (now := expected(event)) != seen:
             raise NotAllowedError("Money has moved since you opened this page. Count again.")
         closing = TillCount(event=event, by=by, counted=count.cash, card_counted=count.card)

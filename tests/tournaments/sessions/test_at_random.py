@@ -223,7 +223,15 @@ class ChaosAtTheDesk(Chaos):
         for payment in retendering.other_tenders(entry):
             retendering.retender(self.event.pk, entry.pk, payment, by=self.director)
         count = till.Count(0, self.dice.randint(0, 99_00), note="Counted")
-        till.close(self.event.pk, count, till.expected(self.event), by=self.director, token=uuid4())
+        seen, last = till.expected(self.event), self.event.till_counts.first()
+        till.close(
+            self.event.pk,
+            count,
+            seen,
+            last_seen=last.pk if last else 0,
+            by=self.director,
+            token=uuid4(),
+        )
 
     def play_on(self):
         if not dealmaking.open_final(self.event) or self.dice.random() < 0.3:

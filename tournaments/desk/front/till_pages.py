@@ -18,6 +18,7 @@ SHOWN_COUNTS = 20
 class CountForm(OnceForm):
     seen_cash = forms.IntegerField(widget=forms.HiddenInput)
     seen_card = forms.IntegerField(widget=forms.HiddenInput)
+    last_seen = forms.IntegerField(widget=forms.HiddenInput)
     opening_float = MoneyFormField(
         label="Float", required=False, help_text="The house’s own cash that was put in the drawer."
     )
@@ -39,7 +40,14 @@ def close(request: StaffRequest, event: Event) -> HttpResponse:
         count = till.Count(sent["opening_float"] or 0, sent["cash"], sent["card"], sent["note"])
         seen = till.Expected(sent["seen_cash"], sent["seen_card"])
         try:
-            closing = till.close(event.pk, count, seen, by=request.user, token=sent["token"])
+            closing = till.close(
+                event.pk,
+                count,
+                seen,
+                last_seen=sent["last_seen"],
+                by=request.user,
+                token=sent["token"],
+            )
         except AlreadyDoneError as error:
             messages.error(request, str(error))
             return redirect(request.path)

@@ -6,11 +6,13 @@ from uuid import uuid4
 import pytest
 from django.test import Client
 
+from core.errors import NotAllowedError
 from tests.support.desk import desk_url, hidden_fields, member
 from tests.support.evenings import Evening
 from tests.support.events import audit_problems
 from tests.tournaments.desk.front.conftest import Desk, words
-from tournaments.money import prize_pool, report, takings, till
+from tournaments.models import Event
+from tournaments.money import prize_pool, report, retendering, takings, till
 from wallet import ledger, spending
 
 pytestmark = pytest.mark.django_db
@@ -77,6 +79,7 @@ def test_each_line_of_the_spreadsheet_balances(desk):
     assert rows[0][-2:] == ["Card in (+) or out (−)", "Won seats"]
     lines = rows[1 : rows.index([])]
     assert len(lines) == 5
+    assert ["By cashier: Cass: Card, net", "30.00"] in rows
     for *_, wallet, cash, pool, house, dealers, _, owed, charity, card, seats in lines:
         kept = (wallet, pool, house, dealers, owed, charity, seats)
         assert float(cash) + float(card) == sum(map(float, kept))
@@ -200,6 +203,14 @@ class TestClosingTheTill:
         room.event.till_counts.update(counted=1)
         assert "till's counts" in audit_problems()[0]
 
+    def test_c3_a_second_cashier_is_told_who_has_closed_it(self, desk, room):
+        other = Desk(Client(), room.event, member("Cashier", "Carl"))
+        for cash in ("0", "2"):
+            page = other.get("till")
+            self.close(desk, cash=cash, note="Tips")
+            assert "Already closed by Cass" in words(self.close(other, page, cash=cash, note="?"))
+        assert room.event.till_counts.count() == 2
+
     def test_a_sale_during_the_count_is_noticed(self, desk, room):
         page = desk.get("till")
         desk.walk_in("Guest 1")
@@ -208,3 +219,13 @@ class TestClosingTheTill:
         desk.walk_in("Guest 2")
         assert "25.00 has come in since the last count" in words(desk.get("till"))
         assert room.event.till_counts.count() == 1
+
+
+@pytest.mark.parametrize("chore", [Event.Chore.REFUNDS, Event.Chore.PAYOUT])
+def test_a_tender_is_not_corrected_while_refunds_are_being_made(room, chore):
+    """They are planned with no lock, and would miss the payment that took the old one's place."""
+    entry = room.sell()
+    Event.objects.filter(pk=room.event.pk).update(chores=[chore])
+    keys = room.event.pk, entry.pk, entry.attempts.get().payment_id
+    with pytest.raises(NotAllowedError, match="Try again in a moment"):
+        retendering.retender(*keys, by=room.director)
