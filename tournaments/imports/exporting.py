@@ -10,7 +10,7 @@ from openpyxl.utils import get_column_letter
 
 from accounts.models import User
 from tournaments.events import terms
-from tournaments.models import Event
+from tournaments.models import Attempt, Event
 from tournaments.staff import log
 from wallet.money import as_decimal
 
@@ -22,13 +22,19 @@ _WIDTHS = {
     "Place": 8,
     "Prize": 12,
     "Paid in cash": 13,
+    "Legal name": 30,
+    "Member number": 16,
+    "Phone": 18,
+    "Tender": 16,
 }
 
 
 def _rows(event: Event) -> Iterator[Sequence[object]]:
     entries = terms.entered(event).select_related("user", "entrant").order_by("position")
+    first_attempts = Attempt.objects.filter(entry__event=event, number=1)
+    tenders = dict(first_attempts.values_list("entry", "tender")) if event.cost else {}
     for entry in entries.iterator():
-        user = entry.user
+        user, tender = entry.user, tenders.get(entry.pk)
         yield (
             user.name,
             user.email,
@@ -38,6 +44,10 @@ def _rows(event: Event) -> Iterator[Sequence[object]]:
             entry.final_place,
             as_decimal(entry.prize) if entry.prize else None,
             "yes" if entry.cash_payout_id else None,
+            user.desk_name,
+            user.member_number or None,
+            user.phone or None,
+            str(Attempt.Tender(tender).label) if tender else None,
         )
 
 

@@ -14,7 +14,7 @@ from tournaments.imports import matching, regulars, sessions
 from tournaments.imports.reading.people import Person
 from tournaments.imports.reading.problems import BadListError, Problem
 from tournaments.models import Event
-from tournaments.money import tenders
+from tournaments.money import tenders, won_seats
 from tournaments.money.tenders import Tender
 from tournaments.running import timetable
 from tournaments.running.locking import changing
@@ -33,6 +33,9 @@ TENDERS = {
     Tender.COMP.value: "complimentary",
     Tender.UNPAID.value: "to pay at the door",
 }
+
+
+WORDS = TENDERS | {Tender.SEAT.value: "paid by a won seat"}
 
 
 class Total(NamedTuple):
@@ -54,6 +57,10 @@ class Preview(NamedTuple):
     @property
     def skipped(self) -> int:
         return len(self.candidates) - self.added
+
+    @property
+    def needs_a_reason(self) -> bool:
+        return Tender.COMP in self.totals
 
     @property
     def money(self) -> str:
@@ -101,6 +108,7 @@ def _checked(
     for one in candidates:
         one.tender = (one.tender or tender or Tender.CASH.value) if event.cost else ""
     matching.match(event, candidates, by)
+    _use_won_seats(event, candidates)
     notes = [Problem(note) for note in sessions.assign(event, candidates)]
     notes += [Problem(note, one.person.row) for one in candidates for note in one.notes]
     problems = [
@@ -110,6 +118,16 @@ def _checked(
     ]
     problems += _lack_of_room(event, candidates, by)
     return Preview(candidates, _totals(event, candidates), notes, problems)
+
+
+def _use_won_seats(event: Event, candidates: list[matching.Candidate]) -> None:
+    """A seat pays for its holder's entry, whatever the list says."""
+    known = {one.user.pk: one for one in candidates if one.user and one.is_new and one.tender}
+    for user_id in won_seats.held_by(event, list(known)):
+        one = known[user_id]
+        if one.person.tender in tenders.AT_THE_DESK:
+            one.notes.append("They hold a won seat, which pays. Give back anything that they paid.")
+        one.tender = Tender.SEAT.value
 
 
 def _lack_of_room(
@@ -130,7 +148,7 @@ def _totals(event: Event, candidates: list[matching.Candidate]) -> dict[str, Tot
     price = structure.Price(event.buy_in, event.fee)
     return {
         tender: Total(words, count, count * sum(tenders.price_with(tender, price)))
-        for tender, words in TENDERS.items()
+        for tender, words in WORDS.items()
         if (count := counts[tender])
     }
 
@@ -144,8 +162,9 @@ def enter_all(
     tender: str = "",
     token: UUID | None = None,
     agreed: str | None = None,
+    reason: str = "",
 ) -> Preview:
-    """`agreed` is the stamp of the preview that was confirmed."""
+    """`agreed` is the stamp of the preview that was confirmed. `reason` is for any free seats."""
     candidates = matching.listed(people)
     with changing(event_id) as event:
         if token:
@@ -157,6 +176,9 @@ def enter_all(
             raise NotAllowedError(
                 "Your choices or the event have changed since the preview. Check it again."
             )
+        if done.needs_a_reason and not reason.strip():
+            raise NotAllowedError("Say why the complimentary entries are given.")
+        reason = log.clean_reason(reason) if done.needs_a_reason else ""
         cashier = by or event.director
         if done.totals and cashier is None:  # Without one, wallets would be charged.
             raise NotAllowedError("Name the event's director, who answers for the cash.")
@@ -168,5 +190,5 @@ def enter_all(
             registering.admit(event, new, cashier)
             detail = f"Added {done.added}{f', with {done.money}' if done.totals else ''}."
             detail += "" if by else " Run from the shell."
-            log.record(event, by, "Imported entrants", detail=detail, token=token)
+            log.record(event, by, "Imported entrants", detail=detail, reason=reason, token=token)
     return done

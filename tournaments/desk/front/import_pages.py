@@ -85,6 +85,7 @@ class _Step:
     ) -> None:
         self.request, self.event, self.grid, self.packed = request, event, grid, packed
         self.choices, self.tender = choices, tender
+        self.reason = request.POST.get("reason", "")
         self.reading = understanding.understand(grid, clock.now().date(), choices)
 
     def confirm(self, token: UUID, stamp: str) -> HttpResponse:
@@ -100,6 +101,7 @@ class _Step:
                 tender=self.tender,
                 token=token,
                 agreed=stamp,
+                reason=self.reason,
             )
         except AlreadyDoneError as error:
             return back_to_players(request, event, error)
@@ -130,6 +132,7 @@ class _Step:
             preview=preview,
             choices=self.choices,
             tender=self.tender,
+            reason=self.reason,
             is_ready=not (problems or doubt),
             problems=problems,
             list_problems=[one for one in problems if one.row not in rows],

@@ -35,7 +35,7 @@ class Row(NamedTuple):
     @property
     def paid(self) -> str:
         is_new = self.candidate and self.candidate.is_new
-        return importing.TENDERS.get(self.candidate.tender, "") if self.candidate and is_new else ""
+        return importing.WORDS.get(self.candidate.tender, "") if self.candidate and is_new else ""
 
 
 def _by_row(found: Iterable[Problem]) -> dict[int | None, list[Problem]]:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from tournaments.imports.reading import naming, shapes, tickets, words
 from tournaments.imports.reading.columns import Column, Meaning
 from tournaments.imports.reading.headings import Whose
-from tournaments.imports.reading.vocabulary import Term
+from tournaments.imports.reading.vocabulary import REPLIES, STATES, Term
 
 _MOST_ABOUT_TICKETS = 10  # Each is read in every row.
 _PARTS_OF_A_DATE = {Term.DAY, Term.MONTH, Term.YEAR}
@@ -14,6 +14,7 @@ _PARTS_OF_A_DATE = {Term.DAY, Term.MONTH, Term.YEAR}
 
 def guess(columns: Sequence[Column]) -> list[str]:
     """Gives each column its meaning, and returns what the desk should check."""
+    columns = _without_own_records(columns)
     naming.prefer_those_who_differ(columns)
     _emails(columns)
     notes = _names(columns)
@@ -23,6 +24,13 @@ def guess(columns: Sequence[Column]) -> list[str]:
     _choose(columns, Term.SESSION, Meaning.SESSION, lambda text: len(text) < 60)
     _tickets(columns)
     return notes
+
+
+def _without_own_records(columns: Sequence[Column]) -> Sequence[Column]:
+    """Cutcard's export tells how another event was paid, and has names that are not public."""
+    if not {"Checked in", "Prize", "Paid in cash"} <= {one.title for one in columns}:
+        return columns
+    return [one for one in columns if one.title not in ("Paid in cash", "Legal name", "Tender")]
 
 
 def _headed(columns: Sequence[Column], *fields: Term) -> list[Column]:
@@ -81,6 +89,7 @@ def _is_an_answer(text: str) -> bool:
 def _fills_a_gap(spare: Column, main: Column) -> bool:
     pairs = zip(spare.cells, main.cells, strict=True)
     is_theirs = Term.PERSON not in spare.heading.terms - main.heading.terms  # not their guest's
+    is_theirs &= not spare.heading.is_of_a_further_person
     return is_theirs and any("@" in one and "@" not in other for one, other in pairs)
 
 
@@ -107,7 +116,7 @@ def _names(columns: Sequence[Column]) -> list[str]:
         f"Column {next(iter(one.parts)).label} holds other names, which were not entered."
         for one in others
         if one is not spare
-        and one.rank == main.rank
+        and (one.rank == main.rank or next(iter(one.parts)).heading.is_of_a_further_person)
         and any(name and not own[at] & set(name.split()) for at, name in enumerate(one.names))
     ]
 
@@ -165,6 +174,11 @@ def _about_the_ticket(column: Column) -> Meaning:
     heading, values = column.heading, set(column.values)
     if heading.field == Term.COMING and not heading.other_words:  # Not "Coming by car?"
         return Meaning.UNUSED if Term.PERSON in heading.terms else Meaning.COMING
+    title = words.joined(column.title)
+    if title in REPLIES and any(map(tickets.stays_away, values)):
+        return Meaning.COMING
+    if title in STATES and any(map(tickets.has_ended, values)):
+        return Meaning.STATUS
     is_of_a_membership = Term.MEMBER in heading.terms or heading.terms >= {
         Term.ACCOUNT,
         Term.STATUS,
@@ -190,8 +204,6 @@ def _is_a_record(column: Column) -> bool:
 
 
 def _says_how(column: Column) -> bool:
-    if words.joined(column.title) == "paidincash":  # Cutcard's own export, about prizes
-        return False
     if column.heading.unknown == 0 and shapes.mostly(_is_an_answer, column.values):
         return True
     return any(tickets.tender(one) for one in column.values if not _is_an_answer(one))

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from enum import IntEnum
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from tournaments.imports.reading import words
@@ -41,6 +42,7 @@ class Heading(NamedTuple):
     other_words: int = 0
     is_a_question: bool = False
     is_foreign: bool = False  # a date of birth, in a language that never puts the month first
+    is_of_a_further_person: bool = False  # "Player 2", on a row that lists a pair or a team
 
     @property
     def unknown(self) -> int:
@@ -133,6 +135,9 @@ def read(text: str) -> Heading:
     field = _field(terms, unknown)
     is_a_question = field is not None and (Term.YOU in terms or text.rstrip("* ").endswith("?"))
     is_foreign = field == Term.BORN and not ENGLISH_FOR_BORN & set(phrases)
-    return Heading(
-        field, _whose(found, field, unknown), frozenset(terms), unknown, is_a_question, is_foreign
+    is_further = any(
+        _TERMS.get(party) in _PEOPLE and number.isdecimal() and number != "1"
+        for party, number in pairwise(one for one in phrases if _TERMS.get(one) != Term.NUMBER)
     )
+    whose = _whose(found, field, unknown)
+    return Heading(field, whose, frozenset(terms), unknown, is_a_question, is_foreign, is_further)

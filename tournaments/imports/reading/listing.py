@@ -5,10 +5,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from tournaments.imports.reading import cells, guessing, headers, tickets
+from tournaments.imports.reading import cells, dropouts, guessing, headers
 from tournaments.imports.reading.columns import NAME_PARTS, SPARE_PARTS, Column, Meaning
 from tournaments.imports.reading.problems import BadListError, Problem, quoted
-from tournaments.imports.reading.vocabulary import Term
 
 _FOOTER = re.compile(
     r"(grand |sub)?(totals?|sum|count|summe|gesamt|totaal|totale|totalt|summa)"
@@ -18,7 +17,6 @@ _FOOTER = re.compile(
     r"|page \d|end of |(source|notes?|total \w+) ?:|[©*#] ",
     re.IGNORECASE,
 )
-_ORDER = re.compile(r"order|booking|bestell|commande|pedido", re.IGNORECASE)
 _RULED_LINE = re.compile(r"[-=_*`~:+| ]{3,}")
 
 
@@ -97,12 +95,15 @@ def read(grid: cells.Grid, choices: Choices) -> Listing:
     if _overrule(columns, choices.meanings):
         doubts = []
     listing = Listing(sheet, header, columns, [], [*grid.notes, *doubts])
-    sells = any(Term.TICKET in one.heading.terms or _ORDER.search(one.title) for one in columns)
     for at, ((number, _), row) in enumerate(zip(rows, padded, strict=True)):
         reason = f"It looks like a {'title' if at < first else 'footer'}."
-        reason = _why_no_entry(listing, row, sells) if first <= at < people else reason
+        reason = "" if first <= at < people else reason
         is_too_wide = grid.separated and bool(header.row) and any(row[len(header.titles) :])
         listing.lines.append(Line(number, row, reason, is_too_wide))
+    out = dropouts.reasons(listing, listing.lines[first:people])
+    listing.lines = [
+        one._replace(is_no_entry=out[one.row]) if one.row in out else one for one in listing.lines
+    ]
     if not header.row and choices.header_row is None and listing.meaning(*NAME_PARTS):
         listing.notes.append("No row of headings was found, so the first row is taken as a person.")
     if len(grid.sheets) > 1:
@@ -155,21 +156,3 @@ def _overrule(columns: Sequence[Column], meanings: Mapping[str, Meaning]) -> boo
     for key, meaning in meanings.items():
         _column(columns, key).meaning = meaning
     return guessed != [one.meaning for one in columns]
-
-
-def _why_no_entry(listing: Listing, row: Sequence[str], sells: bool) -> str:
-    for column in listing.meaning(
-        Meaning.STATUS, Meaning.TENDER, Meaning.CANCELLED, Meaning.COMING
-    ):
-        if not (text := row[column.index]):
-            continue
-        if column.meaning == Meaning.CANCELLED:
-            is_out = tickets.is_marked(text, [*row[: column.index], *row[column.index + 1 :]])
-        elif column.meaning == Meaning.COMING:
-            is_out = tickets.stays_away(text)
-        else:
-            state = tickets.spelt_out(text, column.values)
-            is_out = tickets.has_ended(state) or (sells and tickets.has_lapsed(state))
-        if is_out:
-            return f"Column {column.label} says {quoted(text)}."
-    return ""

@@ -141,7 +141,9 @@ def may_be_the_rest(main: Naming, columns: Sequence[Column]) -> Column | None:
     if len(main.parts) > 1 or shapes.mostly(lambda name: " " in name, main.names):
         return None
     beside = [one for one in columns if abs(one.index - next(iter(main.parts)).index) == 1]
-    unknown = [one for one in beside if one.meaning == Meaning.UNUSED and not one.heading.terms]
+    unknown = [one for one in beside if not one.heading.terms]
+    unknown += [one for one in columns if one.heading[:2] == (Term.NAME, main.whose)]
+    unknown = [one for one in unknown if one.meaning == Meaning.UNUSED]
     return next((one for one in unknown if shapes.mostly(shapes.words_of_a_name, one.values)), None)
 
 

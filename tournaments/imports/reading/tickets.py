@@ -17,6 +17,8 @@ _ENDED = re.compile(
     r"|rimborsat|geannuleerd|terugbetaald|afgemeld|avbokad|aterbetal|makulerad|kansellert|avmeldt"
     r"|refunder|afmeldt|peru(u?te)?ttu|anulowan|zwrocon|zrusen|iptal|отмен|возврат)"
     r"|\brefund$|nicht teil|ne participe pas|no asist|non partecip|neemt niet deel|deltar inte"
+    r"|\b(can ?t|cannot|unable to|won t) (go|come|make it|attend|play)|\b(dropped|pulled) out"
+    r"|\b(baja|lista de espera|lista d attesa|wachtlijst|vantelista|venteliste|desist\w+)\b"
     r"|キャンセル|返金|取消|退款"
 )
 _STILL_HOLDS = re.compile(
@@ -26,8 +28,10 @@ _STILL_HOLDS = re.compile(
 _PLAINLY_ENDED = words.spellings(
     "refunded cancelled canceled void voided not-attending storniert annulé remboursé cancelado "
     "reembolsado annullato rimborsato geannuleerd avbokad återbetald payment-refund "
-    "fully-refunded"
+    "fully-refunded waitlist waitlisted waiting-list warteliste wachtlijst liste-d-attente "
+    "lista-de-espera"
 )
+_RESERVES = words.spellings("reserves reserve-list alternates standby cancellations refunds")
 # A ticket that is in this state is no ticket, but a member is still a member.
 _LAPSED = words.spellings("expired abgelaufen expiré invited pending-approval")
 _LETTERS = {"p": "paid", "n": "pending", "c": "cancelled", "e": "expired", "r": "refunded"}
@@ -71,6 +75,11 @@ def is_only_an_end(text: str) -> bool:
     return words.joined(text) in _PLAINLY_ENDED
 
 
+def heads_those_who_are_out(text: str) -> bool:
+    """As a line of its own in a list."""
+    return is_only_an_end(text) or words.joined(text) in _RESERVES
+
+
 def has_lapsed(text: str) -> bool:
     return words.joined(text) in _LAPSED
 
@@ -92,12 +101,14 @@ def is_marked(text: str, others: Sequence[str]) -> bool:
         return False
     if is_yes(text) or has_ended(text) or shapes.is_date(text) or words.joined(text) == "full":
         return True
-    amount = _amount(text)
-    return bool(amount) and amount in map(_amount, others)
+    refunded = amount(text)
+    return bool(refunded) and refunded in map(amount, others)
 
 
-def _amount(text: str) -> float:
-    found = re.fullmatch(r"\D{0,4}(\d{1,9}([.,]\d\d?)?)\D{0,4}", text)
+def amount(text: str) -> float:
+    """Without its sign. Zero if it is none."""
+    text = re.sub(r"(?<=\d)[,. '](?=\d{3}(?!\d))", "", text)
+    found = re.fullmatch(r"\D{0,5}(\d{1,9}([.,]\d\d?)?)\D{0,5}", text)
     return float(found[1].replace(",", ".")) if found else 0
 
 
@@ -108,5 +119,5 @@ def tender(text: str) -> str | None:
         return "unpaid"
     if named := next((name for name, spelt in _TENDER_WORDS.items() if spelt.search(spaced)), ""):
         return named
-    is_settled = is_yes(text) or words.joined(text) in _SETTLED or _amount(text)
+    is_settled = is_yes(text) or words.joined(text) in _SETTLED or amount(text)
     return "" if is_settled or shapes.is_nothing(text) else None

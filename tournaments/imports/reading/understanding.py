@@ -9,7 +9,16 @@ from typing import TypeVar
 from django.core.exceptions import ValidationError
 
 from accounts import members
-from tournaments.imports.reading import cells, listing, people, repeats, shapes, tickets, words
+from tournaments.imports.reading import (
+    cells,
+    dropouts,
+    listing,
+    people,
+    repeats,
+    shapes,
+    tickets,
+    words,
+)
 from tournaments.imports.reading.birthdays import Birthdays, Doubt
 from tournaments.imports.reading.columns import NAME_PARTS, SPARE_PARTS, Meaning
 from tournaments.imports.reading.listing import Choices, Line, Listing
@@ -86,6 +95,7 @@ def _read_lines(reading: Reading, today: date, choices: Choices) -> None:
     reading.notes += repeats.mark(read, listed, choices.kept)
     reading.people = [person for _, person in listed]
     _note_quantities(reading, listed)
+    reading.notes += dropouts.doubts(read, [line for line in lines if not line.is_no_entry])
 
 
 def _note_quantities(reading: Reading, listed: list[repeats.Listed]) -> None:

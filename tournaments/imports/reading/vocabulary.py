@@ -27,7 +27,7 @@ class Term(StrEnum):
         cognoms achternaam familienaam cognome sobrenome apelido último-nome efternamn etternavn
         efternavn sukunimi nazwisko příjmení priezvisko vezetéknév nume-de-familie prezime priimek
         soyad soyadı soyisim фамилия прізвище επώνυμο first-surname last family επίθετο pavardė
-        uzvārds perekonnanimi nama-belakang"""
+        uzvārds perekonnanimi nama-belakang nom-d-usage nom-usuel"""
     SECOND_LAST = """segundo-apellido apellido-materno apellido-2 2-apellido 2º-apellido
         segon-cognom second-surname second-last-name surname-2 last-name-2"""
     ALIAS = """nickname nick display-name screen-name user-name preferred-name known-as alias handle
@@ -59,7 +59,9 @@ class Term(StrEnum):
         ticket-state order-state"""
     CANCELLED = """cancelled canceled cancellation refunded refund void voided withdrawn storniert
         storno erstattet annulé remboursé remboursement cancelado anulado reembolsado annullato
-        rimborsato geannuleerd avbokad återbetald refundert deleted supprimé gelöscht"""
+        rimborsato geannuleerd avbokad återbetald refundert deleted supprimé gelöscht refunds
+        cancellations chargeback dropped dropped-out afgemeld abgemeldet abgesagt waitlist
+        waitlisted waiting-list warteliste wachtlijst liste-d-attente lista-de-espera"""
     COMING = "rsvp attending attend coming going teilnahme zusage valid gültig valide"
     QUANTITY = "quantity qty tickets anzahl quantité cantidad quantità quantidade aantal antal"
     # What differs between a father and a son of one name and address.
@@ -94,6 +96,8 @@ class Term(StrEnum):
     ACCOUNT = "account acct card rewards"
     YOU = "your you ihr ihre dein deine votre vos ton tu su tuo seu uw je jouw ditt din"
     AND = "and und et y e en och og ja i ve és și и"
+    WHEN = """monday tuesday wednesday thursday friday saturday sunday tonight this-week this-year
+        next-week"""
     DAY = "day"
     MONTH = "month"
     YEAR = "year"
@@ -107,4 +111,7 @@ class Term(StrEnum):
 
 # These say which part of a name is meant only where nothing else can be: not in "Last seen".
 VAGUE = {"first", "given", "vor", "ad", "adi", "middle", "mi", "last", "family", "tag", "handle"}
+# Alone in a heading, these may be over anything, so the cells decide.
+REPLIES = {"reply", "replied", "response", "antwort", "reponse", "respuesta", "risposta", "svar"}
+STATES = {"state", "result", "outcome", "approval", "decision", "registration"}
 ENGLISH_FOR_BORN = {"born", "birth", "dob", "birthdate", "birthday", "bday", "bdate"}

@@ -59,6 +59,7 @@ class Command(BaseCommand):
             choices=list(importing.TENDERS),
             help="how people paid, where the list does not say (default: cash)",
         )
+        add("--reason", help="why complimentary entries are given, for the audit log")
 
     def handle(self, *args: Any, slug: str, file: str, **options: Any) -> None:
         with timezone.override(site_zone()):
@@ -69,6 +70,9 @@ class Command(BaseCommand):
         if event is None:
             raise BadInputError(slug, "no event has this slug")
         choices, tender = _choices(options), options["tender"] or ""
+        if tender == "comp" and not (options["reason"] or options["dry_run"]):
+            raise BadInputError("--tender comp", "add --reason, for the audit log")
+        reason = options["reason"] or "The list has them as complimentary."
         try:
             grid = cells.read(read_bytes(file, cells.MAX_BYTES))
             reading = understanding.understand(grid, clock.now().date(), choices)
@@ -77,7 +81,9 @@ class Command(BaseCommand):
                 outcome, notes = _rehearse(event, reading, tender)
             else:
                 labels = reading.listing.labels
-                done = importing.enter_all(event.pk, reading.people, labels, by=None, tender=tender)
+                done = importing.enter_all(
+                    event.pk, reading.people, labels, by=None, tender=tender, reason=reason
+                )
                 outcome, notes = f"Added {_summary(done)}", done.notes
         except BadListError as error:
             raise BadInputError(file, _in_one_line(error.problems)) from None

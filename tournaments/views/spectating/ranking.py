@@ -37,6 +37,7 @@ class StandingRow(NamedTuple):
     half_chips: int | None  # their score, if that round is a leaderboard
     attempts: int
     items: tuple[str, ...]
+    has_public_profile: bool
 
     @property
     def score(self) -> str:
@@ -82,7 +83,7 @@ def in_order(event: Event) -> QuerySet[Entrant]:
 
 
 def rows(entrants: QuerySet[Entrant]) -> QuerySet[Entrant, Any]:
-    return entrants.values_list(*_FIELDS)
+    return entrants.values_list(*_FIELDS, "user__has_public_profile")
 
 
 def lines(
@@ -96,7 +97,7 @@ def lines(
     prizes = _prizes(event) if any(row[2] for row in listed) else {}
     scores, items = _scores(judge.layout.rounds, entrants), _items(event)
     found = []
-    for pk, number, place, user, name, kind in listed:
+    for pk, number, place, user, name, kind, has_public_profile in listed:
         facts = latest[pk]
         round_ = judge.layout.by_id[facts.round] if facts.round else None
         found.append(
@@ -109,6 +110,7 @@ def lines(
                 half_chips=scores.get((pk, facts.round or 0)),
                 attempts=facts.attempts,
                 items=tuple(items.get(user, ())),
+                has_public_profile=has_public_profile,
             )
         )
     return found

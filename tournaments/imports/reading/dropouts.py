@@ -1,0 +1,108 @@
+"""Those who are on a list and will not play: refunded, cancelled, waiting or staying away."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING
+
+from tournaments.imports.reading import headings, shapes, tickets
+from tournaments.imports.reading.columns import NAME_PARTS, Meaning
+from tournaments.imports.reading.headings import Whose
+from tournaments.imports.reading.problems import Problem, quoted
+from tournaments.imports.reading.vocabulary import Term
+
+if TYPE_CHECKING:
+    from tournaments.imports.reading.listing import Line, Listing
+
+_ORDER = re.compile(r"order|booking|bestell|commande|pedido", re.IGNORECASE)
+_NEGATIVE = re.compile(r"\D{0,4}[-−(]")
+_MAX_COMPARED = 20
+
+
+def reasons(listing: Listing, lines: Sequence[Line]) -> dict[int, str]:
+    """Why, by row."""
+    sells = any(
+        Term.TICKET in one.heading.terms or _ORDER.search(one.title) for one in listing.columns
+    )
+    said = {line.row: why for line in lines if (why := _said(listing, line.cells, sells))}
+    return dict(_under_a_heading(lines)) | dict(_paid_back(listing, lines, said)) | said
+
+
+def _said(listing: Listing, row: Sequence[str], sells: bool) -> str:
+    for column in listing.meaning(
+        Meaning.STATUS, Meaning.TENDER, Meaning.CANCELLED, Meaning.COMING
+    ):
+        if not (text := row[column.index]):
+            continue
+        if column.meaning == Meaning.CANCELLED:
+            is_out = tickets.is_marked(text, [*row[: column.index], *row[column.index + 1 :]])
+        elif column.meaning == Meaning.COMING:
+            is_out = tickets.stays_away(text)
+        else:
+            state = tickets.spelt_out(text, column.values)
+            is_out = tickets.has_ended(state) or (sells and tickets.has_lapsed(state))
+        if is_out:
+            return f"Column {column.label} says {quoted(text)}."
+    return ""
+
+
+def _under_a_heading(lines: Sequence[Line]) -> Iterator[tuple[int, str]]:
+    """From a line such as "Waiting list", until one such as "Session 2"."""
+    why = ""
+    for line in lines:
+        text, *others = filter(None, line.cells)
+        if not others and tickets.heads_those_who_are_out(text):
+            why = f"It is under {quoted(text)}, in row {line.row}."
+            yield line.row, "It looks like a title."
+            continue
+        if why and not others and headings.read(text).terms & {Term.SESSION, Term.EVENT, Term.WHEN}:
+            why = ""
+        if why:
+            yield line.row, why
+
+
+def _paid_back(
+    listing: Listing, lines: Sequence[Line], said: dict[int, str]
+) -> Iterator[tuple[int, str]]:
+    """A statement has a refund as a row of its own, and may leave the payment's row as it was."""
+    by_name = defaultdict(list)
+    for line in lines if said else []:
+        by_name[" ".join(listing.texts(line, *NAME_PARTS)).casefold()].append(line)
+    for name, own in by_name.items():
+        # A payment that is marked already is the one that was refunded.
+        payments = sorted(own[:_MAX_COMPARED], key=lambda one: one.row not in said)
+        for refund in [one for one in payments if name and one.row in said]:
+            if paid := next((one for one in payments if _reverses(refund, one)), None):
+                payments.remove(paid)
+                yield paid.row, f"Row {refund.row} refunds it."
+
+
+def _reverses(refund: Line, payment: Line) -> bool:
+    for back, paid in zip(refund.cells, payment.cells, strict=True):
+        if _NEGATIVE.match(back) and tickets.amount(back):
+            return not _NEGATIVE.match(paid) and tickets.amount(paid) == tickets.amount(back)
+    return False
+
+
+def doubts(listing: Listing, lines: Sequence[Line]) -> Iterator[Problem]:
+    """Of those who enter: what may say that they should not, but is too loose to act on."""
+    for column in listing.meaning(Meaning.UNUSED, Meaning.CANCELLED):
+        texts = {line.cells[column.index] for line in lines}
+        if column.meaning == Meaning.CANCELLED:
+            odd = {one for one in texts if tickets.amount(one)}
+        elif column.heading.whose == Whose.OTHER or Term.MEMBER in column.heading.terms:
+            continue
+        elif len(texts) > 1:
+            odd = set(filter(_may_be_an_end, texts))
+        else:
+            continue
+        for line in lines:
+            if (text := line.cells[column.index]) in odd:
+                cause = f"This says {quoted(text)}. They enter, unless you leave them out."
+                yield Problem(cause, line.row, column.label)
+
+
+def _may_be_an_end(text: str) -> bool:
+    return shapes.could_be_a_name(text) and tickets.has_ended(text)
