@@ -163,6 +163,8 @@ def test_three_qualifiers_a_merge_a_free_seat_a_correction_and_a_deal(visit):
     expect(table.locator(".season-table .score")).to_have_text(["16", "13", "11", "9", "9"])
     expect(table.locator(".season-table td:first-child")).to_have_text(["1", "2", "3", "4", "4"])
     assert_fits(table)
+    table.goto("/seasons/league/screen/")
+    expect(table.get_by_role("button", name="Full screen")).to_be_visible()
     # Eleven fees of 5, less Eve's buy-in and the lost 1: 9 in the four tills, and Bob's 25 by card.
     assert ledger.balance(ledger.house_account()) == 34_00
     assert [-ledger.balance(one) for one in (ledger.outside_account(), ledger.card_account())] == [

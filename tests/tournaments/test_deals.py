@@ -79,9 +79,11 @@ def test_a_split_by_chips_is_shown_and_then_paid(room, client):
         assert client.post(address, filled | {"reason": "It is late"}).status_code == 302
     room.advance()
     assert (room.event.status, prizes(room)) == ("finished", [120, 160, 220, 0, 0])
-    assert room.event.acts.filter(action="Recorded a deal").count() == 1
+    assert "220.00 to seat" in room.event.acts.get(action="Recorded a deal").detail
     for path in ("", "standings/"):
-        assert "A deal was agreed" in client.get(room.event.get_absolute_url() + path).text
+        page = client.get(room.event.get_absolute_url() + path).text
+        assert "A deal was agreed" in page
+        assert "It is late" not in page
     assert audit_problems() == []
 
 

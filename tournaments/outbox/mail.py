@@ -124,7 +124,10 @@ def _is_news(letter: Letter) -> bool:
     seat = _seat(letter)
     if letter.kind == SEAT_LOST:  # It is queued for one status, and another follows a recall.
         return seat.overturned and f".{seat.status}." in letter.key
-    return not seat.overturned if letter.kind == SEAT else seat.status == WonSeat.Status.PAID
+    is_paid = seat.status == WonSeat.Status.PAID
+    if letter.kind == SEAT:  # The letter about its price tells of the win too.
+        return not (seat.overturned or (is_paid and seat.worth))
+    return is_paid
 
 
 def _occasion(letter: Letter) -> int:

@@ -16,7 +16,7 @@ from tournaments.desk.front.forms import SaleForm
 from tournaments.desk.front.player_pages import back_to_players
 from tournaments.desk.front.walk_in_form import WalkInForm
 from tournaments.desk.pages import StaffRequest, show
-from tournaments.entries import registering, roster, selling, slips, waitlist
+from tournaments.entries import registering, reservations, roster, selling, slips, waitlist
 from tournaments.entries.selling import Kind
 from tournaments.events import structure, terms
 from tournaments.imports.reading.people import Person
@@ -49,6 +49,7 @@ def sell(request: StaffRequest, event: Event) -> HttpResponse:
 def _sales(event: Event) -> dict[str, Any]:
     people, fixed = terms.entered(event).count(), len(structure.fixed_sessions(event))
     is_open = registering.desk_is_open(event)
+    reserved = reservations.of_event(event).count()
     is_limited = is_open and bool(event.capacity or fixed)
     unsold = waitlist.unsold_seats if structure.is_sold(event) else waitlist.free_seats
     return {
@@ -56,7 +57,8 @@ def _sales(event: Event) -> dict[str, Any]:
         "is_sold": structure.is_sold(event),
         "is_in_play": timetable.is_on_sale(event),
         "last_session": fixed,
-        "people": people,
+        "people": people - reserved,
+        "reserved": reserved,
         "rebuys": terms.attempts(event).filter(number__gt=1).count() if event.reentry else None,
         "seats_left": max(0, unsold(event)) if is_limited else None,
     }

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 _ORDER = re.compile(r"order|booking|bestell|commande|pedido", re.IGNORECASE)
 _NEGATIVE = re.compile(r"\D{0,4}[-−(]")
 _MAX_COMPARED = 20
+_MAX_DOUBTED_CELLS = 100_000  # A preview reads them all again at each update.
 
 
 def reasons(listing: Listing, lines: Sequence[Line]) -> dict[int, str]:
@@ -88,7 +89,8 @@ def _reverses(refund: Line, payment: Line) -> bool:
 
 def doubts(listing: Listing, lines: Sequence[Line]) -> Iterator[Problem]:
     """Of those who enter: what may say that they should not, but is too loose to act on."""
-    for column in listing.meaning(Meaning.UNUSED, Meaning.CANCELLED):
+    columns = listing.meaning(Meaning.CANCELLED, Meaning.UNUSED)
+    for column in columns[: _MAX_DOUBTED_CELLS // max(1, len(lines))]:
         texts = {line.cells[column.index] for line in lines}
         if column.meaning == Meaning.CANCELLED:
             odd = {one for one in texts if tickets.amount(one)}

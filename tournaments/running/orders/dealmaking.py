@@ -107,7 +107,7 @@ def deal(target: Target) -> Order:
     if event.dealing.uses_score_sheets:
         effect.insert(1, "If one of them is out already, first enter a count on the table’s sheet.")
     if any(place.item or place.seat_in for place in prize_pool.paid_places(event)):
-        effect.append("Items and seats are no part of it. They go by place, then by stack.")
+        effect.append("Items and seats are no part of it. They go by place, then chips, then lot.")
     if event.dealing.runs_by_the_clock and not event.paused_at:
         effect.append("The table plays on meanwhile, unless you pause the event.")
 
@@ -130,7 +130,8 @@ def deal(target: Target) -> Order:
         for one, amount in zip(terms.parties, amounts(answers), strict=True):
             event.entries.filter(entrant=one.berth.entrant_id).update(dealt=amount)
         event.to_play_for = answers["to_play_for"] or 0
-        agreed = ", ".join(map(format_money, amounts(answers)))
+        shares = zip(map(format_money, amounts(answers)), terms.parties, strict=True)
+        agreed = ", ".join(f"{amount} to seat {one.berth.seat}" for amount, one in shares)
         if event.to_play_for:
             return f"{agreed}, and {format_money(event.to_play_for)} to play for"
         chips = {one.berth.pk: answers[f"chips_{one.berth.pk}"] for one in terms.parties}

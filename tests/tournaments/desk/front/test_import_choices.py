@@ -185,7 +185,10 @@ def test_each_row_is_booked_as_it_was_paid(desk):
     assert previewed.context["preview"].money == (
         "11.00 paid in cash, 33.00 paid by card, 10.00 complimentary, 11.00 to pay at the door"
     )
-    desk.confirm(previewed)
+    asked = desk.confirm(previewed)
+    assert "Say why the complimentary" in asked.text
+    desk.confirm(asked, reason="Raffle")
+    assert desk.event.acts.get(action="Imported entrants").reason == "Raffle"
     expected = ["cash", "card", "comp", "unpaid", "card", "card"]
     assert tenders(desk.event) == dict(zip("ABCDEF", expected, strict=True))
     assert ledger.balance(ledger.outside_account()) == -11_00
@@ -218,3 +221,19 @@ def test_a_long_list_shows_every_row_that_has_a_problem_or_a_choice(desk):
     previewed = desk.upload(content)
     assert previewed.context["rows"][0].number == 602
     assert desk.choose(desk.choose(previewed, out__602="on")).context["is_ready"]
+
+
+def test_the_shell_gives_no_seats_away_without_a_reason(desk, shell):
+    with pytest.raises(CommandError, match="add --reason"):
+        shell("Name\nAnn\n", "--tender", "comp")
+    shell("Name\nAnn\n", "--tender", "comp", "--reason", "Raffle")
+    assert desk.event.acts.get(action="Imported entrants").reason == "Raffle"
+
+
+def test_an_export_has_the_desks_details_and_brings_no_tender_to_another_event(desk):
+    details = {"public_name": "Zoë R.", "member_number": "007", "phone": "+44 7700 900456"}
+    desk.walk_in("Zoë Ray", instead="comp", reason="Raffle", **details)
+    exported = desk.get("export").content
+    assert exported.decode().splitlines()[1].endswith(",Zoë Ray,007,'+44 7700 900456,Complimentary")
+    [person] = desk.upload(exported).context["reading"].people
+    assert (person.name, person.member_number, person.tender) == ("Zoë R.", "007", "")
