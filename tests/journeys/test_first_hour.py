@@ -119,7 +119,8 @@ def test_an_organiser_sets_up_invites_a_scorekeeper_sells_seats_and_has_a_result
     post_result(phone)
 
     follow(desk, "Public page")
-    expect(desk.get_by_role("main")).to_contain_text("Won by Bob")
+    follow(desk, "Bracket")
+    expect(desk.get_by_role("main")).to_contain_text(re.compile(r"Bob.*450.*Ann.*300", re.DOTALL))
     expect(desk).to_have_title(re.compile("The Anchor"))
     check(desk)
     with program("audit") as audit:
