@@ -42,7 +42,7 @@ class Rebooking:
             # What they have spent of it is lent for now, and `finish` takes it back.
             self._set_off(self._duplicate, lent := max(0, entry.prize - ledger.balance(self._from)))
             self._lent += lent
-            key = payments.next_key(event, f"prize:{entry.pk}:")
+            key = payments.next_key(f"prize:{entry.pk}:")
             entry.prize_payment = self._book_again(entry.prize_payment, key)
             entry.save(update_fields=["prize_payment"])
             self._set_off(self._kept, -handed_over, event)

@@ -114,7 +114,7 @@ def buy(
         assert entry is not None
         payment = payments.charge(
             entry,
-            payments.next_key(event, f"add-on:{entry.pk}:{round_number}:"),
+            payments.next_key(f"add-on:{entry.pk}:{round_number}:"),
             ledger.Kind.ADD_ON,
             f"{offer.name} for the {offer.round_title} of {event.name}",
             [(payments.account_for(event, offer.to), offer.fee)],

@@ -82,7 +82,7 @@ def charge_attempt(attempt: Attempt, cashier: User | None, tender: str = "") -> 
         (account_for(event, Account.Kind.POOL), attempt.buy_in),
         (account_for(event, event.fee_to), attempt.fee),
     ]
-    key = next_key(event, f"entry:{event.pk}:{entry.position}:{number}:")
+    key = next_key(f"entry:{event.pk}:{entry.position}:{number}:")
     memo = f"Attempt {number} in {event.name}" if number > 1 else f"Entry to {event.name}"
     kind = tenders.WAYS[tender].kind
     attempt.payment = charge(entry, key, kind, memo, credits, cashier, tender)
@@ -90,10 +90,12 @@ def charge_attempt(attempt: Attempt, cashier: User | None, tender: str = "") -> 
     return attempt
 
 
-def next_key(event: Event, prefix: str) -> str:
-    """Counted, because what was refunded can be bought again."""
-    earlier = Transaction.objects.filter(reference=event.reference, key__startswith=prefix)
-    return f"{prefix}{earlier.count()}"
+def next_key(prefix: str) -> str:
+    """Numbered, because what was refunded can be bought again. It reads no other transaction."""
+    first = 0
+    while not (free := ledger.unused([f"{prefix}{first + more}" for more in range(8)])):
+        first += 8
+    return free[0]
 
 
 def _legs(wallet: Account, credits: list[Leg], source: Account | None) -> list[Leg]:

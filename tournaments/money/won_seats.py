@@ -249,7 +249,7 @@ def _book(
     legs: list[Leg] = list(net.items())
     # A memo can be read in any statement, so a private event goes unnamed.
     name = seat.target.name if seat.target and not seat.target.private else "another event"
-    key = payments.next_key(event, f"seat:{seat.pk}:{event.pk}:")
+    key = payments.next_key(f"seat:{seat.pk}:{event.pk}:")
     ledger.post(key, Kind.SEAT, f"Seat in {name}, {what}", legs, reference=event.reference, by=by)
 
 

@@ -1,6 +1,7 @@
 """A night of four at 20.00 gives a seat in a final that costs 45.00, and the rest to second."""
 
 from datetime import date, timedelta
+from functools import partial
 
 import pytest
 from django.test import Client
@@ -19,11 +20,11 @@ from tests.support.readers import Reader
 from tournaments.entries import applicants, entering, seat_holders
 from tournaments.events import changes, editing, targets, terms
 from tournaments.models import Event, WonSeat
-from tournaments.money import owing, prize_pool, prizes, report, won_seats
+from tournaments.money import owing, payments, prize_pool, prizes, report, won_seats
 from tournaments.running import simulation
 from tournaments.running.locking import changing
 from tournaments.running.orders import giving
-from wallet import ledger
+from wallet import ledger, play_money
 
 PRIZES = [{"places": [{"seat_in": "final"}, {"share": 10_000}]}]
 
@@ -444,3 +445,14 @@ def test_looking_for_due_seats_builds_no_query_and_reads_no_other_event(director
         make_night(director)
     monkeypatch.setattr(seat_holders, "_due", None)
     assert sqlite_steps(look) == steps
+
+
+@pytest.mark.sqlite
+def test_a_key_for_a_repeated_payment_costs_the_same_whatever_else_was_sold(people, qualify):
+    for number in range(9):
+        play_money.grant(people[0], 1, f"again:{number}")
+    finding = partial(payments.next_key, "again:")
+    qualify()
+    steps = sqlite_steps(finding)
+    qualify()
+    assert (finding(), sqlite_steps(finding)) == ("again:9", steps)
