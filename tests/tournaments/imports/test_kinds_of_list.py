@@ -40,6 +40,9 @@ def test_each_export_prints_its_rows(name):
     [
         ("Player,Notes\nAnn Lee,\nCy Orr,Cancelled - refunded 3/3\n", "unless you leave them out"),
         ("Name,Total,Refunds\nAnn Lee,25,0\nBo Ray,25,5\n", "unless you leave them out"),
+        ("Name,Status\nAnn Lee,Valid\nBo Ray,Frozen\n", "unless you leave them out"),
+        ("Name,Cancelled\nAnn Lee,\nBo Ray,perhaps\n", "unless you leave them out"),
+        ("Name,RSVP for the gala\nAnn Lee,Yes\nBo Ray,No\n", "unless you leave them out"),
         ("Player 1,Player 2 name\nAnn Lee,Cy Orr\nBo Ray,Di Fox\n", "holds other names"),
         ("Prénom,Ville,Nom légal\nAnn,Lyon,Lee\nBo,Nice,Ray\n", "the rest of the names"),
     ],

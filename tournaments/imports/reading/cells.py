@@ -22,6 +22,7 @@ TOO_MANY = Problem(f"The file lists more than {MAX_PEOPLE:,} people. Split it.")
 _SEPARATORS = "\t,;|"  # A tab first, so that a file of one column keeps "Smith, Ann" whole.
 _INVISIBLE = dict.fromkeys(map(ord, "\xad\u200b\u200e\u200f\u202a\u202b\u202c\u2060\ufeff"))
 _BULLET = re.compile(r"^(\d{1,4}(\.|\)| -) ?|[-•*] )(?=[^\W\d]\D*$)")  # of a list that was typed
+_ADDRESSEE = re.compile(r'"?([^<>@"]+?)"? <([^<>]+@[^<>]+)>[,;]?')  # as a mail program has it
 _END = "\x00"  # No text holds it: see `decoding`.
 
 
@@ -66,6 +67,10 @@ def _sheet(title: str, records: Iterable[Row]) -> Sheet:
     rows = list(islice(_filled(records), MAX_ROWS + 1))
     if 2 * sum(bool(_BULLET.match(cells[0])) for _, cells in rows) > len(rows):
         rows = [(number, [_BULLET.sub("", first), *rest]) for number, (first, *rest) in rows]
+    pasted = [_ADDRESSEE.fullmatch(" ".join(cells).strip()) for _, cells in rows]
+    if all(pasted):
+        pairs = zip(rows, filter(None, pasted), strict=True)
+        rows = [(number, [found[1], found[2]]) for (number, _), found in pairs]
     return Sheet(title, rows)
 
 

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from tournaments.imports.reading import headings, shapes, tickets
-from tournaments.imports.reading.columns import NAME_PARTS, Meaning
+from tournaments.imports.reading.columns import NAME_PARTS, Column, Meaning
 from tournaments.imports.reading.headings import Whose
 from tournaments.imports.reading.problems import Problem, quoted
 from tournaments.imports.reading.vocabulary import Term
@@ -18,6 +18,8 @@ if TYPE_CHECKING:
 
 _ORDER = re.compile(r"order|booking|bestell|commande|pedido", re.IGNORECASE)
 _NEGATIVE = re.compile(r"\D{0,4}[-−(]")
+_ZERO = re.compile(r"\D{0,5}[0.,]+\D{0,5}")
+_REMARK = re.compile(r"[(\[]([^()\[\]]+)[)\]]$| [-–] (.+)$")
 _MAX_COMPARED = 20
 _MAX_DOUBTED_CELLS = 100_000  # A preview reads them all again at each update.
 
@@ -46,6 +48,9 @@ def _said(listing: Listing, row: Sequence[str], sells: bool) -> str:
             is_out = tickets.has_ended(state) or (sells and tickets.has_lapsed(state))
         if is_out:
             return f"Column {column.label} says {quoted(text)}."
+    for column in listing.meaning(*NAME_PARTS):
+        if (remark := _REMARK.search(row[column.index])) and tickets.is_only_an_end(remark[0]):
+            return f"Column {column.label} says {quoted(remark[1] or remark[2])}."
     return ""
 
 
@@ -89,22 +94,29 @@ def _reverses(refund: Line, payment: Line) -> bool:
 
 def doubts(listing: Listing, lines: Sequence[Line]) -> Iterator[Problem]:
     """Of those who enter: what may say that they should not, but is too loose to act on."""
-    columns = listing.meaning(Meaning.CANCELLED, Meaning.UNUSED)
+    columns = listing.meaning(Meaning.STATUS, Meaning.COMING, Meaning.CANCELLED, Meaning.UNUSED)
     for column in columns[: _MAX_DOUBTED_CELLS // max(1, len(lines))]:
-        texts = {line.cells[column.index] for line in lines}
-        if column.meaning == Meaning.CANCELLED:
-            odd = {one for one in texts if tickets.amount(one)}
-        elif column.heading.whose == Whose.OTHER or Term.MEMBER in column.heading.terms:
-            continue
-        elif len(texts) > 1:
-            odd = set(filter(_may_be_an_end, texts))
-        else:
-            continue
+        odd = _odd(column, Counter(line.cells[column.index] for line in lines))
         for line in lines:
             if (text := line.cells[column.index]) in odd:
                 cause = f"This says {quoted(text)}. They enter, unless you leave them out."
                 yield Problem(cause, line.row, column.label)
 
 
-def _may_be_an_end(text: str) -> bool:
-    return shapes.could_be_a_name(text) and tickets.has_ended(text)
+def _odd(column: Column, texts: Counter[str]) -> set[str]:
+    """No list of words is whole, so a state counts as odd unless it is known, or the usual one."""
+    said = {one for one in texts if not shapes.is_nothing(one)}
+    if column.meaning == Meaning.CANCELLED:
+        return {one for one in said if not tickets.is_no(one) and not _ZERO.fullmatch(one)}
+    heading = column.heading
+    if len(texts) < 2:
+        return set()
+    if column.meaning != Meaning.UNUSED:
+        said.discard(texts.most_common(1)[0][0])
+        return {
+            one for one in said if not tickets.plainly_holds(tickets.spelt_out(one, column.values))
+        }
+    if heading.whose == Whose.OTHER or Term.MEMBER in heading.terms:
+        return set()
+    says_so = tickets.stays_away if heading.field == Term.COMING else tickets.has_ended
+    return {one for one in said if shapes.could_be_a_name(one) and says_so(one)}

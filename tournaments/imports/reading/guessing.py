@@ -166,8 +166,14 @@ def _member_number(columns: Sequence[Column]) -> None:
 def _tickets(columns: Sequence[Column]) -> None:
     unused = (one for one in columns if one.meaning == Meaning.UNUSED and one.values)
     found = [(one, _about_the_ticket(one)) for one in unused]
+    if any(Term.TICKET in one.heading.terms for one in columns):  # and not a club's members
+        found = [(one, Meaning.COMING if _says_if_active(one) else said) for one, said in found]
     for one, meaning in [pair for pair in found if pair[1] != Meaning.UNUSED][:_MOST_ABOUT_TICKETS]:
         one.meaning = meaning
+
+
+def _says_if_active(column: Column) -> bool:
+    return words.joined(column.title) in ("active", "isactive")
 
 
 def _about_the_ticket(column: Column) -> Meaning:

@@ -19,6 +19,7 @@ _UNSPACED_TERMS = re.compile(
 )
 _BRACKETED = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|\{\{[^{}]*\}\}")
 
+_LABEL_OF_A_FORM = re.compile(r"(?i)^[\w ]*\b(form|field|question|meta|property|option)s?( \d+)?: ")
 NAMES = (Term.SECOND_LAST, Term.MIDDLE, Term.FIRST, Term.LAST, Term.FULL, Term.ALIAS, Term.NAME)
 # Of two in one heading the earlier counts: "Email status" is about the address, not the ticket.
 _FIELDS = (
@@ -126,6 +127,8 @@ def _whose(found: list[Term], field: Term | None, unknown: int) -> Whose:
 def read(text: str) -> Heading:
     if len(text) > _MAX_LENGTH or re.search(r"\w@\w", text):
         return Heading()
+    # A shop puts its own label before a form's question: "Product form: Player name".
+    text = _LABEL_OF_A_FORM.sub("", text)
     phrases = list(_phrases(_without_remarks(text)))
     unknown = sum(one not in _TERMS for one in phrases)
     if unknown and not any(_TERMS.get(one) in NAMES for one in set(phrases) - VAGUE):

@@ -5,8 +5,10 @@ from collections.abc import Sequence
 
 from tournaments.imports.reading import shapes, words
 
-_YES = words.spellings("yes y true 1 x ja j oui sí sim tak kyllä да")
-_NO = words.spellings("no n false 0 nein non não nee nej nei nie ei нет")
+_YES = words.spellings(
+    "yes y true 1 x ja j oui sí sim tak kyllä да t wahr vrai verdadero vero waar sant"
+)
+_NO = words.spellings("no n false 0 nein non não nee nej nei nie ei нет f falsch faux falso onwaar")
 _REGRETS = re.compile(r"(no|not|sorry|nein|non|nee|nej|can ?t|cannot|unable|i (can|won) t)\b")
 # The starts of words, so that each stands for its genders and tenses.
 _ENDED = re.compile(
@@ -19,6 +21,7 @@ _ENDED = re.compile(
     r"|\brefund$|nicht teil|ne participe pas|no asist|non partecip|neemt niet deel|deltar inte"
     r"|\b(can ?t|cannot|unable to|won t) (go|come|make it|attend|play)|\b(dropped|pulled) out"
     r"|\b(baja|lista de espera|lista d attesa|wachtlijst|vantelista|venteliste|desist\w+)\b"
+    r"|\b(returned|resold|invalid|ungultig|regrets|ritirat|zuruckgezogen|retirad|disputed)"
     r"|キャンセル|返金|取消|退款"
 )
 _STILL_HOLDS = re.compile(
@@ -29,7 +32,11 @@ _PLAINLY_ENDED = words.spellings(
     "refunded cancelled canceled void voided not-attending storniert annulé remboursé cancelado "
     "reembolsado annullato rimborsato geannuleerd avbokad återbetald payment-refund "
     "fully-refunded waitlist waitlisted waiting-list warteliste wachtlijst liste-d-attente "
-    "lista-de-espera"
+    "lista-de-espera regrets"
+)
+_HOLDS = re.compile(
+    r"\b(valid|ok|activ|confirm|complet|approved|accepted|succe|attending|going|coming|registered"
+    r"|booked|issued|sold|used|check|not check|scanned|paid|yes|bestatigt|gultig|angemeldet)"
 )
 _RESERVES = words.spellings("reserves reserve-list alternates standby cancellations refunds")
 # A ticket that is in this state is no ticket, but a member is still a member.
@@ -68,6 +75,10 @@ def is_no(text: str) -> bool:
 def has_ended(text: str) -> bool:
     spaced = _spaced(text)
     return bool(_ENDED.search(spaced)) and not _STILL_HOLDS.search(spaced)
+
+
+def plainly_holds(text: str) -> bool:
+    return bool(_HOLDS.match(_spaced(text))) or (not is_no(text) and tender(text) is not None)
 
 
 def is_only_an_end(text: str) -> bool:
