@@ -121,7 +121,9 @@ class UserAdmin(admin.ModelAdmin[User]):
 
         if submit(form, act):
             self.message_user(request, f"{outcome}: {user}.")
-            return redirect("admin:accounts_user_change", pk)
+            # Whoever may not see users came from the desk's record.
+            page = "user" if self.has_view_permission(request, user) else "member"
+            return redirect(f"admin:accounts_{page}_change", pk)
         verb = "Lift ban" if lift else "Ban"
         note = (
             "They can sign in and play again."

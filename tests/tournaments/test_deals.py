@@ -148,6 +148,7 @@ def test_online(db, clock, left):
     amounts = order.fills["Split equally"]({"to_play_for": left})
     typed = {name: f"{amount / 100}" for name, amount in (amounts | {"to_play_for": left}).items()}
     giving.give("deal", event.pk, director, typed | {"reason": "Agreed in chat"})
+    assert " to player " in event.acts.get(action="Recorded a deal").detail
     event = play(event, clock)
     paid = sorted(event.entries.values_list("prize", flat=True))
     assert paid == ([9_00, 9_00, 9_00, 13_00] if left else [10_00] * 4)

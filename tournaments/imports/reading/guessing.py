@@ -106,6 +106,7 @@ def _names(columns: Sequence[Column]) -> list[str]:
         return ["No heading says where the names are, so they were told by their look. Check them."]
     main, *others = found
     main.use()
+    _give_address_to_buyer(columns, main, others)
     of_the_buyer = any(one.meaning == Meaning.BUYER_EMAIL for one in columns)
     if spare := naming.spare(main, others, of_the_buyer=of_the_buyer):
         spare.use(as_spare=True)
@@ -119,6 +120,22 @@ def _names(columns: Sequence[Column]) -> list[str]:
         and (one.rank == main.rank or next(iter(one.parts)).heading.is_of_a_further_person)
         and any(name and not own[at] & set(name.split()) for at, name in enumerate(one.names))
     ]
+
+
+def _give_address_to_buyer(
+    columns: Sequence[Column], main: naming.Naming, others: Sequence[naming.Naming]
+) -> None:
+    """A shop's bare "Email" is the buyer's, which shows where somebody pays for another."""
+    buyers = next((one for one in others if one.whose == Whose.BUYER), None)
+    addresses = [one for one in columns if one.meaning in (Meaning.EMAIL, Meaning.BUYER_EMAIL)]
+    if buyers is None or len(addresses) != 1 or addresses[0].heading.whose != Whose.UNSAID:
+        return
+    rows = zip(addresses[0].cells[:300], buyers.names, main.names, strict=False)
+    leanings = (
+        shapes.likeness(buyer, email) - shapes.likeness(own, email) for email, buyer, own in rows
+    )
+    if sum(leanings) > 0:
+        addresses[0].meaning = Meaning.BUYER_EMAIL
 
 
 def _born(columns: Sequence[Column]) -> None:

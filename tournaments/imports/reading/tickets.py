@@ -32,7 +32,7 @@ _PLAINLY_ENDED = words.spellings(
     "refunded cancelled canceled void voided not-attending storniert annulé remboursé cancelado "
     "reembolsado annullato rimborsato geannuleerd avbokad återbetald payment-refund "
     "fully-refunded waitlist waitlisted waiting-list warteliste wachtlijst liste-d-attente "
-    "lista-de-espera regrets"
+    "lista-de-espera"
 )
 _HOLDS = re.compile(
     r"\b(valid|ok|activ|confirm|complet|approved|accepted|succe|attending|going|coming|registered"

@@ -87,6 +87,12 @@ def _split(terms: _Terms, unit: int, answers: Answers, *, by_chips: bool) -> Ans
     return dict(zip((f"amount_{one.berth.pk}" for one in terms.parties), amounts, strict=True))
 
 
+def _unnamed(party: finalists.Finalist) -> str:
+    """For the log, which outlives a name. Online, a seat is stored only with the result."""
+    berth = party.berth
+    return f"seat {berth.seat}" if berth.seat else f"player {berth.entrant.number}"
+
+
 def deal(target: Target) -> Order:
     event = target.event
     final = open_final(event)
@@ -131,7 +137,7 @@ def deal(target: Target) -> Order:
             event.entries.filter(entrant=one.berth.entrant_id).update(dealt=amount)
         event.to_play_for = answers["to_play_for"] or 0
         shares = zip(map(format_money, amounts(answers)), terms.parties, strict=True)
-        agreed = ", ".join(f"{amount} to seat {one.berth.seat}" for amount, one in shares)
+        agreed = ", ".join(f"{amount} to {_unnamed(one)}" for amount, one in shares)
         if event.to_play_for:
             return f"{agreed}, and {format_money(event.to_play_for)} to play for"
         chips = {one.berth.pk: answers[f"chips_{one.berth.pk}"] for one in terms.parties}

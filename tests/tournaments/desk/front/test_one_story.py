@@ -6,12 +6,13 @@ from django.urls import reverse
 
 from accounts.models import User
 from tests.support.desk import desk_url
-from tests.support.people import make_user
+from tests.support.people import make_staff, make_user
 from tests.support.qualifiers import make_final, make_night, play_night
 from tests.tournaments.desk.front.conftest import Desk, words
 from tests.tournaments.members.conftest import guest, member_url
 from tournaments.entries import entering
 from tournaments.money import report
+from tournaments.staff import roles
 
 
 def test_a_reservation_is_no_sale_and_is_offered_no_add_on(desk):
@@ -63,3 +64,10 @@ def test_no_public_page_links_to_a_profile_that_is_not_there(night):
         for entry, is_linked in ((ann, False), (bo, True)):
             page = Client().get(night.get_absolute_url() + path.format(entry.entrant.number))
             assert (reverse("tournaments:profile", args=[entry.user_id]) in page.text) == is_linked
+
+
+def test_a_ban_from_a_members_record_leads_back_to_it(client, db):
+    client.force_login(make_staff("Pit", roles.VIEW, roles.WORK_DESK, "accounts.ban_user"))
+    hal = guest("Hal")
+    done = client.post(reverse("admin:accounts_user_ban", args=[hal.pk]), {"reason": "Cheating"})
+    assert done.url == member_url("change", hal)
