@@ -117,7 +117,7 @@ def test_the_public_sees_only_the_public_name(club, desk):
         assert "Zed" in text, address
         assert not [part for part in ("Quayle", "98765", "555 0142") if part in text], address
     searches = [club.client.get(f"{page}standings/", {"q": one}).text for one in ("zed", "quayle")]
-    assert ["Zed</bdi></a>" in one for one in searches] == [True, False]
+    assert ["Zed</bdi>" in one for one in searches] == [True, False]
     assert "Zed" not in club.client.get(f"/players/{zed.pk}/").text
 
 
