@@ -8,6 +8,7 @@ from django import forms
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import logout
+from django.contrib.contenttypes.views import shortcut
 from django.core.exceptions import PermissionDenied
 from django.db.models import F, Q
 from django.http import Http404, HttpResponse
@@ -202,7 +203,15 @@ def my_job(request: StaffRequest) -> HttpResponse:
     return redirect("admin:desk_sell" if sells else "admin:desk", found[0].pk)
 
 
+def view_on_site(request: StaffRequest, **keys: str) -> HttpResponse:
+    """Admin's own checks no right, and would give away the address of any event or table."""
+    if roles.limit_of(request.user) is not None:
+        raise PermissionDenied("Your role does not include every event.")
+    return shortcut(request, **keys)
+
+
 URLS = [
+    path("r/<path:content_type_id>/<path:object_id>/", for_staff(view_on_site)),
     path("staff/", for_staff(staff), name="staff"),
     path("staff/<int:user_id>/", for_staff(person), name="staff_person"),
     path("staff/links/<slug:key>/", for_staff(link), name="staff_link"),

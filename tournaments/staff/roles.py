@@ -69,7 +69,9 @@ def works_at(user: User, event: Event) -> bool:
 
 def may_view(user: User | AnonymousUser, event: Event) -> bool:
     """Whether they see it even as a draft, or if it is private."""
-    return isinstance(user, User) and user.has_perm(VIEW) and works_at(user, event)
+    if not (isinstance(user, User) and user.is_staff):  # Former staff may still be in a group.
+        return False
+    return user.has_perm(VIEW) and works_at(user, event)
 
 
 def may_create(user: User) -> bool:

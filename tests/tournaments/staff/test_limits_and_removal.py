@@ -1,5 +1,6 @@
 import pytest
 from django.contrib.admin.models import LogEntry
+from django.contrib.contenttypes.models import ContentType
 from django.test import Client
 from django.urls import reverse
 from rest_framework.authtoken.models import Token
@@ -9,9 +10,11 @@ from core.realtime import credentials
 from tests.support.desk import desk_url, member, room_event
 from tests.support.events import make_event
 from tests.support.people import make_user
+from tests.tournaments.members.conftest import member_url
 from tests.tournaments.staff.conftest import STAFF, browser_of, invite, join, manage, sign_in
 from tournaments.desk.urls import PAGES
 from tournaments.events import access, editing
+from tournaments.models import Event
 from tournaments.staff import jobs, roles
 
 
@@ -54,6 +57,31 @@ def test_a_limited_scorekeeper_posts_no_result_to_a_public_event(desk, director,
         for one in (event, other)
     ]
     assert statuses == [400, 403]
+
+
+def test_admins_way_to_a_public_page_names_no_other_event(desk, event):
+    _, phone = join(invite(desk, event=event))
+    other = make_event(private=True)
+    keys = [ContentType.objects.get_for_model(other).pk, other.pk]
+    shortcut = reverse("admin:view_on_site", args=keys)
+    assert desk.get(shortcut).url.endswith(other.get_absolute_url())
+    assert phone.get(shortcut).status_code == 403
+
+
+def test_a_cashier_for_one_night_then_keeps_only_its_players_records(desk, director):
+    night, stranger = room_event(director, 2, start=False), make_user("Stranger")
+    _, phone = join(invite(desk, "Desk cashier", night))
+    player = night.entries.first().user
+    pages = [
+        member_url("change", player),
+        member_url("changelist"),
+        member_url("change", stranger),
+        member_url("duplicates", player),
+        member_url("merge", stranger, player),
+    ]
+    assert [phone.get(page).status_code for page in pages] == [200] * 5
+    Event.objects.update(status=Event.Status.CANCELLED, ended_at=night.starts_at)
+    assert [phone.get(page).status_code for page in pages] == [200, 403, 403, 403, 403]
 
 
 def test_deleting_their_draft_does_not_lift_the_limit(desk, event):
@@ -124,4 +152,5 @@ def test_unticking_staff_in_admin_signs_them_out_too(root, django_capture_on_com
     with django_capture_on_commit_callbacks(execute=True):
         form = {"name": sam.name, "groups": groups}
         browser_of(root).post(f"/admin/accounts/user/{sam.pk}/change/", form)
-    assert phone.get(private.get_absolute_url()).status_code == 404
+    assert phone.get("/settings/").status_code == 302
+    assert browser_of(sam).get(private.get_absolute_url()).status_code == 404

@@ -6,7 +6,8 @@ from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.urls import URLPattern, path
 
-from accounts.models import Member
+from accounts.models import Member, User
+from accounts.pages import signed_in
 from tournaments.desk.members import pages
 from tournaments.staff import roles
 
@@ -18,6 +19,14 @@ PAGES: dict[str, tuple[str, Callable[..., HttpResponse]]] = {
     "duplicates": ("<int:member_id>/merge/", pages.choose_duplicate),
     "merge": ("<int:member_id>/merge/<int:duplicate_id>/", pages.merge),
 }
+
+
+def _is_still_theirs(user: User, view: Callable[..., HttpResponse], member_id: int | None) -> bool:
+    """A cashier for one night needs everybody until it ends, and then only those to be paid."""
+    events = roles.events_for(user)
+    if roles.limit_of(user) is None or events.filter(ended_at=None).exists():
+        return True
+    return view in (pages.record, pages.exclude) and events.filter(entries__user=member_id).exists()
 
 
 class MemberAdmin(admin.ModelAdmin[Member]):
@@ -39,6 +48,8 @@ class MemberAdmin(admin.ModelAdmin[Member]):
         def guarded(request: HttpRequest, **keys: Any) -> HttpResponse:
             if not self.has_module_permission(request):
                 raise PermissionDenied("Your role does not include this.")
+            if not _is_still_theirs(signed_in(request), view, keys.get("member_id")):
+                raise PermissionDenied("Your event is over, so you can open only its players.")
             return view(request, **keys)
 
         return self.admin_site.admin_view(guarded)

@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from django.contrib import admin, messages
+from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
 from django.http import Http404, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import get_object_or_404, redirect
 
 from accounts import finding, member_records, standing
 from accounts.models import User
@@ -15,7 +15,7 @@ from core.errors import AlreadyDoneError, NotAllowedError
 from core.paging import KeysFirst
 from core.spreadsheets import csv_response
 from tournaments.desk.members.forms import ExclusionForm, MemberForm
-from tournaments.desk.pages import StaffRequest
+from tournaments.desk.pages import StaffRequest, show_site_page
 from tournaments.members import merging, previews, visits, winnings
 from tournaments.models import Entry
 from tournaments.money import owing
@@ -26,8 +26,7 @@ SHOWN_CHANGES = 20
 
 
 def _show(request: StaffRequest, template: str, title: str, **context: Any) -> HttpResponse:
-    frame = admin.site.each_context(request) | {"title": title}
-    return render(request, f"admin/members/{template}.html", frame | context)
+    return show_site_page(request, f"members/{template}", title, **context)
 
 
 def _person(key: int) -> User:
