@@ -5,6 +5,7 @@ speak of the machine and never of a game.
 """
 
 import logging
+import re
 import time
 import traceback
 from collections.abc import Iterator
@@ -20,6 +21,10 @@ from redis import RedisError
 
 WITHHELD = "(text withheld)"
 REPEAT_SECONDS = 10
+# Django logs the path of a request that fails, and such a link has then not been used up.
+_KEY_IN_A_PATH = re.compile(
+    r"(/setup/|/accounts/(?:join|confirm-email|password/reset/key)/)[^/\s]+(?=/)"
+)
 _HARMLESS = (
     *(OSError, RedisError, InterfaceError, OperationalError, psycopg.OperationalError),
     *(ImportError, NameError, ImproperlyConfigured, DisallowedHost),
@@ -53,6 +58,7 @@ class DiscreetFormatter(logging.Formatter):
             report += f"\n{'Caused by' if index else 'Traceback'}:\n{frames}{kind}: {text}"
         if record.name == "asyncio":  # Its later lines abridge the error, and the arguments.
             message = message.partition("\n")[0]
+        message = _KEY_IN_A_PATH.sub(r"\1(key)", message)
         # One line, so that nobody's text can pose as another entry.
         start = f"{self.formatTime(record)} {record.levelname} {record.name}[{record.process}]"
         return f"{start}: {' '.join(message.split())}{report}"

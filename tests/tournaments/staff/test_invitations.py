@@ -3,8 +3,10 @@ from allauth.mfa.totp.internal import auth as totp
 from django.contrib.auth.models import Group, Permission
 from django.core import mail
 from django.test import Client
+from django.urls import reverse
 
 from accounts.models import User
+from config.logs import DiscreetFormatter
 from tests.support.desk import desk_url, hidden_fields, member, room_event
 from tests.support.people import PASSWORD, make_user
 from tests.tournaments.staff.conftest import (
@@ -203,3 +205,15 @@ def test_add_user_leads_to_an_invitation(root):
     client = browser_of(root)
     assert "/admin/accounts/user/add/" in client.get("/admin/accounts/user/").text
     assert client.get("/admin/accounts/user/add/").url == STAFF
+
+
+def test_a_link_that_is_refused_for_want_of_cookies_stays_out_of_the_log(desk, caplog):
+    caplog.handler.setFormatter(DiscreetFormatter())
+    token = (link := invite(desk)).split("/")[-2]
+    others = ("setup:claim", "account_confirm_email")
+    paths = [link, *(reverse(name, args=[token]) for name in others)]
+    paths.append(reverse("account_reset_password_from_key", args=["1", token]))
+    for path in paths:
+        assert Client(enforce_csrf_checks=True).post(path).status_code == 403
+    assert caplog.text.count("CSRF cookie not set") == len(paths)
+    assert token not in caplog.text
