@@ -70,9 +70,8 @@ def _mail() -> Iterator[Missing]:
 
 
 def _mail_is_held_up() -> bool:
-    """A letter's first attempt also puts it off, but only while it is being sent."""
-    put_off = Letter.objects.filter(webhook=None, due_at__gt=clock.now())
-    return put_off.exclude(attempts=1, outcome="").exists()
+    """A letter that has not failed also waits: while it is sent, or for its batch's turn."""
+    return Letter.objects.filter(webhook=None, due_at__gt=clock.now()).exclude(outcome="").exists()
 
 
 def _backup() -> Iterator[Missing]:

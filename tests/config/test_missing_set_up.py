@@ -1,5 +1,7 @@
 """What admin's home says is not set up, and the test of mail."""
 
+from datetime import timedelta
+
 import pytest
 from allauth.mfa.models import Authenticator
 from django.urls import reverse
@@ -10,8 +12,10 @@ from config.setup import mail_trial, missing, regional
 from tests.services.test_smtp import smtp  # noqa: F401
 from tests.support import certificates
 from tests.support.desk import member
+from tests.support.events import enter_all, make_event
 from tests.support.people import PASSWORD, make_user
 from tournaments.models import Letter
+from tournaments.outbox import mail
 from venue.models import Venue
 
 SMTP = "django.core.mail.backends.smtp.EmailBackend"
@@ -57,7 +61,12 @@ def test_each_thing_is_named_until_it_is_set_up(root, client, settings, clock):
     assert named(root) == []
     assert "Not encrypted" in client.get("/admin/").text
     clock.advance(8 * 24 * 3600)
-    Letter.objects.create(key="late", due_at=clock.now.replace(hour=19))
+    settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", free_port()
+    enter_all(make_event(buy_in=0, fee=0), [make_user()])
+    Letter.objects.update(due_at=clock.now + timedelta(seconds=15))  # As a message's later batches.
+    assert named(root) == ["There is no recent backup"]
+    clock.advance(15)
+    mail.send_due()
     assert named(root) == ["Mail is held up", "There is no recent backup"]
 
 

@@ -38,9 +38,10 @@ def drop(letter: Letter) -> None:
     _row(letter).update(due_at=None)
 
 
-def put_off(letter: Letter) -> None:
+def put_off(letter: Letter, outcome: str) -> None:
     """For a fault that is not this letter's, and so costs it no attempt."""
-    _row(letter).update(attempts=letter.attempts, due_at=clock.after(LEASE_SECONDS))
+    retry_at = clock.after(LEASE_SECONDS)
+    _row(letter).update(attempts=letter.attempts, due_at=retry_at, outcome=outcome)
 
 
 def _row(letter: Letter) -> QuerySet[Letter]:

@@ -78,9 +78,9 @@ def send_due() -> None:
         server = get_connection()
         try:
             server.open()
-        except OSError:  # No fault of this letter's, and the next would fare no better.
+        except OSError as error:  # No fault of this letter's, and the next would fare no better.
             logger.exception("Could not reach the mail server")
-            letters.put_off(letter)
+            letters.put_off(letter, type(error).__name__)
             return
         try:
             message = message_of(letter)
