@@ -1,5 +1,6 @@
 """The currency and the time zone that a venue chooses."""
 
+from datetime import UTC, datetime
 from functools import partial
 
 import pytest
@@ -13,6 +14,7 @@ from tests.support.counting import statements
 from tests.support.events import make_event
 from tests.support.people import make_user
 from tests.support.races import at_once, meeting_after
+from tournaments.members import winnings
 from tournaments.models import Event
 from venue import profile
 from venue.models import Venue
@@ -128,3 +130,10 @@ def test_a_zone_suggests_its_currency_under_its_old_name_too():
     zones = ("Europe/Dublin", "America/Toronto", "Asia/Calcutta", "Asia/Kolkata", "UTC")
     assert list(map(suggested.get, zones)) == ["EUR", "CAD", "INR", "INR", None]
     assert set(suggested.values()) <= dict(regional.currencies("PLAY")).keys()
+
+
+def test_a_year_of_winnings_ends_at_the_venues_midnight(save, clock):
+    save("EUR", "Asia/Tokyo")
+    new_years_eve = datetime(2030, 12, 31, 20, tzinfo=UTC)
+    Event.objects.filter(pk=make_event().pk).update(status="finished", ended_at=new_years_eve)
+    assert winnings.years() == [2031]

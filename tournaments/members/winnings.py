@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from accounts import member_records
 from accounts.models import User
+from accounts.zones import site_zone
 from core import bulk
 from tournaments.models import Attempt, Entry, Event, Item
 from tournaments.money.tenders import OWN_MONEY
@@ -26,12 +27,12 @@ HEADINGS = (
 def years() -> list[int]:
     """In which an event has finished, the latest first."""
     finished = Event.objects.filter(status=Event.Status.FINISHED)
-    starts = finished.datetimes("ended_at", "year", "DESC", timezone.get_default_timezone())
+    starts = finished.datetimes("ended_at", "year", "DESC", site_zone())
     return [one.year for one in starts]
 
 
 def _entries(year: int) -> QuerySet[Entry]:
-    zone = timezone.get_default_timezone()
+    zone = site_zone()
     start, end = (datetime(one, 1, 1, tzinfo=zone) for one in (year, year + 1))
     events = Event.objects.filter(
         status=Event.Status.FINISHED, ended_at__gte=start, ended_at__lt=end
@@ -66,8 +67,6 @@ def as_rows(year: int, by: User) -> Iterator[Sequence[object]]:
 
 
 def _details(user: User) -> list[object]:
-    checked = user.id_checked_at and timezone.localdate(
-        user.id_checked_at, timezone.get_default_timezone()
-    )
+    checked = user.id_checked_at and timezone.localdate(user.id_checked_at, site_zone())
     born = user.born if user.is_walk_in else None  # A player gave theirs to the site alone.
     return [user.desk_name, user.name, user.member_number, born, user.email, user.phone, checked]
