@@ -10,7 +10,7 @@ from django.utils import timezone
 from bracket.planning.plans import MAX_ENTRANTS
 from core.times import MomentField
 from tournaments.events import editing, files, terms
-from tournaments.events.templates import blanks
+from tournaments.events.templates import blanks, prices
 from tournaments.events.templates.gallery import Template
 from tournaments.models import MAX_ITEM_LENGTH, MAX_TABLES_AT_ONCE, Event
 from tournaments.running import timetable
@@ -79,9 +79,10 @@ class TemplateForm(forms.Form):
         for number, amount in enumerate(blanks.amounts(self.template)):
             follows = price is not None and amount != price and amount.minor > 0
             empty = _in_proportion(amount, price) if price and follows else "none"
+            usual = prices.offered(amount.minor) if amount == price else amount.minor
             field = MoneyFormField(
                 label=amount.label if number else f"{amount.label}, in {unit}",
-                initial=None if follows else amount.minor or None,
+                initial=None if follows else usual or None,
                 required=amount == price,
                 help_text=f"{amount.note} Empty: {empty}.".strip()
                 if amount != price

@@ -9,7 +9,7 @@ from tests.support.events import make_event
 from tournaments.events import editing, files, structure, terms
 from tournaments.events.templates import gallery
 from tournaments.models import Event, SavedTemplate
-from wallet.money import format_money
+from wallet.money import format_money, to_minor
 
 GALLERY = "/admin/tournaments/event/new/"
 SHIPPED = [one.key for shelf in ("formats", "evenings") for one in gallery.shipped(shelf)]
@@ -67,6 +67,9 @@ def test_one_press_publishes_a_template_and_its_first_seat_sells(client, setting
         ("USD", None, ("$20.00", "$10.00", "$5.00")),
         ("JPY", None, ("¥2,000", "¥1,000", "¥500")),
         ("KWD", None, ("KWD2.000", "KWD1.000", "KWD0.500")),
+        ("HUF", None, ("HUF10,000", "HUF5,000", "HUF2,000")),
+        ("VND", None, ("₫400,000", "₫200,000", "₫100,000")),
+        ("TND", None, ("TND20.000", "TND10.000", "TND5.000")),
         ("KWD", "7.5", ("KWD7.500", "KWD3.750", "KWD1.000")),
         ("VND", "500000", ("₫500,000", "₫250,000", "₫100,000")),
         ("USD", "0", ("$0.00",) * 3),
@@ -80,11 +83,19 @@ def test_amounts_follow_the_price_in_any_currency(client, settings, currency, ty
     assert tuple(map(format_money, found)) == amounts
 
 
-@pytest.mark.parametrize(("currency", "whole_units"), [("USD", 5), ("JPY", 500), ("KWD", 1)])
+@pytest.mark.parametrize(
+    ("currency", "whole_units"), [("USD", 5), ("JPY", 500), ("KWD", 1), ("IRR", 500_000)]
+)
 def test_so_does_the_add_on_fee_which_is_in_whole_units(client, settings, currency, whole_units):
     settings.CUTCARD_CURRENCY = currency
     press(client, "cruise")
     assert structure.rules(Event.objects.get()).add_on_fee == whole_units
+
+
+def test_the_largest_prizes_fit_in_the_smallest_currency(client, settings):
+    settings.CUTCARD_CURRENCY = "IRR"
+    press(client, "championship")
+    assert Event.objects.get().prizes[0]["places"][0]["amount"] == to_minor(125_000_000)
 
 
 def test_no_template_has_an_amount_that_it_does_not_ask_for():
