@@ -1,4 +1,9 @@
-FROM python:3.11-slim
+FROM python:3.11-slim-bookworm
+
+# For backups. It is compose.yaml's version: pg_restore cannot read what a later pg_dump writes.
+RUN apt-get update \
+    && apt-get install --yes --no-install-recommends postgresql-client-15 \
+    && rm -rf /var/lib/apt/lists/*
 
 WORKDIR /source
 COPY requirements.txt .
