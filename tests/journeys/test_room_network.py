@@ -13,6 +13,7 @@ from tests.support.people import PASSWORD, make_user
 from tournaments.running.locking import changing
 from tournaments.running.orders import ORDERS
 from tournaments.running.orders.order import Target
+from venue.models import Venue
 
 pytestmark = pytest.mark.browser
 
@@ -66,3 +67,12 @@ def test_a_big_screen_that_may_stay_awake_says_nothing(visit):
     page.goto(f"/events/{event.slug}/screen/")
     page.wait_for_function("() => window.isAwake")
     expect(page.get_by_text("This screen may sleep")).to_be_hidden()
+
+
+def test_an_open_big_screen_follows_the_venues_colour(visit):
+    page = visit(f"/events/{room_event(make_user(staff=True), 4).slug}/screen/")
+    shown = "getComputedStyle(document.documentElement).getPropertyValue('--venue').trim()"
+    standard = page.evaluate(shown)
+    for colour in ("#7a1f3d", ""):
+        Venue(colour=colour).save()
+        page.wait_for_function(f"(colour) => {shown} === colour", arg=colour or standard)

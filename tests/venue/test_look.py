@@ -9,6 +9,7 @@ from io import BytesIO
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.template.loader import render_to_string
+from django.test import Client
 from PIL import Image
 
 import venue
@@ -168,6 +169,17 @@ def test_a_private_events_preview_is_the_same_as_any_others(client):
     assert [preview_of(one) for one in answers] == [preview_of(answers[0])] * 4
     assert preview_of(answers[0])["title"] == "A private tournament"
     assert 'content="noindex"' in answers[0].text
+
+
+def test_nor_does_its_title_name_it_to_whatever_fetches_an_invitation(client):
+    event = room_event(director := member("Director"), 4, name="Hush", private=True)
+    for page in ("", "rules/", "bracket/", "screen/", "embed/", "rounds/1/check/"):
+        address = f"{event.get_absolute_url()}{page}?invite={event.invitation}"
+        head = Client().get(address).text.partition("</head>")[0]
+        assert "<title>A private tournament · Cutcard</title>" in head, page
+        assert "Hush" not in head
+    client.force_login(director)
+    assert "<title>Hush · Cutcard</title>" in client.get(access.invitation_path(event)).text
 
 
 def test_a_poster_leads_to_the_event_or_its_invitation(owner, settings):

@@ -8,6 +8,7 @@ from django.template.defaultfilters import date as format_date
 from django.utils.text import Truncator
 
 import venue
+from tournaments.events import access
 from tournaments.models import Event, Season
 from venue import files
 from wallet.money import format_money, is_play_money
@@ -16,6 +17,20 @@ register = template.Library()
 
 DESCRIPTION_LENGTH = 200
 _USUAL = "Enter a blackjack tournament, follow it live, and check every shuffle afterwards."
+_PRIVATE = "A private tournament"
+
+
+def _is_private(context: template.Context) -> bool:
+    if isinstance(event := context.get("event"), Event):
+        return event.private or event.status == Event.Status.DRAFT
+    return access.INVITATION_PARAMETER in context["request"].GET  # Such as a table or a proof.
+
+
+@register.simple_tag(takes_context=True)
+def discreet_title(context: template.Context) -> str:
+    """In place of the page's own. Whatever fetches a link to show its title is not signed in."""
+    is_hidden = "request" in context and _is_private(context)
+    return _PRIVATE if is_hidden and not context["user"].is_authenticated else ""
 
 
 @register.inclusion_tag("venue/_link_preview.html", takes_context=True)
@@ -27,13 +42,13 @@ def link_preview(context: template.Context) -> dict[str, Any]:
     except (KeyError, DisallowedHost):  # A page that tells of a fault.
         return {}
     look, about = venue.current(), context.get("event") or context.get("season")
-    is_private = isinstance(about, Event) and (about.private or about.status == Event.Status.DRAFT)
+    is_private = _is_private(context)
     title, description = (
         f"Blackjack tournaments at {look.name}" if look.name else look.title,
         _USUAL,
     )
     if is_private:
-        title, description = "A private tournament", "Open the link to see it."
+        title, description = _PRIVATE, "Open the link to see it."
     elif isinstance(about, Event):
         title, description = about.name, f"{_in_brief(about)} {about.description}"
     elif isinstance(about, Season):

@@ -29,3 +29,10 @@ def file(look: Profile, name: str) -> str:
 @register.filter
 def icon(look: Profile) -> str:
     return files.url(files.ICON, look) if look.logo_digest else static("img/logo.svg")
+
+
+@register.simple_tag(takes_context=True)
+def venue_colours(context: template.Context) -> str:
+    """The address of their stylesheet. Empty for the standard colours."""
+    look = venue_look(context)
+    return files.url(files.STYLES, look) if look.colour else ""

@@ -1,5 +1,6 @@
 import "../draw/spinning.js";
 import "./awake.js";
+import "./colours.js";
 import "./fit.js";
 
 const button = document.getElementById("full-screen");
