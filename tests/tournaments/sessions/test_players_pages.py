@@ -10,7 +10,6 @@ from tables.models import Table
 from tests.support.evenings import FILES, Evening, event_file
 from tests.support.events import enter_all, enter_bots, funded_users, go_to, make_event, play
 from tests.support.readers import Reader
-from tournaments import tasks
 from tournaments.entries import clashes, entering, news, reentering, registering
 from tournaments.events import rule_text
 from tournaments.money import add_ons
@@ -31,16 +30,6 @@ def press(user, event, action, **form):
 
 def reader_for(room, guest):
     return Reader(room.entry(guest).user, room.event.get_absolute_url())
-
-
-@pytest.fixture
-def letters(mailoutbox):
-    def send():
-        mailoutbox.clear()
-        tasks.sweep_mail()
-        return {(*one.to, one.subject): one.body for one in mailoutbox}
-
-    return send
 
 
 def test_e1_a_player_picks_and_changes_their_session(client):
