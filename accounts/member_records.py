@@ -16,13 +16,18 @@ from core.errors import NotAllowedError
 
 _OF_ANYBODY = ("legal_name", "member_number", "phone", "has_public_profile")
 _OF_A_WALK_IN = ("name", "born")
+_MAY_ADD_AN_ADDRESS = ("tournaments.direct_event", "wallet.act_as_cashier")
 
 
-def editable(user: User) -> tuple[str, ...]:
-    """Whoever could change an address could reset its password, so one can only be added."""
+def editable(user: User, by: User) -> tuple[str, ...]:
+    """Whoever could change an address could reset its password, so one can only be added.
+
+    That hands over the record and its wallet, which is not for a helper at the door to do.
+    """
     if not user.is_walk_in:
         return _OF_ANYBODY
-    return (*_OF_ANYBODY, *_OF_A_WALK_IN, *(() if user.email else ("email",)))
+    may_add = not user.email and any(map(by.has_perm, _MAY_ADD_AN_ADDRESS))
+    return (*_OF_ANYBODY, *_OF_A_WALK_IN, *("email",) * may_add)
 
 
 def _log() -> ContentType:
@@ -59,7 +64,7 @@ def _save(user: User, changes: Mapping[str, Any], by: User) -> None:
     changed = [name for name, value in changes.items() if getattr(user, name) != value]
     if not changed:
         return
-    if not set(changed) <= set(editable(user)):
+    if not set(changed) <= set(editable(user, by)):
         raise NotAllowedError("Some of these details are no longer the desk's to change.")
     for name in changed:
         setattr(user, name, changes[name])
@@ -81,7 +86,7 @@ def change(user: User, changes: Mapping[str, Any], *, by: User) -> None:
 def fill_in(user: User, details: Mapping[str, Any], *, by: User) -> None:
     """Only what their record lacks."""
     user = _hold(user)
-    lacking = [name for name in editable(user) if details.get(name) and not getattr(user, name)]
+    lacking = [one for one in editable(user, by) if details.get(one) and not getattr(user, one)]
     _save(user, {name: details[name] for name in lacking}, by)
 
 

@@ -186,6 +186,8 @@ def message_of(letter: Letter) -> EmailMessage:
 def _subject(letter: Letter, about: str) -> str:
     if letter.notice:
         return f"{about}: {letter.notice.subject}"
+    if letter.kind == ENTERED and letter.entry and letter.entry.is_reserved:
+        return f"Your seat in {about} is reserved"
     is_for_a_session = letter.kind == REMINDER and _occasion(letter)
     return (_SUBJECT_OF_SESSION_REMINDER if is_for_a_session else _SUBJECTS[letter.kind]).format(
         about

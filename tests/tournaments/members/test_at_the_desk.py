@@ -4,10 +4,10 @@ from uuid import uuid4
 
 import pytest
 
-from accounts import standing
+from accounts import member_records, standing
 from accounts.models import User
 from tests.support.counting import statements
-from tests.support.desk import hidden_fields
+from tests.support.desk import hidden_fields, member
 from tests.support.people import make_user
 from tests.tournaments.desk.front.conftest import words
 from tests.tournaments.members.conftest import guest, member_url
@@ -187,3 +187,10 @@ def test_a_search_takes_as_many_statements_for_many_people_as_for_one(club, zoe,
     for number in range(30):
         guest(f"Zoe {number}")
     assert len(statements(search)) == few
+
+
+@pytest.mark.parametrize(("job", "is_added"), [("Desk cashier", False), ("Cashier", True)])
+def test_who_may_give_a_walk_in_an_address(db, job, is_added):
+    member_records.fill_in(bo := guest("Bo"), {"email": "bo@example.com"}, by=member(job))
+    bo.refresh_from_db()
+    assert bool(bo.email) == is_added

@@ -91,7 +91,7 @@ def _is_entered(sale: selling.Sale) -> str:
 
 def walk_in(request: StaffRequest, event: Event) -> HttpResponse:
     """For somebody who is not on the list: new, or known from another event."""
-    form = WalkInForm(event, request.POST or None, request.GET)
+    form = WalkInForm(event, request.POST or None, request.GET, request.user)
     try:
         if not form.is_bound:
             registering.check_desk_is_open(event)

@@ -48,23 +48,23 @@ class WalkInForm(SaleForm):
     no_profile = forms.BooleanField(label="No public profile", required=False)
     check_in = forms.BooleanField(label="Check in now", required=False, initial=True)
 
-    def __init__(self, event: Event, data: QueryDict | None, query: QueryDict) -> None:
+    def __init__(self, event: Event, data: QueryDict | None, query: QueryDict, by: User) -> None:
         super().__init__(data, initial={name: query.get(name) for name in ("name", *_DETAILS)})
         self.event, self.lookalikes = event, list[visits.Known]()
         self.returning = _user(query.get("member", ""))
         if "member" in query and self.returning is None:
             raise Http404("There is no such member.")
         if self.returning:
-            self._ask_only_what_is_lacking(self.returning)
+            self._ask_only_what_is_lacking(self.returning, by)
             return
         self.fields["name"].widget.attrs["autofocus"] = True
         if not self.is_bound and self.initial["name"]:
             with suppress(forms.ValidationError):
                 self._look_for(Person(self.initial["name"].replace("\0", ""), None, None))
 
-    def _ask_only_what_is_lacking(self, user: User) -> None:
+    def _ask_only_what_is_lacking(self, user: User, by: User) -> None:
         [self.known] = visits.of([user])
-        lacking = {name for name in member_records.editable(user) if not getattr(user, name)}
+        lacking = {name for name in member_records.editable(user, by) if not getattr(user, name)}
         for name in {"name", "public_name", "no_profile", *_DETAILS} - lacking:
             del self.fields[name]
         if "email" in self.fields:

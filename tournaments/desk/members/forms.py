@@ -32,10 +32,10 @@ class MemberForm(MergingForm[User]):
             *("email", "born", "has_public_profile"),
         ]
 
-    def __init__(self, data: Any, member: User) -> None:
+    def __init__(self, data: Any, member: User, by: User) -> None:
         # A copy, so that the rest of the page shows what is stored and not what was typed.
         super().__init__(data, instance=copy(member))
-        for name in self.fields.keys() - member_records.editable(member):
+        for name in self.fields.keys() - member_records.editable(member, by):
             del self.fields[name]
         if member.is_walk_in:  # So that giving them a short public name does not lose it.
             self.initial["legal_name"] = member.desk_name

@@ -53,7 +53,7 @@ def record(request: StaffRequest, member_id: int) -> HttpResponse:
         messages.warning(request, f"That record has been merged into this one.{unsaved}")
         return _to(member.merged_into_id)
     action = request.POST.get("action")
-    form = MemberForm(request.POST if action == "save" else None, member)
+    form = MemberForm(request.POST if action == "save" else None, member, request.user)
     try:
         if action in ("check_id", "undo_check"):
             member_records.set_id_checked(member, action == "check_id", by=request.user)

@@ -194,6 +194,8 @@ class TestClosingTheTill:
         closed = words(self.close(desk, page, **count, note="Wrong change"))
         assert "Counted 128.00 against 130.00, with a float of 100.00 2.00 short" in closed
         assert "Already closed by Cass" in words(self.close(desk, page, **count, note="Again"))
+        second = self.close(desk, page, **count, token=uuid4(), note="At another screen")
+        assert "Already closed by Cass" in words(second)
         assert report.totals(room.event)["Cash in the till"] == 28_00
         assert ledger.balance(ledger.house_account()) == house - 2_00
 
