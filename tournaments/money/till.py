@@ -59,9 +59,6 @@ def close(
         if latest := event.till_counts.filter(pk__gt=last_seen).first():
             raise already_done("closed", latest.by, latest.at, "Your count was not recorded.")
         if (now := expected(event)) != seen:
-            last = event.till_counts.first()
-            if last and not moved_since(event, last):
-                raise already_done("closed", last.by, last.at, "")
             raise NotAllowedError("Money has moved since you opened this page. Count again.")
         closing = TillCount(event=event, by=by, counted=count.cash, card_counted=count.card)
         closing.opening_float, closing.note = count.opening_float, count.note.strip()
