@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from datetime import timedelta
 from email.utils import parseaddr
 from typing import NamedTuple
-from urllib.parse import urlsplit
 
 from allauth.mfa.utils import is_mfa_enabled
 from django.conf import settings
@@ -12,10 +11,10 @@ from django.urls import reverse
 
 import venue
 from accounts.models import User
-from config import backups, network
+from config import backups
 from config.settings.environment import START_COMMAND
 from config.setup import mail_trial
-from core import clock
+from core import clock, site_address
 from tournaments.models import Letter
 from wallet import currency
 from wallet.money import is_play_money
@@ -31,23 +30,21 @@ class Missing(NamedTuple):
     command: str = ""
 
 
-def is_local() -> bool:
-    return network.is_this_machine_only(urlsplit(settings.CUTCARD_SITE_URL).hostname or "")
-
-
 def for_user(user: User) -> list[Missing]:
     """Only what they can put right. The demo needs none of it."""
     if settings.CUTCARD_DEMO:
         return []
-    found = [*_address(), *_mail(), *_backup(), *_regional()] if user.is_superuser else []
+    found = [*_address(), *_mail(), *_backup(), *_venue()] if user.is_superuser else []
     if (user.is_superuser or not is_play_money()) and not is_mfa_enabled(user):
         remedy = "With it, your password alone does not let anybody in. It needs no internet."
-        found.append(Missing("Two-step sign-in is off", remedy, "Turn it on", reverse("mfa_index")))
+        found.append(
+            Missing("Two-factor sign-in is off", remedy, "Turn it on", reverse("mfa_index"))
+        )
     return found
 
 
 def _address() -> Iterator[Missing]:
-    if is_local():
+    if site_address.is_local():
         yield Missing(
             "Phones cannot open this site",
             "Its links and QR codes work only on this computer. On the internet, set "
@@ -73,22 +70,24 @@ def _mail() -> Iterator[Missing]:
 
 
 def _mail_is_held_up() -> bool:
-    """A letter's first attempt also puts it off, but only while it is being sent."""
-    put_off = Letter.objects.filter(webhook=None, due_at__gt=clock.now())
-    return put_off.exclude(attempts=1, outcome="").exists()
+    """A letter that has not failed also waits: while it is sent, or for its batch's turn."""
+    return Letter.objects.filter(webhook=None, due_at__gt=clock.now()).exclude(outcome="").exists()
 
 
 def _backup() -> Iterator[Missing]:
-    latest = backups.latest()
+    page, latest = reverse("admin:backups"), backups.latest()
     if failure := backups.last_failure():
-        yield Missing("The last backup failed", failure)
+        yield Missing("The last backup failed", failure, "Try again", page)
     elif latest is None or clock.now() - latest.made_at > BACKUP_IS_OLD:
         what = "There is no recent backup" if latest else "There is no backup"
-        yield Missing(what, "Make one, and keep a copy away from this computer.")
+        yield Missing(what, "Keep a copy away from this computer.", "Make one", page)
 
 
-def _regional() -> Iterator[Missing]:
+def _venue() -> Iterator[Missing]:
     page, chosen = reverse("setup:regional"), venue.current()
+    if not chosen.name:
+        look = reverse("admin:venue_venue_changelist")
+        yield Missing("Your venue has no name", "Pages and slips say “Cutcard”.", "Name it", look)
     if not (settings.CUTCARD_TIME_ZONE or chosen.time_zone):
         remedy = "New events start by UTC."
         yield Missing("No time zone is chosen", remedy, "Choose one", page)

@@ -1,7 +1,10 @@
 """What admin's home says is not set up, and the test of mail."""
 
+from datetime import timedelta
+
 import pytest
 from allauth.mfa.models import Authenticator
+from django.urls import reverse
 
 from config import backups
 from config.local_services import free_port
@@ -9,8 +12,11 @@ from config.setup import mail_trial, missing, regional
 from tests.services.test_smtp import smtp  # noqa: F401
 from tests.support import certificates
 from tests.support.desk import member
-from tests.support.people import make_user
+from tests.support.events import enter_all, make_event
+from tests.support.people import PASSWORD, make_user
 from tournaments.models import Letter
+from tournaments.outbox import mail
+from venue.models import Venue
 
 SMTP = "django.core.mail.backends.smtp.EmailBackend"
 pytestmark = pytest.mark.filterwarnings("ignore:Requiring AUTH while not requiring TLS")
@@ -37,13 +43,15 @@ def test_each_thing_is_named_until_it_is_set_up(root, client, settings, clock):
         "Phones cannot open this site",
         "No mail is sent",
         "There is no backup",
+        "Your venue has no name",
         "No time zone is chosen",
         "Prices are in play money",
-        "Two-step sign-in is off",
+        "Two-factor sign-in is off",
     ]
     for one in missing.for_user(root):
         assert one.command or client.get(one.url, follow=True).status_code == 200
     settings.CUTCARD_SITE_URL, settings.EMAIL_BACKEND = "http://192.168.1.20:8000", SMTP
+    Venue(name="The Anchor").save()
     regional.choose(currency="EUR", time_zone="UTC")
     Authenticator.objects.create(user=root, type="totp", data={})
     backups.folder().mkdir()
@@ -53,7 +61,12 @@ def test_each_thing_is_named_until_it_is_set_up(root, client, settings, clock):
     assert named(root) == []
     assert "Not encrypted" in client.get("/admin/").text
     clock.advance(8 * 24 * 3600)
-    Letter.objects.create(key="late", due_at=clock.now.replace(hour=19))
+    settings.EMAIL_HOST, settings.EMAIL_PORT = "127.0.0.1", free_port()
+    enter_all(make_event(buy_in=0, fee=0), [make_user()])
+    Letter.objects.update(due_at=clock.now + timedelta(seconds=15))  # As a message's later batches.
+    assert named(root) == ["There is no recent backup"]
+    clock.advance(15)
+    mail.send_due()
     assert named(root) == ["Mail is held up", "There is no recent backup"]
 
 
@@ -61,7 +74,7 @@ def test_other_staff_are_told_only_of_their_own_sign_in_and_cannot_set_up(db, cl
     client.force_login(director := member("Director"))
     assert named(director) == []
     settings.CUTCARD_CURRENCY = "EUR"
-    assert named(director) == ["Two-step sign-in is off"]
+    assert named(director) == ["Two-factor sign-in is off"]
     for page in ("/admin/mail/", "/admin/regional/"):
         assert (client.get(page).status_code, client.post(page).status_code) == (403, 403)
     client.force_login(make_user())
@@ -103,3 +116,20 @@ def test_no_server_a_closed_port_and_too_many_tests(try_mail, settings, monkeypa
     monkeypatch.setattr(mail_trial, "TRIALS_PER_HOUR", 1)
     assert "Nothing takes mail at that host and port" in try_mail()
     assert "Try again later" in try_mail()
+
+
+def test_a_newcomer_is_told_that_no_mail_will_come(db, client, settings):
+    assert "cannot send mail" not in client.get("/accounts/signup/").text
+    settings.EMAIL_BACKEND = "django.core.mail.backends.filebased.EmailBackend"
+    assert "cannot send mail" in client.get("/accounts/signup/").text
+    settings.CUTCARD_DEMO = True  # It confirms no address.
+    assert "cannot send mail" not in client.get("/accounts/signup/").text
+
+
+def test_staff_with_no_address_can_take_the_remedy_too(db, client, settings):
+    settings.CUTCARD_CURRENCY = "EUR"
+    make_user("Sam", staff=True, email=None)
+    client.post("/accounts/login/", {"login": "Sam", "password": PASSWORD})
+    assert "Two-factor sign-in is off" in client.get("/admin/").text
+    client.post(reverse("account_reauthenticate"), {"password": PASSWORD})
+    assert client.get(reverse("mfa_activate_totp")).status_code == 200

@@ -79,9 +79,11 @@ def test_a_split_by_chips_is_shown_and_then_paid(room, client):
         assert client.post(address, filled | {"reason": "It is late"}).status_code == 302
     room.advance()
     assert (room.event.status, prizes(room)) == ("finished", [120, 160, 220, 0, 0])
-    assert room.event.acts.filter(action="Recorded a deal").count() == 1
+    assert "220.00 to seat" in room.event.acts.get(action="Recorded a deal").detail
     for path in ("", "standings/"):
-        assert "A deal was agreed" in client.get(room.event.get_absolute_url() + path).text
+        page = client.get(room.event.get_absolute_url() + path).text
+        assert "A deal was agreed" in page
+        assert "It is late" not in page
     assert audit_problems() == []
 
 
@@ -146,7 +148,35 @@ def test_online(db, clock, left):
     amounts = order.fills["Split equally"]({"to_play_for": left})
     typed = {name: f"{amount / 100}" for name, amount in (amounts | {"to_play_for": left}).items()}
     giving.give("deal", event.pk, director, typed | {"reason": "Agreed in chat"})
+    assert " to player " in event.acts.get(action="Recorded a deal").detail
     event = play(event, clock)
     paid = sorted(event.entries.values_list("prize", flat=True))
     assert paid == ([9_00, 9_00, 9_00, 13_00] if left else [10_00] * 4)
+    assert audit_problems() == []
+
+
+def test_odd_coins_never_move_between_a_deals_parties_and_those_who_are_out(db, clock):
+    room = Evening(clock, 5, buy_in=20_06, shares=[39_00, 22_00, 15_00, 13_00, 11_00])
+    room.order("start")
+    go_broke(room, 5, 4, 3)
+    order = giving.prepare("deal", giving.target(room.event, room.director))
+    agreed = list(order.fills["Split equally"]({}).values())
+    agree(room, {guest: f"{amount / 100}" for guest, amount in enumerate(agreed, start=1)})
+    assert [room.entry(guest).prize for guest in (1, 2)] == agreed
+    assert audit_problems() == []
+
+
+def test_a_deal_is_void_once_its_table_is_played_again(db, clock):
+    room = Evening(clock, 8, buy_in=100_00, shares=[100_00], stages=[{"advance": 2}, {}])
+    room.order("start")
+    first = room.open_matches()[0]
+    room.play_tables()
+    room.end_break()
+    berths = room.open_matches()[0].berths.all()
+    room.order("deal", {f"amount_{one.pk}": "190" for one in berths} | {"to_play_for": "40"})
+    effect = room.correct(first, {max(room.guests_at(first)): 1500})
+    assert "The deal is void, since its table has changed. The prize list holds." in effect
+    room.correct(first)
+    room.play_to_the_end()
+    assert sorted(prizes(room))[-2:] == [0, 800]
     assert audit_problems() == []

@@ -2,13 +2,13 @@
 
 from hashlib import sha256
 from typing import Any
-from urllib.parse import urlsplit
 
 from allauth.mfa.utils import is_mfa_enabled
 from django import forms
 from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import logout
+from django.contrib.contenttypes.views import shortcut
 from django.core.exceptions import PermissionDenied
 from django.db.models import F, Q
 from django.http import Http404, HttpResponse
@@ -20,14 +20,13 @@ from django.utils.html import format_html
 from accounts import by_name
 from accounts.models import User
 from accounts.pages import posted
-from core import entropy, signpost
+from core import entropy, signpost, site_address
 from core.errors import NotAllowedError
 from tournaments.desk.pages import StaffRequest, for_staff, show_site_page
 from tournaments.models import Event
 from tournaments.staff import jobs, links, roles
 
 MOST_EVENTS_OFFERED = 100
-_THIS_MACHINE = ("127.0.0.1", "localhost", "::1")
 
 
 class JobForm(forms.Form):
@@ -147,7 +146,8 @@ def link(request: StaffRequest, key: str) -> HttpResponse:
         link=found,
         signpost=sign,
         refusal=refusal,
-        is_local=urlsplit(settings.CUTCARD_SITE_URL).hostname in _THIS_MACHINE,
+        for_a_room=settings.START_COMMAND.for_a_room,
+        is_local=site_address.is_local(),
     )
 
 
@@ -203,7 +203,15 @@ def my_job(request: StaffRequest) -> HttpResponse:
     return redirect("admin:desk_sell" if sells else "admin:desk", found[0].pk)
 
 
+def view_on_site(request: StaffRequest, **keys: str) -> HttpResponse:
+    """Admin's own checks no right, and would give away the address of any event or table."""
+    if roles.limit_of(request.user) is not None:
+        raise PermissionDenied("Your role does not include every event.")
+    return shortcut(request, **keys)
+
+
 URLS = [
+    path("r/<path:content_type_id>/<path:object_id>/", for_staff(view_on_site)),
     path("staff/", for_staff(staff), name="staff"),
     path("staff/<int:user_id>/", for_staff(person), name="staff_person"),
     path("staff/links/<slug:key>/", for_staff(link), name="staff_link"),

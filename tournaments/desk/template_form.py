@@ -10,12 +10,12 @@ from django.utils import timezone
 from bracket.planning.plans import MAX_ENTRANTS
 from core.times import MomentField
 from tournaments.events import editing, files, terms
-from tournaments.events.templates import blanks
+from tournaments.events.templates import blanks, prices
 from tournaments.events.templates.gallery import Template
 from tournaments.models import MAX_ITEM_LENGTH, MAX_TABLES_AT_ONCE, Event
 from tournaments.running import timetable
 from wallet.fields import MoneyFormField
-from wallet.money import currency_code, format_money, is_play_money, to_minor
+from wallet.money import currency_code, decimal_places, format_money, is_play_money, to_minor
 
 ROOM, ONLINE = "room", "online"
 MOST_EVENTS_OFFERED = 100
@@ -79,12 +79,20 @@ class TemplateForm(forms.Form):
         for number, amount in enumerate(blanks.amounts(self.template)):
             follows = price is not None and amount != price and amount.minor > 0
             empty = _in_proportion(amount, price) if price and follows else "none"
+            usual = prices.offered(amount.minor) if amount == price else amount.minor
             field = MoneyFormField(
                 label=amount.label if number else f"{amount.label}, in {unit}",
-                initial=None if follows else amount.minor or None,
+                initial=None if follows else usual or None,
                 required=amount == price,
-                help_text=amount.note if amount == price else f"{amount.note} Empty: {empty}.",
+                help_text=f"{amount.note} Empty: {empty}.".strip()
+                if amount != price
+                else amount.note,
             )
+            if amount == price:
+                field.widget.attrs["data-decimals"] = decimal_places()
+            elif price and follows:
+                field.widget.attrs["data-times-price"] = str(amount.minor / price.minor)
+                field.widget.attrs["data-whole"] = amount.place == blanks.ADD_ON_FEE
             self._ask(amount.place, field)
 
     def _ask_for_which_event(self, slug: str) -> None:

@@ -78,9 +78,9 @@ def send_due() -> None:
         server = get_connection()
         try:
             server.open()
-        except OSError:  # No fault of this letter's, and the next would fare no better.
+        except OSError as error:  # No fault of this letter's, and the next would fare no better.
             logger.exception("Could not reach the mail server")
-            letters.put_off(letter)
+            letters.put_off(letter, type(error).__name__)
             return
         try:
             message = message_of(letter)
@@ -124,7 +124,10 @@ def _is_news(letter: Letter) -> bool:
     seat = _seat(letter)
     if letter.kind == SEAT_LOST:  # It is queued for one status, and another follows a recall.
         return seat.overturned and f".{seat.status}." in letter.key
-    return not seat.overturned if letter.kind == SEAT else seat.status == WonSeat.Status.PAID
+    is_paid = seat.status == WonSeat.Status.PAID
+    if letter.kind == SEAT:  # The letter about its price tells of the win too.
+        return not (seat.overturned or (is_paid and seat.worth))
+    return is_paid
 
 
 def _occasion(letter: Letter) -> int:
@@ -183,6 +186,8 @@ def message_of(letter: Letter) -> EmailMessage:
 def _subject(letter: Letter, about: str) -> str:
     if letter.notice:
         return f"{about}: {letter.notice.subject}"
+    if letter.kind == ENTERED and letter.entry and letter.entry.is_reserved:
+        return f"Your seat in {about} is reserved"
     is_for_a_session = letter.kind == REMINDER and _occasion(letter)
     return (_SUBJECT_OF_SESSION_REMINDER if is_for_a_session else _SUBJECTS[letter.kind]).format(
         about

@@ -2,11 +2,11 @@
 
 from typing import Any
 
-from django.contrib import admin, messages
+from django.contrib import messages
 from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
 from django.http import Http404, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import get_object_or_404, redirect
 
 from accounts import finding, member_records, standing
 from accounts.models import User
@@ -15,7 +15,7 @@ from core.errors import AlreadyDoneError, NotAllowedError
 from core.paging import KeysFirst
 from core.spreadsheets import csv_response
 from tournaments.desk.members.forms import ExclusionForm, MemberForm
-from tournaments.desk.pages import StaffRequest
+from tournaments.desk.pages import StaffRequest, show_site_page
 from tournaments.members import merging, previews, visits, winnings
 from tournaments.models import Entry
 from tournaments.money import owing
@@ -26,8 +26,7 @@ SHOWN_CHANGES = 20
 
 
 def _show(request: StaffRequest, template: str, title: str, **context: Any) -> HttpResponse:
-    frame = admin.site.each_context(request) | {"title": title}
-    return render(request, f"admin/members/{template}.html", frame | context)
+    return show_site_page(request, f"members/{template}", title, **context)
 
 
 def _person(key: int) -> User:
@@ -54,7 +53,7 @@ def record(request: StaffRequest, member_id: int) -> HttpResponse:
         messages.warning(request, f"That record has been merged into this one.{unsaved}")
         return _to(member.merged_into_id)
     action = request.POST.get("action")
-    form = MemberForm(request.POST if action == "save" else None, member)
+    form = MemberForm(request.POST if action == "save" else None, member, request.user)
     try:
         if action in ("check_id", "undo_check"):
             member_records.set_id_checked(member, action == "check_id", by=request.user)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from tournaments.imports.reading import naming, shapes, tickets, words
 from tournaments.imports.reading.columns import Column, Meaning
 from tournaments.imports.reading.headings import Whose
-from tournaments.imports.reading.vocabulary import Term
+from tournaments.imports.reading.vocabulary import REPLIES, STATES, Term
 
 _MOST_ABOUT_TICKETS = 10  # Each is read in every row.
 _PARTS_OF_A_DATE = {Term.DAY, Term.MONTH, Term.YEAR}
@@ -14,6 +14,7 @@ _PARTS_OF_A_DATE = {Term.DAY, Term.MONTH, Term.YEAR}
 
 def guess(columns: Sequence[Column]) -> list[str]:
     """Gives each column its meaning, and returns what the desk should check."""
+    columns = _without_own_records(columns)
     naming.prefer_those_who_differ(columns)
     _emails(columns)
     notes = _names(columns)
@@ -23,6 +24,13 @@ def guess(columns: Sequence[Column]) -> list[str]:
     _choose(columns, Term.SESSION, Meaning.SESSION, lambda text: len(text) < 60)
     _tickets(columns)
     return notes
+
+
+def _without_own_records(columns: Sequence[Column]) -> Sequence[Column]:
+    """Cutcard's export tells how another event was paid, and has names that are not public."""
+    if not {"Checked in", "Prize", "Paid in cash"} <= {one.title for one in columns}:
+        return columns
+    return [one for one in columns if one.title not in ("Paid in cash", "Legal name", "Tender")]
 
 
 def _headed(columns: Sequence[Column], *fields: Term) -> list[Column]:
@@ -81,6 +89,7 @@ def _is_an_answer(text: str) -> bool:
 def _fills_a_gap(spare: Column, main: Column) -> bool:
     pairs = zip(spare.cells, main.cells, strict=True)
     is_theirs = Term.PERSON not in spare.heading.terms - main.heading.terms  # not their guest's
+    is_theirs &= not spare.heading.is_of_a_further_person
     return is_theirs and any("@" in one and "@" not in other for one, other in pairs)
 
 
@@ -97,6 +106,7 @@ def _names(columns: Sequence[Column]) -> list[str]:
         return ["No heading says where the names are, so they were told by their look. Check them."]
     main, *others = found
     main.use()
+    _give_address_to_buyer(columns, main, others)
     of_the_buyer = any(one.meaning == Meaning.BUYER_EMAIL for one in columns)
     if spare := naming.spare(main, others, of_the_buyer=of_the_buyer):
         spare.use(as_spare=True)
@@ -107,9 +117,25 @@ def _names(columns: Sequence[Column]) -> list[str]:
         f"Column {next(iter(one.parts)).label} holds other names, which were not entered."
         for one in others
         if one is not spare
-        and one.rank == main.rank
+        and (one.rank == main.rank or next(iter(one.parts)).heading.is_of_a_further_person)
         and any(name and not own[at] & set(name.split()) for at, name in enumerate(one.names))
     ]
+
+
+def _give_address_to_buyer(
+    columns: Sequence[Column], main: naming.Naming, others: Sequence[naming.Naming]
+) -> None:
+    """A shop's bare "Email" is the buyer's, which shows where somebody pays for another."""
+    buyers = next((one for one in others if one.whose == Whose.BUYER), None)
+    addresses = [one for one in columns if one.meaning in (Meaning.EMAIL, Meaning.BUYER_EMAIL)]
+    if buyers is None or len(addresses) != 1 or addresses[0].heading.whose != Whose.UNSAID:
+        return
+    rows = zip(addresses[0].cells[:300], buyers.names, main.names, strict=False)
+    leanings = (
+        shapes.likeness(buyer, email) - shapes.likeness(own, email) for email, buyer, own in rows
+    )
+    if sum(leanings) > 0:
+        addresses[0].meaning = Meaning.BUYER_EMAIL
 
 
 def _born(columns: Sequence[Column]) -> None:
@@ -157,14 +183,25 @@ def _member_number(columns: Sequence[Column]) -> None:
 def _tickets(columns: Sequence[Column]) -> None:
     unused = (one for one in columns if one.meaning == Meaning.UNUSED and one.values)
     found = [(one, _about_the_ticket(one)) for one in unused]
+    if any(Term.TICKET in one.heading.terms for one in columns):  # and not a club's members
+        found = [(one, Meaning.COMING if _says_if_active(one) else said) for one, said in found]
     for one, meaning in [pair for pair in found if pair[1] != Meaning.UNUSED][:_MOST_ABOUT_TICKETS]:
         one.meaning = meaning
+
+
+def _says_if_active(column: Column) -> bool:
+    return words.joined(column.title) in ("active", "isactive")
 
 
 def _about_the_ticket(column: Column) -> Meaning:
     heading, values = column.heading, set(column.values)
     if heading.field == Term.COMING and not heading.other_words:  # Not "Coming by car?"
         return Meaning.UNUSED if Term.PERSON in heading.terms else Meaning.COMING
+    title = words.joined(column.title)
+    if title in REPLIES and any(map(tickets.stays_away, values)):
+        return Meaning.COMING
+    if title in STATES and any(map(tickets.has_ended, values)):
+        return Meaning.STATUS
     is_of_a_membership = Term.MEMBER in heading.terms or heading.terms >= {
         Term.ACCOUNT,
         Term.STATUS,
@@ -190,8 +227,6 @@ def _is_a_record(column: Column) -> bool:
 
 
 def _says_how(column: Column) -> bool:
-    if words.joined(column.title) == "paidincash":  # Cutcard's own export, about prizes
-        return False
     if column.heading.unknown == 0 and shapes.mostly(_is_an_answer, column.values):
         return True
     return any(tickets.tender(one) for one in column.values if not _is_an_answer(one))

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from enum import IntEnum
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 from tournaments.imports.reading import words
@@ -18,6 +19,7 @@ _UNSPACED_TERMS = re.compile(
 )
 _BRACKETED = re.compile(r"\([^()]*\)|\[[^\[\]]*\]|\{\{[^{}]*\}\}")
 
+_LABEL_OF_A_FORM = re.compile(r"(?i)^[\w ]*\b(form|field|question|meta|property|option)s?( \d+)?: ")
 NAMES = (Term.SECOND_LAST, Term.MIDDLE, Term.FIRST, Term.LAST, Term.FULL, Term.ALIAS, Term.NAME)
 # Of two in one heading the earlier counts: "Email status" is about the address, not the ticket.
 _FIELDS = (
@@ -41,6 +43,7 @@ class Heading(NamedTuple):
     other_words: int = 0
     is_a_question: bool = False
     is_foreign: bool = False  # a date of birth, in a language that never puts the month first
+    is_of_a_further_person: bool = False  # "Player 2", on a row that lists a pair or a team
 
     @property
     def unknown(self) -> int:
@@ -124,6 +127,8 @@ def _whose(found: list[Term], field: Term | None, unknown: int) -> Whose:
 def read(text: str) -> Heading:
     if len(text) > _MAX_LENGTH or re.search(r"\w@\w", text):
         return Heading()
+    # A shop puts its own label before a form's question: "Product form: Player name".
+    text = _LABEL_OF_A_FORM.sub("", text)
     phrases = list(_phrases(_without_remarks(text)))
     unknown = sum(one not in _TERMS for one in phrases)
     if unknown and not any(_TERMS.get(one) in NAMES for one in set(phrases) - VAGUE):
@@ -133,6 +138,9 @@ def read(text: str) -> Heading:
     field = _field(terms, unknown)
     is_a_question = field is not None and (Term.YOU in terms or text.rstrip("* ").endswith("?"))
     is_foreign = field == Term.BORN and not ENGLISH_FOR_BORN & set(phrases)
-    return Heading(
-        field, _whose(found, field, unknown), frozenset(terms), unknown, is_a_question, is_foreign
+    is_further = any(
+        _TERMS.get(party) in _PEOPLE and number.isdecimal() and number != "1"
+        for party, number in pairwise(one for one in phrases if _TERMS.get(one) != Term.NUMBER)
     )
+    whose = _whose(found, field, unknown)
+    return Heading(field, whose, frozenset(terms), unknown, is_a_question, is_foreign, is_further)
