@@ -1,6 +1,6 @@
 """A stored review: the engine's answer, tied to the frames of the table's replay."""
 
-from typing import NotRequired, TypedDict
+from typing import TypedDict
 
 from analysis import answers
 from blackjack.view_types import OwnView, TableView
@@ -14,7 +14,7 @@ class Seen(TypedDict):
 class Decision(answers.Decision):
     frame: int  # The table was waiting for it.
     seq: int  # of the move in the table's log
-    seen: NotRequired[Seen]  # if it has a grade
+    seen: Seen | None  # if it has a grade
 
 
 class Hand(answers.ReviewedHand):

@@ -74,10 +74,8 @@ def _moments(table: Table, seat: int) -> tuple[list[_Turn], list[int]]:
 
 
 def _placed(decision: answers.Decision, turn: _Turn) -> Decision:
-    placed: Decision = {**decision, "frame": turn.frame, "seq": turn.seq}
-    if decision["grade"]:
-        placed["seen"] = turn.seen
-    return placed
+    seen = turn.seen if decision["grade"] else None
+    return {**decision, "frame": turn.frame, "seq": turn.seq, "seen": seen}
 
 
 def _hands_given(table: Table) -> int:

@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from study.jobs import working
+from tables.loading import table_key
 from tables.models import Table
 from tests.support.browser import PHONE, assert_accessible, assert_fits
 from tests.support.people import make_user
@@ -18,9 +19,9 @@ pytestmark = pytest.mark.browser
 def test_a_lost_practice_table_is_reviewed_and_tried_again(visit, monkeypatch):
     seat_in_order(monkeypatch)
     monkeypatch.setattr("tables.opening.clean_value", lambda _: "")
-    stack_shoes(monkeypatch, "TS TH 9D KS QH 8D 5C")
     ada = make_user("Ada")
     table = make_table([ada], 1, "cruise", hands=1, **ONE_BET, **LONG_CLOCKS)
+    stack_shoes(monkeypatch, "TS TH 9D KS QH 8D 5C", only_key=table_key(table, table.seats.all()))
     Table.objects.update(practice_owner=ada, listed=False)
     page = visit(table.get_absolute_url(), ada, PHONE, reduced_motion="reduce")
     await_turn(page)

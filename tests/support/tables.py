@@ -50,12 +50,13 @@ def seat_in_order(monkeypatch):
     monkeypatch.setattr("blackjack.lots.draw_button", lambda *_: 1)
 
 
-def stack_shoes(monkeypatch, *shoes):
-    """Put these cards, such as "AS TD 9H", on top of the first shoes of every table."""
+def stack_shoes(monkeypatch, *shoes, only_key=None):
+    """Put these cards, such as "AS TD 9H", on top of the first shoes of every table, or of one."""
     shuffle = shoe.shuffled_cards
 
     def stacked(key, number, decks):
-        top = tuple(shoes[number - 1].split()) if number <= len(shoes) else ()
+        is_stacked = number <= len(shoes) and only_key in (None, key)
+        top = tuple(shoes[number - 1].split()) if is_stacked else ()
         return (top + shuffle(key, number, decks))[: decks * len(DECK)]
 
     monkeypatch.setattr(shoe, "shuffled_cards", stacked)
