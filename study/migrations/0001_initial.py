@@ -11,7 +11,8 @@ class Migration(migrations.Migration):
     initial = True
 
     dependencies = [
-        ("tables", "0007_table_prelude"),
+        ("bracket", "0012_seeds_are_the_sessions"),
+        ("tables", "0007_retries_experts_and_coach"),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
@@ -142,5 +143,70 @@ class Migration(migrations.Migration):
                     )
                 ],
             },
+        ),
+        migrations.CreateModel(
+            name="Outlook",
+            fields=[
+                (
+                    "match",
+                    models.OneToOneField(
+                        db_constraint=False,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        primary_key=True,
+                        related_name="outlook",
+                        serialize=False,
+                        to="bracket.match",
+                    ),
+                ),
+                (
+                    "stamp",
+                    models.CharField(
+                        help_text="Of the standing that they hold for.", max_length=32
+                    ),
+                ),
+                ("job_key", models.CharField(max_length=64)),
+                (
+                    "answer",
+                    models.JSONField(
+                        help_text="`analysis.answers.Chances`, once it is there.", null=True
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Puzzle",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "key",
+                    models.CharField(
+                        help_text="A hash of its position.", max_length=12, unique=True
+                    ),
+                ),
+                ("position", models.JSONField(help_text="`study.positions.position.Position`.")),
+                ("advice", models.JSONField(help_text="`study.positions.advice.Advice`.")),
+                (
+                    "day",
+                    models.DateField(
+                        help_text="When it was last the daily one.", null=True, unique=True
+                    ),
+                ),
+                (
+                    "table",
+                    models.ForeignKey(
+                        db_constraint=False,
+                        help_text="The public table that it comes from, unless it was shipped.",
+                        null=True,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="tables.table",
+                    ),
+                ),
+            ],
         ),
     ]

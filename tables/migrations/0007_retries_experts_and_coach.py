@@ -14,4 +14,14 @@ class Migration(migrations.Migration):
             name="prelude",
             field=models.JSONField(help_text="See `tables.preludes`.", null=True),
         ),
+        migrations.AddField(
+            model_name="table",
+            name="has_coach",
+            field=models.BooleanField(db_default=False, default=False),
+        ),
+        migrations.AddField(
+            model_name="table",
+            name="has_experts",
+            field=models.BooleanField(db_default=False, default=False),
+        ),
     ]
