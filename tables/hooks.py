@@ -15,7 +15,6 @@ invitation_checks: list[Callable[[HttpRequest, Table], bool]] = []
 # Each gives what directors have announced to these tables, by table id.
 announcements: list[Callable[[list[int]], dict[int, str]]] = []
 
-
 # Each is asked, again and again, for the move of the expert in this seat, and answers at once.
 experts: list[Callable[[Live, int], Thought]] = []
 

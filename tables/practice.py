@@ -44,7 +44,7 @@ def open_practice(
     # The lock makes two requests count this person's tables one after the other.
     check_good_standing(User.objects.select_for_update().get(pk=user.pk))
     table = _new_table(user, format_name, last_hands=last_hands)
-    _add_company(table, experts=experts, coach=coach)
+    add_company(table, experts=experts, coach=coach)
     mine = open_tables_of(user)
     if same := mine.filter(status=Table.Status.GATHERING, title=table.title).first():
         return same
@@ -89,7 +89,7 @@ def _new_table(user: User, format_name: str, *, last_hands: bool) -> Table:
     )
 
 
-def _add_company(table: Table, *, experts: bool, coach: bool) -> None:
+def add_company(table: Table, *, experts: bool, coach: bool) -> None:
     table.has_experts, table.has_coach = experts, coach
     table.title += ", expert bots" * experts + ", with a coach" * coach
     if coach:

@@ -28,8 +28,7 @@ def findings(proof: Fields) -> Iterator[Finding]:
     cards = [card for hand in hands for card in hand]
     if "given_cards" in proof.data:
         given = tuple(cards[: proof.whole("given_cards", 0, len(cards))])
-        note = f"the seats, the button and the first {len(given):,} cards are given, not drawn"
-        yield Finding("note", True, f"a practice table that tries another again: {note}")
+        yield _given(len(given), sitters, seats)
         count = f"the other {len(cards) - len(given):,} cards come from the key"
     else:
         given, count = (), f"all {len(cards):,} cards of {len(hands):,} hands come from the key"
@@ -48,6 +47,14 @@ def findings(proof: Fields) -> Iterator[Finding]:
     if any(played.extra_power_chips):
         result += f", with extra Power Chips {list(played.extra_power_chips)} from seat 1"
     yield judged("play", _wrong_play(played, places, len(seats)), result)
+
+
+def _given(cards: int, sitters: list[lots.Sitter], seats: list[int]) -> Finding:
+    """Given cards go unchecked, so no table of several people may claim any."""
+    if sum(bool(one.value) for one in sitters) > 1 or seats != list(range(1, len(sitters) + 1)):
+        return Finding("given", False, "only a practice table against bots may have given cards")
+    note = f"the seats, the button and the first {cards:,} cards are given, not drawn"
+    return Finding("note", True, f"{note}. That is right only if you pressed Try it again")
 
 
 def _rules(script: Fields) -> Rules:

@@ -1,14 +1,15 @@
 """The analysis process: a thread for each priority, so that no job waits for a longer kind.
 
 A byte from its parent says that there may be work. It answers with the id of each job that it
-ends, and exits when the pipe closes.
+ends, and with an empty line each second. It exits when the pipe closes.
 """
 
 import logging
 import os
 import threading
 import time
-from typing import IO
+from contextlib import suppress
+from typing import IO, NoReturn
 
 from django.db import connection
 
@@ -22,8 +23,10 @@ logger = logging.getLogger(__name__)
 
 LOOK_SECONDS = 1
 HOLD_EVERY_LOOKS = 10
-# A long job still takes a step this often, however many shorter ones keep coming.
-GIVE_WAY_SECONDS = 2
+# However many shorter jobs keep coming, a long one waits only so long, and then has a turn.
+GIVE_WAY_SECONDS, TURN_SECONDS = 2, 1
+# A job is charged this share of the time that passes, so that one which is stuck runs out too.
+LEAST_SHARE = 0.05
 
 
 class Lane:
@@ -34,6 +37,7 @@ class Lane:
         self.seconds_used = 0.0
         self.is_giving_way = False
         self._stored_percent = 0
+        self._turn_ends = 0.0
         self.idle.set()
 
     def work(self) -> None:
@@ -53,33 +57,44 @@ class Lane:
         while job := working.take(self._holder, self.priority):
             self.idle.clear()
             self.seconds_used, self._stored_percent, self.job = 0, 0, job
-            working.run(job, self._give_way)
+            working.run(job, self.give_way)
             self.job = None
-            self._report(job)
+            _tell(self._answers, job.pk)
         if connection.vendor != "sqlite":
             connection.close()
 
-    def _give_way(self) -> None:
+    def give_way(self) -> None:
+        if time.monotonic() < self._turn_ends:
+            return
         self.is_giving_way = True
-        for lane in self._above:
-            lane.idle.wait(GIVE_WAY_SECONDS)
+        if not all(lane.idle.wait(GIVE_WAY_SECONDS) for lane in self._above):
+            self._turn_ends = time.monotonic() + TURN_SECONDS
         self.is_giving_way = False
-
-    def _report(self, job: Job) -> None:
-        os.write(self._answers.fileno(), b"%d\n" % job.pk)
 
     def look(self, seconds: float, *, renew: bool) -> None:
         if (job := self.job) is None:
             return
-        self.seconds_used += 0 if self.is_giving_way else seconds
+        self.seconds_used += 0 if self.is_giving_way else max(seconds, LEAST_SHARE * LOOK_SECONDS)
         if job.kind in KINDS and self.seconds_used > KINDS[job.kind].seconds:
             logger.warning("%s ran out of time", job)
             working.fail(job, working.TOO_LONG)
-            self._report(job)
-            os._exit(0)  # Nothing else stops a thread. The parent starts another process.
+            _tell(self._answers, job.pk)
+            _exit(self._holder)  # Nothing else stops a thread. The parent starts another process.
         if renew or job.percent != self._stored_percent:
             self._stored_percent = job.percent
             working.hold(job)
+
+
+def _tell(answers: IO[bytes], news: int | str = "") -> None:
+    with suppress(OSError):  # The parent has gone, which the main thread is about to see.
+        os.write(answers.fileno(), f"{news}\n".encode())
+
+
+def _exit(holder: str) -> NoReturn:
+    try:
+        working.put_down(holder)
+    finally:
+        os._exit(0)
 
 
 def _write_without_waiting_for_the_disk() -> None:
@@ -88,12 +103,13 @@ def _write_without_waiting_for_the_disk() -> None:
         connection.cursor().execute("PRAGMA synchronous=NORMAL")
 
 
-def _keep_watch(lanes: list[Lane]) -> None:
+def _keep_watch(lanes: list[Lane], answers: IO[bytes]) -> None:
     """Time is the processor's, since on a busy machine this process may get little of it."""
     looks, used = 0, time.process_time()
     _write_without_waiting_for_the_disk()
     while True:
         time.sleep(LOOK_SECONDS)
+        _tell(answers)
         looks, before, used = looks + 1, used, time.process_time()
         busy = sum(bool(lane.job) and not lane.is_giving_way for lane in lanes)
         try:
@@ -108,11 +124,8 @@ def work_for_parent(holder: str, calls: IO[bytes], answers: IO[bytes]) -> None:
     for priority in Job.Priority:
         lanes.append(Lane(priority, holder, lanes.copy(), answers))
         vital.start_thread(f"analysis lane {priority}", lanes[-1].work)
-    vital.start_thread("analysis watch", lambda: _keep_watch(lanes))
+    vital.start_thread("analysis watch", lambda: _keep_watch(lanes, answers))
     while os.read(calls.fileno(), 4096):
         for lane in lanes:
             lane.called.set()
-    try:
-        working.give_back(holder)
-    finally:
-        os._exit(0)
+    _exit(holder)

@@ -27,7 +27,7 @@ MOST_FOR_A_VISITOR = 2
 MOST_FOR_ALL_VISITORS = 10
 VISITORS_SHARE = 1 / 3  # Of a user's jobs an hour.
 # By then nobody is waiting for the answer.
-WAIT_SECONDS = {Job.Priority.TABLE: 60, Job.Priority.PAGE: 300, Job.Priority.LONG: 3600}
+WAIT_SECONDS = {Job.Priority.TABLE: 10, Job.Priority.PAGE: 300, Job.Priority.LONG: 3600}
 
 
 class QueueFullError(NotAllowedError):

@@ -25,7 +25,6 @@ KINDS = {
         keep_seconds=60,  # What it makes is stored as a Review.
         reports_progress=True,
     ),
-    "analyse": Kind("analysis.api.analyse", Job.Priority.PAGE, per_hour=300),
     "advise": Kind("study.positions.advising.advise", Job.Priority.PAGE, per_hour=300),
     "coach": Kind("study.positions.advising.advise", Job.Priority.PAGE, per_hour=900),
     # Only the site asks for the rest.

@@ -6,14 +6,12 @@ import sys
 
 import django
 
-NICENESS = 15  # Moves come first, then pages.
 
-
-def main(holder: str) -> None:
+def main(holder: str, niceness: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent.
     answers, sys.stdout = sys.stdout.buffer, sys.stderr
     if sys.platform != "win32":
-        os.nice(NICENESS)
+        os.nice(niceness)
     # Python's threads share one core. NumPy's libraries would take them all.
     for library in ("OMP_NUM", "OPENBLAS_NUM", "MKL_NUM", "VECLIB_MAXIMUM"):
         os.environ[f"{library}_THREADS"] = "1"

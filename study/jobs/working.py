@@ -4,7 +4,8 @@ import logging
 from collections.abc import Callable
 from typing import Any
 
-from django.db.models import F, QuerySet
+from django.db.models import Case, F, QuerySet, When
+from django.db.models.functions import Greatest
 from django.dispatch import Signal
 from django.utils.module_loading import import_string
 
@@ -26,22 +27,31 @@ TOO_LONG = "This takes too long to analyse."
 # Sent with `job`, done or failed, in a process that may use topics and tasks. A crash can lose it.
 finished = Signal()
 
+# A table waits only seconds. Oldest first, a backlog would make every one of their answers late.
+_IN_TURN = ("priority", Case(When(priority=Job.Priority.TABLE, then="pk")).desc(), "pk")
+
 
 def take(holder: str, priority: int | None = None) -> Job | None:
     waiting = Job.objects.filter(status=Job.Status.WAITING, expires_at__gt=clock.now())
     if priority is not None:
         waiting = waiting.filter(priority=priority)
-    while job := waiting.order_by("priority", "pk").first():
+    while job := waiting.order_by(*_IN_TURN).first():
         job.status, job.holder = Job.Status.RUNNING, holder
-        hold = {"held_until": clock.after(HOLD_SECONDS), "tries": F("tries") + 1}
-        if waiting.filter(pk=job.pk).update(status=job.status, holder=holder, **hold):
+        claim = {"status": job.status, "holder": holder, "tries": F("tries") + 1}
+        if waiting.filter(pk=job.pk).update(**claim, **_held_for_a_while()):
             return job
     return None
 
 
 def hold(job: Job) -> None:
     """Stores its progress too."""
-    _still_held(job).update(held_until=clock.after(HOLD_SECONDS), percent=job.percent)
+    _still_held(job).update(percent=job.percent, **_held_for_a_while())
+
+
+def _held_for_a_while() -> dict[str, Any]:
+    """A job does not expire while it runs, however long it has waited."""
+    until = clock.after(HOLD_SECONDS)
+    return {"held_until": until, "expires_at": Greatest("expires_at", until)}
 
 
 def run(job: Job, between_steps: Callable[[], object] = lambda: None) -> None:
@@ -67,8 +77,13 @@ def fail(job: Job, error: str) -> None:
     _end(_still_held(job), Job.Status.FAILED, KEEP_FAILED_SECONDS, error=error[:300])
 
 
+def put_down(holder: str) -> None:
+    """The jobs of a process that is about to end, through no fault of theirs."""
+    _wait_again(Job.objects.filter(status=Job.Status.RUNNING, holder=holder), tries=F("tries") - 1)
+
+
 def give_back(holder: str) -> None:
-    """The jobs of a process that has ended."""
+    """The jobs of a process that has died."""
     _give_back(Job.objects.filter(status=Job.Status.RUNNING, holder=holder))
 
 
@@ -107,4 +122,8 @@ def _give_back(jobs: QuerySet[Job]) -> None:
     if jobs.exists():
         hopeless = jobs.filter(tries__gte=MOST_TRIES)
         _end(hopeless, Job.Status.FAILED, KEEP_FAILED_SECONDS, error=BROKEN)
-        jobs.update(status=Job.Status.WAITING, holder="", held_until=None, percent=0)
+        _wait_again(jobs)
+
+
+def _wait_again(jobs: QuerySet[Job], **fields: Any) -> None:
+    jobs.update(status=Job.Status.WAITING, holder="", held_until=None, percent=0, **fields)

@@ -3,9 +3,11 @@
 from collections.abc import Collection
 from typing import Any
 
-from django.db.models import Count
+from django.db.models import Count, QuerySet
 
+from bracket.models import Match
 from core.errors import NotAllowedError
+from core.prepared import prepared
 from core.realtime.pages import refresh_pages
 from study.jobs import asking
 from study.models import Job, Outlook
@@ -37,8 +39,16 @@ def sweep() -> None:
         spent.delete()
 
 
+@prepared
+def _shown_at(table_id: int) -> QuerySet[Match, int]:
+    return shown_matches().filter(table=table_id).values_list("pk", flat=True)
+
+
 def watch(table_id: int) -> dict[str, Any] | None:
-    found = standings(shown_matches().filter(table=table_id))
+    """A web process asks this after each hand at every watched table, and few show chances."""
+    if not (match_ids := _shown_at(table_id)):
+        return None
+    found = standings(Match.objects.filter(pk__in=match_ids))
     _work_out(found)
     return next((_message(one, outlook) for one, outlook in _holding(found)), None)
 
@@ -70,19 +80,25 @@ def take_answer(job: Job, **signal: Any) -> None:
 
 def _work_out(found: list[Standing]) -> None:
     stored = Outlook.objects.in_bulk([one.match.pk for one in found])
+    is_full = False
     for one in filter(lambda one: one.has_chances, found):
         outlook, job = stored.get(one.match.pk), None
         if outlook and outlook.stamp == one.stamp:
             if outlook.answer is not None:
                 continue
             job = asking.find(outlook.job_key)  # Word of its answer may have been lost.
-        if job := job or _ask(one):
+        if job is None and not (is_full := is_full or _under_way() >= MOST_UNDER_WAY):
+            job = _ask(one)
+        if job:
             take_answer(job)
 
 
+def _under_way() -> int:
+    return Job.objects.filter(status__in=Job.UNFINISHED, kind__in=KINDS).count()
+
+
 def _ask(standing: Standing) -> Job | None:
-    under_way = Job.objects.filter(status__in=Job.UNFINISHED, kind__in=KINDS)
-    if under_way.count() >= MOST_UNDER_WAY or (asked := question(standing)) is None:
+    if (asked := question(standing)) is None:
         return None
     # Before the job, which may be over at once.
     fields = {"stamp": standing.stamp, "job_key": asking.key_of(*asked), "answer": None}

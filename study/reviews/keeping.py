@@ -15,8 +15,12 @@ KIND = "review"
 
 def job_for(seat: Seat) -> Job | None:
     """The one under way, or one that has just failed."""
-    job = asking.find(asking.key_of(KIND, {"seat_id": seat.pk}))
+    job = _latest_job(seat)
     return None if job is None or job.is_done else job
+
+
+def _latest_job(seat: Seat) -> Job | None:
+    return asking.find(asking.key_of(KIND, {"seat_id": seat.pk}))
 
 
 def ask(seat: Seat, asker: str) -> None:
@@ -24,11 +28,11 @@ def ask(seat: Seat, asker: str) -> None:
         raise NotAllowedError("A table can be reviewed once it has finished.")
     if not seat.table.moves.filter(order__startswith=f"move {seat.number} ").exists():
         raise NotAllowedError("This seat made no decision, so there is nothing to review.")
+    job = _latest_job(seat)  # First, since it ends only after its review is stored.
     if not Review.objects.filter(seat=seat).exists():
-        arguments = {"seat_id": seat.pk}
-        # Its review has been deleted since.
-        Job.objects.filter(key=asking.key_of(KIND, arguments), status=Job.Status.DONE).delete()
-        asking.ask(KIND, arguments, asker)
+        if job and job.is_done:  # Its review has been deleted since.
+            job.delete()
+        asking.ask(KIND, {"seat_id": seat.pk}, asker)
 
 
 def of(user: User) -> QuerySet[Review]:

@@ -97,7 +97,7 @@ def _store(seat: Seat, details: Details) -> None:
     }
     with transaction.atomic():
         # The lock puts this wholly before or after the closing of their account.
-        player = User.objects.select_for_update().get(pk=seat.user_id)
+        player = User.objects.select_for_update(no_key=True).get(pk=seat.user_id)
         if not Seat.objects.filter(pk=seat.pk).exists():
             raise NotAllowedError(GONE)
         is_own = table.practice_owner_id == player.pk and player.closed_at is None

@@ -35,6 +35,7 @@ def open_retry(user: User, source: Table, seq: int) -> Table:
     practice.count_new_table(user)  # Before the work, which takes a while.
     seats = sorted(loading.seats_of(source), key=lambda seat: seat.number or 0)
     table = _new_table(user, source, seats, seq, seats[move.seat - 1], origin)
+    practice.add_company(table, experts=source.has_experts, coach=source.has_coach)
     with transaction.atomic():
         # The lock makes two requests count this person's tables one after the other.
         check_good_standing(User.objects.select_for_update().get(pk=user.pk))

@@ -240,7 +240,7 @@ class Room:
                 self.set_timer(EXPERT_LOOK_SECONDS)
             elif done is None and self.live is planned:
                 self._retry_if_overdue()
-        due = timing.due(planned)
+        due = None if planned.setup.has_experts else timing.due(planned)  # They may take longer.
         if done is not None and due and done is not Control.RESTART:
             metrics.timer_lag_seconds.observe(max(0, clock.milliseconds() - due) / 1000)
         return done

@@ -71,6 +71,7 @@ def test_the_browser_agrees_with_the_command_on_honest_and_changed_proofs(visit)
     cases += [(proof, titles[step]) for proof, step in tampered(lot_proof(3))]
     cases += [(seating_proof(number, grouped=12), None) for number in range(9)]
     cases.append((draw_proof(1, most_tickets=1_100), None))
+    cases.append((table_proof(3) | {"given_cards": 0}, "Cards that are given, and not drawn"))
     found = page.evaluate(FIRST_FAILURES, [json.dumps(proof) for proof, _ in cases])
     assert found == [title for _, title in cases]
 

@@ -1,11 +1,13 @@
 """The queue: sharing, priorities, limits, expiry and crashes."""
 
+from types import SimpleNamespace
+
 import pytest
 from django.contrib.auth.models import AnonymousUser
 
 from core.errors import NotAllowedError
 from study import tasks
-from study.jobs import asking, working
+from study.jobs import analyst, asking, working
 from study.jobs.kinds import KINDS, Kind
 from study.models import Job
 
@@ -63,9 +65,20 @@ def test_the_most_urgent_goes_first_and_each_end_is_announced():
     assert asking.jobs_ahead(ask(2, kind="LONG")) == 1
     ask(4, kind="PAGE")
     ask(5, kind="TABLE")
+    ask(10, kind="TABLE")  # Of these, the newest is the likeliest to be still wanted.
     working.work_off()
     working.finished.disconnect(hear)
-    assert told == [0.2, 0.25, 1, 0.5]
+    assert told == [0.1, 0.2, 0.25, 1, 0.5]
+
+
+def test_a_job_that_began_at_the_last_moment_does_not_expire_while_it_runs(clock):
+    job = ask(1)
+    clock.advance(asking.WAIT_SECONDS[job.priority] - 1)
+    taken = working.take("here")
+    for _ in range(2):
+        clock.advance(working.HOLD_SECONDS - 1)
+        assert (ask(1), ask(1).status) == (job, "running")
+        working.hold(taken)
 
 
 def test_a_user_has_only_so_many_under_way_and_so_many_an_hour(clock):
@@ -111,8 +124,9 @@ def test_what_cannot_be_stored_is_refused(value):
         ask(value)
 
 
-def test_bad_input_fails_with_its_cause_and_a_fault_without_it(clock):
-    bad = asking.ask("analyse", {"script": []})
+def test_bad_input_fails_with_its_cause_and_a_fault_without_it(clock, monkeypatch):
+    monkeypatch.setitem(KINDS, "script", Kind("blackjack.scripts.reading.read_script", 1, 1))
+    bad = asking.ask("script", {"data": []})
     ask(0)
     working.work_off()
     assert asking.find(bad.key).error == "script: must be a JSON object"
@@ -135,3 +149,31 @@ def test_a_dead_processs_job_is_tried_again_but_not_for_ever(clock):
         tasks.sweep_jobs()
     working.run(taken)  # It was only slow, and has lost its claim.
     assert (ask(1).status, ask(1).answer) == ("failed", None)
+
+
+def test_a_job_that_is_stuck_runs_out_of_time_though_it_uses_no_processor(monkeypatch, tmp_path):
+    monkeypatch.setattr(analyst.os, "_exit", (exits := []).append)
+    stuck, innocent = ask(1), ask(2, kind="LONG")
+    with (tmp_path / "answers").open("wb") as answers:
+        lane = analyst.Lane(stuck.priority, "here", [], answers)
+        lane.job, _ = working.take("here"), working.take("here")
+        looks = 0
+        while not exits and (looks := looks + 1) < 500:
+            lane.look(0, renew=False)
+    assert looks == pytest.approx(20 * KINDS["PAGE"].seconds, abs=1)
+    assert (tmp_path / "answers").read_text() == f"{stuck.pk}\n"
+    assert ask(1).error == working.TOO_LONG
+    innocent.refresh_from_db()
+    assert (innocent.status, innocent.tries) == ("waiting", 0)
+
+
+def test_a_long_job_gets_a_turn_however_busy_the_others_are(monkeypatch):
+    now, waits = [100], []
+    monkeypatch.setattr(analyst, "time", SimpleNamespace(monotonic=lambda: now[0]))
+    never_idle = SimpleNamespace(idle=SimpleNamespace(wait=waits.append))
+    lane = analyst.Lane(Job.Priority.LONG, "here", [never_idle], None)
+    for _ in range(2):
+        for _ in range(50):
+            lane.give_way()
+        now[0] += analyst.TURN_SECONDS
+    assert waits == [analyst.GIVE_WAY_SECONDS] * 2

@@ -84,7 +84,7 @@ def test_an_experts_move_comes_from_the_queue_and_the_sweep_does_not_wait(expert
     assert last_order(expert_to_bet) == "move 2 bet 35"
 
 
-@pytest.mark.parametrize("trouble", ["late", "full", "failed", "illegal"])
+@pytest.mark.parametrize("trouble", ["late", "full", "failed", "illegal", "garbled"])
 def test_an_ordinary_bot_stands_in_for_an_expert(expert_to_bet, clock, monkeypatch, trouble):
     expected = ordinary_move(expert_to_bet)
     if trouble == "full":
@@ -93,8 +93,8 @@ def test_an_ordinary_bot_stands_in_for_an_expert(expert_to_bet, clock, monkeypat
         act(expert_to_bet, clock)
     if trouble == "failed":
         Job.objects.update(status=Job.Status.FAILED)
-    if trouble == "illegal":
-        Job.objects.update(status=Job.Status.DONE, answer="bet 9000")
+    if answer := {"illegal": "bet 9000", "garbled": "bet 1e+06"}.get(trouble):
+        Job.objects.update(status=Job.Status.DONE, answer=answer)
     act(expert_to_bet, clock, timing.EXPERT_PATIENCE_MS * (trouble == "late"))
     assert last_order(expert_to_bet) == expected
 

@@ -22,7 +22,7 @@ from tables.models import Table
 from tables.proofs import table_proof
 from tests.support.people import make_user
 from tests.support.reviews import ONE_BET, play_as_bots, thrown_away
-from tests.support.tables import begin, make_table, state_of
+from tests.support.tables import begin, get_ready, make_table, seat_in_order, state_of
 
 
 @pytest.fixture
@@ -77,8 +77,26 @@ def test_a_proof_cannot_pass_off_given_cards_as_drawn(ada):
     seq = source.moves.filter(order__endswith="stand").order_by("seq").last().seq
     proof = table_proof(play_as_bots(begin(open_retry(ada, source, seq))))
     assert not verify(proof | {"given_cards": 3})[-1].holds
+    assert not verify(proof | {"seats": [2, 1]})[-1].holds
     del proof["given_cards"]
     assert not verify(proof)[-1].holds
+
+
+def test_a_table_of_several_people_cannot_have_its_cards_taken_on_trust(ada, monkeypatch):
+    seat_in_order(monkeypatch)
+    table = make_table([ada, ben := make_user("Ben")], format="cruise", hands=1)
+    get_ready(table, ada, "hers")
+    get_ready(table, ben, "his")
+    proof = table_proof(play_as_bots(begin(table)))
+    cards = sum(len(hand["cards"].split()) for hand in proof["script"]["hands"])
+    assert verify(proof | {"given_cards": cards})[-1][:2] == ("given", False)
+
+
+def test_it_has_the_same_company(ada, monkeypatch):
+    source = thrown_away(monkeypatch, [ada], bots=1)
+    source.has_experts = source.has_coach = True
+    table = open_retry(ada, source, 5)
+    assert (table.has_experts, table.has_coach) == (True, True)
 
 
 def test_a_knockout_card_comes_once_and_no_later_than_it_would_have():

@@ -134,7 +134,12 @@ function seatsStep({ players, seats, script }, key, nameOf) {
   };
 }
 
-function givenStep(cards) {
+function givenStep({ players, seats, given_cards: cards }) {
+  const inOrder = players.map((_, at) => at + 1);
+  if (players.filter((player) => player.value).length > 1 || !same(seats, inOrder)) {
+    const text = "Only a practice table against bots may have any, and this is not one.";
+    return { title: "Cards that are given, and not drawn", state: "fails", text };
+  }
   return {
     title: "This table plays on from another one",
     state: "warning",
@@ -144,7 +149,7 @@ function givenStep(cards) {
 
 function* tableSteps(proof, key, nameOf) {
   const { script, given_cards } = proof;
-  yield given_cards === undefined ? seatsStep(proof, key, nameOf) : givenStep(given_cards);
+  yield given_cards === undefined ? seatsStep(proof, key, nameOf) : givenStep(proof);
 
   const stated = script.hands.map(cardsOf);
   const counts = stated.map((cards) => cards.length);
