@@ -14,6 +14,7 @@ from study.models import Job, Outlook
 from study.outlooks.standing import Standing, question, shown_matches, standings
 from tables import control
 from tournaments.hooks import TableChances
+from tournaments.models import Event
 
 KINDS = ("table_chances", "count_chances")
 MOST_UNDER_WAY = 6  # on the whole site, which leaves most of the queue to players
@@ -25,7 +26,9 @@ MOST_COUNTED_TABLES = 200
 
 def sweep() -> None:
     """For the bracket and the big screen."""
-    shown = shown_matches()
+    showing = Event.objects.filter(status=Event.Status.RUNNING, show_chances=True)
+    # Listed first, or the database would go through every other event's open matches.
+    shown = shown_matches().filter(round__bracket__in=[*showing.values_list("bracket", flat=True)])
     counts = shown.order_by().values_list("round__bracket").annotate(Count("table"))
     if sizes := dict(counts):
         small = [pk for pk, tables in sizes.items() if tables <= MOST_TABLES_AN_EVENT]

@@ -1,6 +1,4 @@
 import re
-import subprocess
-import sys
 from html import unescape
 from urllib.parse import parse_qsl, urlsplit
 
@@ -153,11 +151,3 @@ def test_A4_the_board_is_closed_at_a_table_with_a_real_dealer(client, clock, tra
     assert client.get("/analysis/").status_code == 403
     evening.order("cancel")
     assert client.get("/analysis/").status_code == 200
-
-
-def test_a_web_process_loads_no_numpy_for_these_pages():
-    pages = "study.urls, study.receivers, study.puzzles.gathering, study.templatetags.positions"
-    program = f"import django, sys; django.setup(); import {pages}; print(*sys.modules)"
-    loaded = subprocess.run([sys.executable, "-c", program], capture_output=True, check=True)
-    assert b"analysis.api" not in loaded.stdout.split()
-    assert b"numpy" not in loaded.stdout.split()

@@ -8,6 +8,7 @@ from study.jobs import working
 from study.models import Job, Outlook
 from study.outlooks import keeping
 from tables.models import Table
+from tests.support.counting import statements
 from tests.support.evenings import Evening
 from tests.support.events import make_event, play, played_event
 from tournaments.events import files, locks
@@ -33,7 +34,7 @@ def chances_on(client, event, page="bracket"):
 
 def test_A4_an_event_shows_no_chances_unless_its_director_says_so(client, clock):
     event = played_event(clock, 6, settled(1), **SIX)
-    keeping.sweep()
+    assert not [one for one in statements(keeping.sweep) if "bracket_match" in one]
     assert keeping.watch(Table.objects.get().pk) is None
     assert not Job.objects.exists()
     assert "<dt>Chances</dt>" not in client.get(f"/events/{event.slug}/rules/").text
@@ -64,7 +65,10 @@ def test_each_hand_is_worked_out_once_and_never_shown_beside_later_stacks(client
     assert chances_on(client, event) == []
     keeping.sweep()
     play(event, clock, settled(3))
-    working.work_off()  # It comes a hand too late.
+    late = Job.objects.get(status=Job.Status.WAITING)
+    late.status, late.answer = Job.Status.DONE, {"chances": [0.5] * 6, "error": 0}
+    keeping.take_answer(late)  # It comes a hand too late.
+    assert Outlook.objects.get().answer == late.answer
     assert chances_on(client, event) == []
     play(event, clock)
     keeping.sweep()

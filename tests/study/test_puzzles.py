@@ -7,7 +7,7 @@ from study.jobs import working
 from study.models import Job, Puzzle
 from study.positions import advice
 from study.positions.position import Position, Spot, from_json
-from study.puzzles import SHIPPED, choosing, gathering, stock
+from study.puzzles import SHIPPED, choosing, gathering, judging, stock
 from tables.models import Table
 from tests.support.finished_tables import play_out
 from tests.support.people import make_user
@@ -107,12 +107,16 @@ def test_puzzles_come_from_public_tables_only_and_once(monkeypatch, clock, is_pu
     table = begin(make_table([make_user("Ada"), make_user("Ben")], format="cruise", hands=1))
     Table.objects.update(listed=is_public)
     play_out(table, ["1 bet 100", "2 bet 95", "1 stand", "2 stand"])
-    for _ in range(2):
-        gathering.search_latest_table()
-        assert bool(working.work_off()) == is_public
-        cache.clear()
-        Job.objects.all().delete()
-    assert Puzzle.objects.filter(table=table).exists() == is_public
+    gathering.search_latest_table()
+    assert bool(working.work_off()) == is_public
+    made = Puzzle.objects.filter(table=table).count()
+    assert bool(made) == is_public
+    if is_public:  # As after a crash.
+        assert judging.keep_if_clear(**Job.objects.filter(answer=True).last().arguments)
+        assert Puzzle.objects.count() == made
+    Job.objects.all().delete()
+    gathering.search_latest_table()
+    assert not Job.objects.exists()
     assert stock.daily().table_id == (table.pk if is_public else None)
     clock.advance(gathering.EVERY_SECONDS)
     cache.clear()
