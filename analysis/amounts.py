@@ -18,7 +18,7 @@ class Offer(NamedTuple):
 
     def spread(self, count: int) -> list[float]:
         """All the amounts, or this many at even distances, with the least and the most."""
-        count, last = min(count, self.size), self.size - 1
+        count, last = min(max(count, 2), self.size), self.size - 1
         steps = (round(last * number / max(count - 1, 1)) for number in range(count))
         return [self.least + self.step * step for step in steps]
 

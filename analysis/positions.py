@@ -18,9 +18,10 @@ class Position(NamedTuple):
     view: TableView
     own: OwnView | None
     goal: Goal
-    # What everybody who watched knows, though one view does not say it. Both can be guessed.
+    # What everybody who watched knows, though one view does not say it. All can be guessed.
     standings: tuple[int, ...] = ()  # each seat's place as things stand
     main_button: int = 0  # of the last ordinary hand, during a tie-break
+    leaving: tuple[int, ...] = ()  # the seats that forfeit in this hand
 
     @property
     def mover(self) -> int | None:
@@ -36,7 +37,8 @@ def seen_by(table: Table, seat: int | None, goal: Goal) -> Position:
     places = {player.seat: rank.place for rank in ranking(table.main) for player in rank.players}
     standings = tuple(places[number] for number in sorted(places))
     own = see_own(table, seat) if seat else None
-    return Position(table.rules, see_table(table), own, goal, standings, table.main.button)
+    leaving = tuple(player.seat for player in table.main.remaining if player.forfeiting)
+    return Position(table.rules, see_table(table), own, goal, standings, table.main.button, leaving)
 
 
 def from_stacks(fields: Mapping[str, Any], goal: Goal) -> Position:

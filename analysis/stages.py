@@ -18,6 +18,7 @@ class Player(NamedTuple):
     secret_bets: int = 0
     absent: bool = False
     late: bool = False  # not dealt in
+    leaving: bool = False  # disqualified, once this hand is settled
     box: BoxView | None = None
     swapped: bool = False  # or for another reason not offered surrender; known only on their turn
 
@@ -133,6 +134,7 @@ def _in_the_hand(position: Position, player: Player) -> Player:
     return player._replace(
         box=box,
         late=box is None,
+        leaving=player.seat in position.leaving,
         absent=position.view["seats"][player.seat - 1]["absent"],
         swapped="hit" in options and "surrender" not in options,
     )

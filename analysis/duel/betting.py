@@ -1,28 +1,38 @@
 """The two bets. The second bettor answers the first, unless that was a Secret Bet."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
 
 import numpy as np
 
 from analysis.amounts import written
 from analysis.arrays import Array
 from analysis.duel import dealing
-from analysis.stages import Effort, Stage
+from analysis.stages import Effort, Player, Stage
+from blackjack.rules import Rules
 
 ROUNDS = 1500  # of regret matching
 GUESSES = 16  # amounts that each side weighs in a Secret Bet, besides the marks
+LIKELY_BETS = 5  # that a Secret Bet is taken to be one of, once the cards are out
+ROUGH_MARGIN = 0.03
+AS_GOOD = 0.01  # as the best answer, to somebody who guesses at it
 
 
-def settled(stage: Stage, pairs: Sequence[tuple[float, float]]) -> Array:
+def settled(
+    stage: Stage,
+    pairs: Sequence[tuple[float, float]],
+    solve: Callable[[Rules, dealing.Side, dealing.Side], Array] = dealing.chances,
+) -> Array:
     """The first bettor's chance after each pair of bets, in betting order."""
     bets = np.array(pairs, dtype=float).T
+    players = [stage.players[row] for row in stage.betting_order]
     sides = [
-        dealing.Side(np.full(len(pairs), float(stage.players[row].chips)), bet)
-        for row, bet in zip(stage.betting_order, bets, strict=True)
+        dealing.Side(np.full(len(pairs), float(player.chips)), bet, player.power_chips)
+        for player, bet in zip(players, bets, strict=True)
     ]
     if stage.playing_order == stage.betting_order:
-        return dealing.chances(stage.limits, *sides)
-    return 1 - dealing.chances(stage.limits, *reversed(sides))
+        return solve(stage.limits, *sides)
+    return 1 - solve(stage.limits, *reversed(sides))
 
 
 def opening_bets(stage: Stage, effort: Effort, also: Iterable[float]) -> dict[str, float]:
@@ -35,6 +45,7 @@ def opening_bets(stage: Stage, effort: Effort, also: Iterable[float]) -> dict[st
         for bet in bets
         for answer in answers.selection(0, 2, _marks(stage, answerer, bet))
     ]
+    pairs = _serious(stage, pairs)
     moves: dict[str, float] = {}
     for (bet, _), chance in zip(pairs, settled(stage, pairs).tolist(), strict=True):
         move = f"bet {written(bet)}"
@@ -44,6 +55,18 @@ def opening_bets(stage: Stage, effort: Effort, also: Iterable[float]) -> dict[st
             move = f"bet {written(bet)}"
             moves[f"{move} secret"] = max(chance, moves[move])
     return moves
+
+
+def _serious(stage: Stage, pairs: list[tuple[float, float]]) -> list[tuple[float, float]]:
+    """Without the answers that a rough look shows to be far from the best."""
+    rough = settled(stage, pairs, dealing.rough_chances)
+    bets = np.array([bet for bet, _ in pairs])
+    least = {bet: rough[bets == bet].min() for bet in set(bets.tolist())}
+    return [
+        pair
+        for pair, chance in zip(pairs, rough, strict=True)
+        if chance <= least[pair[0]] + ROUGH_MARGIN
+    ]
 
 
 def answering_bets(
@@ -72,6 +95,12 @@ def after_secret_bets(stage: Stage, bets: list[float]) -> list[float]:
 
 def secret_mixes(stage: Stage) -> tuple[dict[float, float], dict[float, float]]:
     """How often each side should make each bet, if neither sees the other's."""
+    players = tuple(Player(each.seat, each.chips, each.power_chips) for each in stage.players)
+    return _secret_mixes(stage._replace(players=players, phase="betting", turn=None, up_card=None))
+
+
+@lru_cache(maxsize=8)  # Every later move of the hand asks again.
+def _secret_mixes(stage: Stage) -> tuple[dict[float, float], dict[float, float]]:
     opener, answerer = stage.betting_order
     offer = stage.bet_offer(opener)
     bets = offer.selection(GUESSES, GUESSES, _opening_marks(stage)[:4])
@@ -89,6 +118,20 @@ def secret_mixes(stage: Stage) -> tuple[dict[float, float], dict[float, float]]:
                 mixes[side] = regrets[side] / total
             sums[side] += number * mixes[side]
     return _usual(bets, sums[0]), _usual(answers, sums[1])
+
+
+def hidden_bets(stage: Stage, row: int) -> dict[float, float]:
+    """The likeliest few amounts of the row's Secret Bet, with their weights."""
+    opener = stage.players[stage.button].box
+    assert opener is not None
+    if opener["secret"] or opener["bet"] is None:
+        mix = secret_mixes(stage)[row != stage.button]
+        return {bet: mix[bet] for bet in sorted(mix, key=lambda bet: -mix[bet])[:LIKELY_BETS]}
+    answers = stage.bet_offer(row).selection(GUESSES, GUESSES, _marks(stage, row, opener["bet"]))
+    conceded = _matrix(stage, [opener["bet"]], answers)[0]
+    good = np.array(answers)[conceded <= conceded.min() + AS_GOOD]
+    picks = np.linspace(0, len(good) - 1, LIKELY_BETS).round().astype(int)
+    return dict.fromkeys(good[picks].tolist(), 1.0)
 
 
 def _usual(amounts: list[float], weights: Array) -> dict[float, float]:

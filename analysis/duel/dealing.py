@@ -1,7 +1,7 @@
 """Before the deal: the first player's chance for many pairs of bets at once.
 
 Every start of both players is solved against every up card. To keep that quick, a player chooses
-among three amounts for a double and a few for insurance, and among the stored ways to play a split.
+among four amounts for a double and a few for insurance, and among the stored ways to play a split.
 
 A *row* is one way for a box to end: the odds of each *level* of net, given the dealer's final.
 """
@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from analysis.arrays import Array
-from analysis.duel.playing import first_wins
+from analysis.duel.playing import MOST_POWER_CHIPS, first_wins
 from analysis.hand import odds
 from analysis.hand.boxes import blackjack_pays
 from analysis.hand.odds import CARD_ODDS, DEALER_BLACKJACK, ENDINGS, FINALS, WINS, total_of
@@ -21,8 +21,9 @@ from analysis.hand.outcomes import NETS, SPLIT_AIMS, SPLIT_FUNDS, STARTS, split_
 from analysis.hand.solver import Cards, doubles_face_down
 from blackjack.rules import Rules
 
-DOUBLES = 3
-LEVELS = len(NETS) + 2 * DOUBLES
+DOUBLES = 4
+# The nets of `NETS`, then each amount of a double lost, each pushed, and each won.
+LEVELS = len(NETS) + 3 * DOUBLES
 GAMES_AT_ONCE = 8  # More would not fit the processor's cache.
 _SURRENDER, _BLACKJACK, _OPEN_DOUBLES = ENDINGS, ENDINGS + 1, ENDINGS + 2
 _SPLITS = _OPEN_DOUBLES + DOUBLES * ENDINGS
@@ -46,6 +47,9 @@ _STARTS, _START_ODDS = _distinct_starts()
 _NATURAL = _STARTS.index((1, 10))
 _TOTALS = [total_of(cards) for cards in _STARTS]
 _DOUBLED = np.array([odds.endings_after(total) for total in _TOTALS], np.float32)
+_START_OF = {_kind(cards): start for start, cards in enumerate(_STARTS)}
+# [card, card]: the start that they make.
+_MADE = np.array([[_START_OF[_kind((one, other))] for other in odds.VALUES] for one in odds.VALUES])
 
 
 class Side(NamedTuple):
@@ -53,6 +57,15 @@ class Side(NamedTuple):
 
     chips: Array  # less any insurance
     bet: Array
+    power_chips: int = 0
+
+
+class _Means(NamedTuple):
+    """What a player can do, besides hit, stand and surrender."""
+
+    funds: int  # how many bets they can stake
+    doubles: bool
+    power_chips: int
 
 
 class _Solved(NamedTuple):
@@ -72,15 +85,21 @@ def chances(rules: Rules, first: Side, second: Side) -> Array:
     return played + under_ten + under_ace
 
 
+def rough_chances(rules: Rules, first: Side, second: Side) -> Array:
+    """Against a six and a ten alone, for a tenth of the work."""
+    by_start = _solve(rules, first, second, range(5, 10, 4))
+    return (by_start.values @ np.array([0.4, 0.6]) @ _START_ODDS @ _START_ODDS)[by_start.games]
+
+
 def chances_by_deal(
     rules: Rules, first: Side, second: Side, deals: Iterable[tuple[Cards, Cards, int]]
 ) -> list[float]:
     """What `chances` averages over, for one game: each deal's chance at its first decision."""
     ace = _under_an_ace(rules, first, second).values[0]
     by_up = np.dstack([ace, _solve(rules, first, second, range(1, 10)).values[0]])
-    start = {_kind(cards): index for index, cards in enumerate(_STARTS)}
     return [
-        float(by_up[start[_kind(one)], start[_kind(other)], up - 1]) for one, other, up in deals
+        float(by_up[_START_OF[_kind(one)], _START_OF[_kind(other)], up - 1])
+        for one, other, up in deals
     ]
 
 
@@ -107,12 +126,7 @@ def _under_an_ace(rules: Rules, first: Side, second: Side) -> _Solved:
         for offer in offers:
             pairs += [(offer, a) for a in (nothing, to_pass(plain + 2 * offer, most[1]), most[1])]
     ones, others = np.moveaxis(np.array(pairs), 0, 2)  # [game, pair]
-    solved = _solve(
-        rules,
-        Side((first.chips[:, None] - ones).ravel(), first.bet.repeat(len(pairs))),
-        Side((second.chips[:, None] - others).ravel(), second.bet.repeat(len(pairs))),
-        range(1),
-    )
+    solved = _solve(rules, _insured(first, ones), _insured(second, others), range(1))
     games = solved.games.reshape(ones.shape)
     beaten = first_wins(lead[:, None] + 2 * (ones - others)[..., None, None])
     distinct, back = _distinct(np.hstack([games, 2 * beaten.reshape(len(games), -1)]))
@@ -126,6 +140,12 @@ def _under_an_ace(rules: Rules, first: Side, second: Side) -> _Solved:
     return _Solved(np.array(found), back)
 
 
+def _insured(side: Side, amounts: Array) -> Side:
+    """`amounts` is [game, case], and each case becomes a game."""
+    chips = (side.chips[:, None] - amounts).ravel()
+    return side._replace(chips=chips, bet=side.bet.repeat(amounts.shape[1]))
+
+
 def _distinct(rows: Array) -> tuple[Array, Array]:
     """One of each kind of row of whole numbers, and each row's kind."""
     mixer = np.random.default_rng(0).integers(1, 2**62, rows.shape[1])
@@ -135,44 +155,83 @@ def _distinct(rows: Array) -> tuple[Array, Array]:
 
 def _solve(rules: Rules, first: Side, second: Side, ups: range) -> _Solved:
     """Games in which the same results beat each other are solved once."""
-    repeats, again = _distinct(2 * np.array([*first, *second]).T)
-    first, second = (Side(side.chips[repeats], side.bet[repeats]) for side in (first, second))
-    ones, funds_one, doubles_one = _levels(rules, first, second)
-    others, funds_other, doubles_other = _levels(rules, second, first)
-    order = np.sign(ones[:, :, None] - others[:, None, :]).astype(np.int8)
+    repeats, again = _distinct(2 * np.array([first.chips, first.bet, second.chips, second.bet]).T)
+    first, second = (
+        side._replace(chips=side.chips[repeats], bet=side.bet[repeats]) for side in (first, second)
+    )
+    order = _order(rules, first, second)
     rare = np.isin(np.arange(LEVELS), np.flatnonzero((NETS < -2) | (NETS > 3)))
     telling = order[:, ~rare][:, :, ~rare].reshape(len(order), -1)
-    abilities = np.array([funds_one, funds_other, doubles_one, doubles_other]).T
+    abilities = np.array([*_abilities(rules, first), *_abilities(rules, second)]).T
     distinct, back = _distinct(np.hstack([telling, abilities.astype(np.int8)]))
     values = np.empty((len(distinct), len(_STARTS), len(_STARTS), len(ups)), np.float32)
     for kind in np.unique(abilities[distinct], axis=0):
         alike = np.flatnonzero((abilities[distinct] == kind).all(axis=1))
+        one = _Means(int(kind[0]), bool(kind[1]), first.power_chips)
+        other = _Means(int(kind[2]), bool(kind[3]), second.power_chips)
         for start in range(0, len(alike), GAMES_AT_ONCE * 9 // len(ups)):
             batch = alike[start : start + GAMES_AT_ONCE * 9 // len(ups)]
             wins = (1 - order[distinct[batch]].astype(np.float32)) / 2
-            values[batch] = _play(rules, wins, ups, *kind.tolist())
+            values[batch] = _play(rules, wins, ups, one, other)
     return _Solved(values, back[again])
 
 
-def _levels(rules: Rules, side: Side, rival: Side) -> tuple[Array, Array, Array]:
-    """The stack at each level, how many bets it can stake, and whether it can double."""
-    step, lead = rules.double_step, side.chips - rival.chips
+def _doubling(rules: Rules, side: Side) -> tuple[Array, Array]:
+    """The least and the most that it can double for."""
+    step = rules.double_step
     least = np.full_like(side.bet, rules.min_bet) if rules.double_for_less else side.bet
-    least = np.ceil(least / step) * step
-    most = np.minimum(side.bet, side.chips - side.bet) // step * step
-    keeps_low = (np.ceil((lead + rival.bet - side.bet) / step) - 1) * step
-    keeps_push = (np.ceil((lead - side.bet) / step) - 1) * step
-    takes_high = ((rival.bet - lead - side.bet) // step + 1) * step
-    other = np.where(keeps_push >= least, keeps_push, takes_high)
-    amounts = np.array([most, keeps_low, other])
-    amounts = np.where((amounts >= least) & (amounts <= most), amounts, most)
-    stakes = (side.bet + amounts).T * (most >= least)[:, None]
-    funds = np.minimum(side.chips // side.bet, SPLIT_FUNDS[-1])
-    bets = np.where(
-        NETS == 1.5, blackjack_pays(rules), np.clip(NETS, -funds[:, None], funds[:, None])
-    )
-    nets = np.hstack([bets * side.bet[:, None], -stakes, stakes])
-    return side.chips[:, None] + nets, funds.astype(int), most >= least
+    return np.ceil(least / step) * step, np.minimum(side.bet, side.chips - side.bet) // step * step
+
+
+def _abilities(rules: Rules, side: Side) -> tuple[Array, Array]:
+    """How many bets it can stake, and whether it can double."""
+    least, most = _doubling(rules, side)
+    return np.minimum(side.chips // side.bet, SPLIT_FUNDS[-1]).astype(int), most >= least
+
+
+def _order(rules: Rules, first: Side, second: Side) -> Array:
+    """[game, first's level, second's level]: 1 if the first is ahead, 0 if level, or else -1.
+
+    The second player picks the amounts of a double after seeing what the first has at stake.
+    """
+    step = rules.double_step
+
+    def to_pass(side: Side, stack: Array) -> Array:
+        return ((stack - side.chips - side.bet) // step + 1) * step
+
+    def to_stay_above(stack: Array) -> Array:
+        return (np.ceil((first.chips - first.bet - stack) / step) - 1) * step
+
+    least, most = _doubling(rules, first)
+    answer = _doubling(rules, second)[1]
+    safe = to_stay_above(second.chips)
+    amounts = [
+        most,
+        to_pass(first, second.chips + second.bet),
+        to_pass(first, second.chips + second.bet + answer),
+        np.where(safe >= least, safe, to_stay_above(second.chips - second.bet)),
+    ]
+    ones = _levels(rules, first, np.array(amounts))
+    # For each of the first's levels, the best that the same stake can come to.
+    outright = np.isin(NETS, (-0.5, 1.5))[:, None]
+    won = np.where(outright, ones[: len(NETS)], first.chips + first.bet)
+    won = np.vstack([won, *[ones[-DOUBLES:]] * 3])
+    answers = answer, to_pass(second, won), to_pass(second, won - 0.5), to_pass(second, first.chips)
+    others = _levels(rules, second, np.array(np.broadcast_arrays(*answers)))
+    return np.sign(ones - others).astype(np.int8).T
+
+
+def _levels(rules: Rules, side: Side, amounts: Array) -> Array:
+    """From the amounts that it would like to double for, to its stack at each level.
+
+    Those are the first axis, and games are the last.
+    """
+    least, most = _doubling(rules, side)
+    funds, doubles = _abilities(rules, side)
+    stakes = (side.bet + np.clip(amounts, least, most)) * doubles
+    bets = [blackjack_pays(rules) if net == 1.5 else np.clip(net, -funds, funds) for net in NETS]
+    plain = [np.broadcast_to(net * side.bet, stakes.shape[1:]) for net in bets]
+    return side.chips + np.concatenate([plain, -stakes, 0 * stakes, stakes])
 
 
 @cache
@@ -180,14 +239,14 @@ def _rows(hit_soft_17: bool, funds: int, face_down: tuple[int, ...]) -> Array:
     """[up card, row, final, level]. `face_down` are the starts whose double card is hidden."""
     level = {net: np.eye(LEVELS)[index] for index, net in enumerate(NETS.tolist())}
 
-    def staked(lose: Array, win: Array) -> Array:
-        return np.array([lose, level[0], win])[WINS.astype(int) + 1]
+    def staked(lose: Array, push: Array, win: Array) -> Array:
+        return np.array([lose, push, win])[WINS.astype(int) + 1]
 
-    ends = np.eye(LEVELS)[len(NETS) :].reshape(2, DOUBLES, LEVELS)
+    ends = np.eye(LEVELS)[len(NETS) :].reshape(3, DOUBLES, LEVELS)
     doubles = np.array([staked(*ends[:, amount]) for amount in range(DOUBLES)])
     fixed = np.array([[level[-0.5]] * FINALS, [level[1.5]] * FINALS])
     rows = np.zeros((10, _FACE_DOWN + DOUBLES * len(face_down), FINALS, LEVELS), np.float32)
-    rows[:, :_SPLITS] = np.concatenate([staked(level[-1], level[1]), fixed, *doubles])
+    rows[:, :_SPLITS] = np.concatenate([staked(level[-1], level[0], level[1]), fixed, *doubles])
     if funds in SPLIT_FUNDS:
         splits = split_outcomes(Rules(hit_soft_17=hit_soft_17))[SPLIT_FUNDS.index(funds)]
         by_up = np.moveaxis(splits, 2, 0).reshape(10, -1, FINALS, len(NETS))
@@ -197,55 +256,73 @@ def _rows(hit_soft_17: bool, funds: int, face_down: tuple[int, ...]) -> Array:
     return rows
 
 
-def _play(
-    rules: Rules,
-    second_wins: Array,
-    ups: range,
-    funds_one: int,
-    funds_other: int,
-    doubles_one: bool,
-    doubles_other: bool,
-) -> Array:
+def _play(rules: Rules, second_wins: Array, ups: range, one: _Means, other: _Means) -> Array:
     """From [game, first's level, second's level] to [game, first's start, second's start, up]."""
     face_down = tuple(
         start
         for start, cards in enumerate(_STARTS)
-        if doubles_one and doubles_face_down(rules, cards)
+        if one.doubles and doubles_face_down(rules, cards)
     )
-    ones = _rows(rules.hit_soft_17, funds_one, face_down)[list(ups)]
-    others = _rows(rules.hit_soft_17, funds_other, ())[list(ups)]
+    ones = _rows(rules.hit_soft_17, one.funds, face_down)[list(ups)]
+    others = _rows(rules.hit_soft_17, other.funds, ())[list(ups)]
     finals = odds.dealer_finals(rules.hit_soft_17)[list(ups)].astype(np.float32)
     games, rows = len(second_wins), ones.shape[1]
     weighted = (ones * finals[:, None, :, None]).reshape(len(ups), 1, -1, LEVELS)
     by_level = (weighted @ second_wins).reshape(len(ups), games * rows, -1)
     meetings = others.reshape(len(ups), _FACE_DOWN, -1) @ by_level.transpose(0, 2, 1)
-    second = _best(rules, meetings.transpose(1, 0, 2), funds_other, doubles_other, ())
+    second = _best(rules, meetings.transpose(1, 0, 2), other, ())
     answered = 1 - second.reshape(-1, rows).T
-    first = _best(rules, answered, funds_one, doubles_one, face_down)
+    first = _best(rules, answered, one, face_down)
     return first.reshape(len(_STARTS), len(_STARTS), len(ups), games).transpose(3, 0, 1, 2)
 
 
-def _best(
-    rules: Rules, worth: Array, funds: int, doubles: bool, face_down: tuple[int, ...]
-) -> Array:
+def _best(rules: Rules, worth: Array, means: _Means, face_down: tuple[int, ...]) -> Array:
     """From the worth of each row to the worth of each start."""
     worth = np.ascontiguousarray(worth).reshape(len(worth), -1)
-    standing = worth[:ENDINGS]
-    best = odds.hitting(standing, np.maximum)[[odds.ROW[total] for total in _TOTALS]]
-    np.maximum(best, standing[[odds.ending(total) for total in _TOTALS]], out=best)
-    if rules.surrender:
-        np.maximum(best, worth[_SURRENDER], out=best)
-    best[_NATURAL] = worth[_BLACKJACK]
-    if doubles:
-        doubled = (_DOUBLED @ worth[_OPEN_DOUBLES:_SPLITS].reshape(DOUBLES, ENDINGS, -1)).max(
-            axis=0
-        )
+    standing, rows = worth[:ENDINGS], [odds.ROW[total] for total in _TOTALS]
+    hit = odds.hitting(standing, np.maximum)
+    best = np.maximum(hit[rows], standing[[odds.ending(total) for total in _TOTALS]])
+    amounts = DOUBLES if rules.double_for_less else 1
+    ends = worth[_OPEN_DOUBLES:_SPLITS].reshape(DOUBLES, ENDINGS, -1)[:amounts]
+    powered = _keeping_or_redrawing(rules, ends) if means.doubles and means.power_chips else 0
+    if means.doubles:
+        doubled = (_DOUBLED @ ends).max(axis=0)
         if face_down:
             hidden = worth[_FACE_DOWN:].reshape(DOUBLES, len(face_down), -1)
             doubled[list(face_down)] = hidden.max(axis=0)
         doubled[_NATURAL] *= rules.double_21
         np.maximum(best, doubled, out=best)
-    if funds in SPLIT_FUNDS:
+    if means.funds in SPLIT_FUNDS:
         split = worth[_SPLITS:_FACE_DOWN].reshape(10, SPLIT_AIMS, -1).max(axis=1)
         np.maximum(best[:10], split, out=best[:10])
+    for _ in range(min(means.power_chips, MOST_POWER_CHIPS)):
+        hit = odds.hitting_with_a_swap(standing, hit)
+        best = _or_swapping(np.maximum(best, hit[rows]), best)
+        np.maximum(best, powered, out=best)
+    natural = np.maximum(best[_NATURAL], worth[_BLACKJACK])
+    if rules.surrender:
+        np.maximum(best, worth[_SURRENDER], out=best)
+    best[_NATURAL] = natural
+    return best
+
+
+def _keeping_or_redrawing(rules: Rules, ends: Array) -> Array:
+    """From [amount, ending] to the worth of each start's Power Chip double."""
+    redrawn = _DOUBLED @ ends
+    kept = [_DOUBLED[:, [end]] * np.maximum(ends[:, [end]], redrawn) for end in range(ENDINGS)]
+    best = np.sum(kept, axis=0).max(axis=0)
+    best[_NATURAL] *= rules.double_21
+    return best
+
+
+def _or_swapping(unswapped: Array, spent: Array) -> Array:
+    """By start. `spent` is what each is worth with one Power Chip fewer."""
+    draws = CARD_ODDS.astype(np.float32)
+    keeping = [draws @ spent[made] for made in _MADE]
+    best = np.zeros_like(unswapped)
+    for (one, other), chance in STARTS:
+        start = _MADE[one - 1, other - 1]
+        swapped = np.maximum(keeping[one - 1], keeping[other - 1])
+        best[start] += float(chance / _START_ODDS[start]) * np.maximum(unswapped[start], swapped)
+    best[_NATURAL] = unswapped[_NATURAL]
     return best

@@ -1,15 +1,14 @@
-"""From the deal on: insurance, then the first player's cards, then the second's in answer."""
+"""The cards: the first player's, then the second's in answer."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from analysis.amounts import Offer, written
 from analysis.arrays import Array
-from analysis.hand.boxes import Box, Results
-from analysis.hand.odds import DEALER_BLACKJACK, dealer_finals
-from analysis.hand.solver import Solver, double_offer
+from analysis.hand.boxes import Box, Guesses, Results, results
+from analysis.hand.odds import FINALS, dealer_finals
+from analysis.hand.solver import Cards, Foresight, Solver, double_offer
 from analysis.stages import Effort
 from blackjack.hand.checks import MAX_HOLDINGS
 from blackjack.rules import Rules
@@ -18,6 +17,11 @@ from blackjack.rules import Rules
 USUAL_NETS = (-2, -1, -0.5, 0, 1, 1.5, 2)
 # With more of the first player's results than this to answer, the second splits to three hands.
 MANY_RESULTS = 150
+# With more amounts than this to try for a double in a split, a player foresees four wagers.
+MANY_AMOUNTS = 12
+MOST_POWER_CHIPS = 2  # that a player is expected to use
+# Only the amounts at which one result overtakes another, with the least and the most.
+MARKS_ONLY = Effort(tables=0, lessons=0, deals=0, all_amounts=0, grid=2)
 
 
 class Duel(NamedTuple):
@@ -26,53 +30,77 @@ class Duel(NamedTuple):
     rules: Rules
     up: int
     lead: float  # of side 0, before the bets
-    boxes: tuple[Box, Box]
-    blackjacks: tuple[bool, bool]
+    sides: tuple[Guesses, Guesses]
     most_holdings: int = MAX_HOLDINGS
+
+    def with_side(self, side: int, guesses: Guesses) -> "Duel":
+        return self._replace(sides=(self.sides[0], guesses) if side else (guesses, self.sides[1]))
 
 
 def first_wins(lead: Array | float) -> Array:
     return np.asarray((np.sign(lead) + 1) / 2)
 
 
-def chance_in_play(duel: Duel) -> float:
-    """Side 0's chance, once the dealer is known to have no blackjack."""
-    return float(_first(duel, _doubles(duel, 0, 0, 2)).best()[0, 0])
+def chance_in_play(duel: Duel, side: int = 0) -> float:
+    """That of the side whose turn it is, once the dealer is known to have no blackjack."""
+    priced = zip(duel.sides[side], moves_in_play(duel, side), strict=True)
+    return sum(odds * max(moves.values()) for (odds, _), moves in priced)
 
 
-def moves_in_play(duel: Duel, side: int, effort: Effort, also: Iterable[float]) -> dict[str, float]:
-    """The chance of the side whose turn it is, after each move."""
-    doubles = sorted({*_doubles(duel, side, effort.all_amounts, effort.grid), *also})
-    if side == 0:
-        solver = _first(duel, doubles)
-    else:
-        seen: list[Results] = []
+def moves_in_play(
+    duel: Duel, side: int, effort: Effort = MARKS_ONLY, also: Iterable[float] = ()
+) -> list[dict[str, float]]:
+    """For each guess at the box whose turn it is, its chance after each move."""
 
-        def note(found: Results, spent: bool) -> Array:
-            seen.append(found)
-            return np.zeros((1, 1, 1))
+    def solver_of(box: Box) -> Solver:
+        doubles = sorted({*_doubles(duel, side, box, effort), *also})
+        return _second(duel, box, _played(duel), doubles) if side else _first(duel, box, doubles)
 
-        Solver(duel.rules, duel.boxes[0], note).best()
-        marks = _double_marks(duel, 1, seen[0].nets)
-        offer = double_offer(duel.rules, duel.boxes[1].bet, duel.boxes[1].free)
-        solver = _second(duel, seen[0], sorted(offer.around(marks).union(doubles)) if offer else [])
-    return {move: float(worth[0, 0]) for move, worth in solver.moves().items()}
+    return [
+        {move: float(worth[0, 0]) for move, worth in solver.moves(cards).items()}
+        for _, solver, cards in _solvers(duel.sides[side], solver_of)
+    ]
 
 
-def _doubles(duel: Duel, side: int, all_up_to: int, grid: int) -> list[float]:
-    box, rival = duel.boxes[side], duel.boxes[1 - side]
+def _solvers(
+    guesses: Guesses, solver_of: Callable[[Box], Solver]
+) -> Iterator[tuple[float, Solver, Cards]]:
+    """Boxes that differ only by the cards in play share a solver."""
+    made: dict[Box, Solver] = {}
+    for odds, box in guesses:
+        rest = box._replace(cards=())
+        if rest not in made:
+            made[rest] = solver_of(box)
+        yield odds, made[rest], box.cards
+
+
+def _played(duel: Duel) -> Results:
+    """How the first player has ended, as one way."""
+    guesses = [
+        (odds, results(np.full((1, FINALS), float(box.banked)), box.finished))
+        for odds, box in duel.sides[0]
+    ]
+    nets = np.unique(np.concatenate([found.nets for _, found in guesses]))
+    mixed = np.zeros((1, FINALS, len(nets)))
+    for odds, found in guesses:
+        mixed[..., np.searchsorted(nets, found.nets)] += odds * found.odds
+    return Results(nets, mixed)
+
+
+def _doubles(duel: Duel, side: int, box: Box, effort: Effort) -> list[float]:
     offer = double_offer(duel.rules, box.bet, box.free)
     if offer is None:
         return []
-    nets = [rival.banked + rival.bet * bets for bets in USUAL_NETS]
-    if answer := double_offer(duel.rules, rival.bet, rival.free):
-        nets += [rival.banked + sign * (rival.bet + answer.most) for sign in (-1, 1)]
-    return offer.selection(all_up_to, grid, _double_marks(duel, side, nets))
+    nets = set()
+    for _, rival in duel.sides[1 - side]:
+        nets |= {rival.banked + rival.bet * bets for bets in USUAL_NETS}
+        if answer := double_offer(duel.rules, rival.bet, rival.free):
+            nets |= {rival.banked + sign * (rival.bet + answer.most) for sign in (-1, 1)}
+    return offer.selection(effort.all_amounts, effort.grid, _double_marks(duel, side, box, nets))
 
 
-def _double_marks(duel: Duel, side: int, rivals_nets: Iterable[float]) -> list[float]:
+def _double_marks(duel: Duel, side: int, box: Box, rivals_nets: Iterable[float]) -> list[float]:
     """The amounts at which a double, won or lost, draws level with one of the rival's results."""
-    box = duel.boxes[side]
     ahead = (-duel.lead if side else duel.lead) + box.banked
     others = len(box.finished) + len(box.waiting)
     return [
@@ -82,23 +110,42 @@ def _double_marks(duel: Duel, side: int, rivals_nets: Iterable[float]) -> list[f
     ]
 
 
-def _first(duel: Duel, doubles: list[float]) -> Solver:
-    box = duel.boxes[1]
-    offer = double_offer(duel.rules, box.bet, box.free)
+def _foresight(duel: Duel, side: int, doubles: Sequence[float], ways: int = 1) -> Foresight:
+    """All of it, unless there are too many amounts to try or ways of the first player to answer."""
+    boxes = [box for _, box in duel.sides[side]]
+    holdings = min(duel.most_holdings, 3) if ways > MANY_RESULTS else duel.most_holdings
+    usual = Foresight(holdings, power_chips=MOST_POWER_CHIPS)
+    if any(box.waiting for box in boxes) and len(doubles) > MANY_AMOUNTS:
+        usual = usual._replace(wagers=4)
+    if all(box.waiting or box.finished or len(set(box.cards)) == 1 for box in boxes):
+        return usual._replace(hits_after_a_split=1)
+    # A split would take a swap or a lucky hole card.
+    return usual._replace(holdings=min(holdings, 3 if side else 2))
+
+
+def _first(duel: Duel, box: Box, doubles: Sequence[float]) -> Solver:
+    judged: dict[tuple[bytes, bytes], Array] = {}
 
     def judge(found: Results, spent: bool) -> Array:
         # Many ways of playing a split come to the same thing.
         flat = found.odds.reshape(len(found.odds), -1)
-        keys = flat @ np.sqrt(np.arange(2, flat.shape[1] + 2) + np.pi)
-        _, distinct, back = np.unique(keys, return_index=True, return_inverse=True)
-        answers = offer.selection(0, 2, _double_marks(duel, 1, found.nets)) if offer else []
-        second = _second(duel, Results(found.nets, found.odds[distinct]), answers)
-        return 1 - second.best()[back, None]
+        ways = flat @ np.sqrt(np.arange(2, flat.shape[1] + 2) + np.pi)
+        key = found.nets.tobytes(), ways.tobytes()
+        if key not in judged:
+            _, distinct, back = np.unique(ways, return_index=True, return_inverse=True)
+            judged[key] = 1 - _answered(duel, Results(found.nets, found.odds[distinct]))[back, None]
+        return judged[key]
 
-    return Solver(duel.rules, duel.boxes[0], judge, doubles, duel.most_holdings)
+    return Solver(duel.rules, box, judge, doubles, _foresight(duel, 0, doubles))
 
 
-def _second(duel: Duel, first: Results, doubles: list[float]) -> Solver:
+def _answered(duel: Duel, first: Results) -> Array:
+    """The second player's chance, for each way in which the first has ended."""
+    solvers = _solvers(duel.sides[1], lambda box: _second(duel, box, first, ()))
+    return np.sum([odds * solver.best(cards) for odds, solver, cards in solvers], axis=0)
+
+
+def _second(duel: Duel, box: Box, first: Results, doubles: Sequence[float]) -> Solver:
     """One case for each way in which the first player has ended."""
     weighted = first.odds * dealer_finals(duel.rules.hit_soft_17)[duel.up - 1, :, None]
 
@@ -107,62 +154,7 @@ def _second(duel: Duel, first: Results, doubles: list[float]) -> Solver:
         by_net = (weighted @ wins).reshape(len(weighted), -1)
         return (found.odds.reshape(len(found.odds), -1) @ by_net.T)[..., None]
 
-    most = min(duel.most_holdings, 3) if len(weighted) > MANY_RESULTS else duel.most_holdings
-    return Solver(duel.rules, duel.boxes[1], judge, doubles, most)
-
-
-def insurance_moves(
-    duel: Duel, side: int, effort: Effort, also: Iterable[float]
-) -> dict[str, float]:
-    """The chance of the side that is asked, after each answer."""
-    pairs = sum(len(set(box.cards)) == 1 and box.free >= box.bet for box in duel.boxes)
-    duel = duel._replace(most_holdings=MAX_HOLDINGS - pairs)
-    box, offer = duel.boxes[side], _insurance_offer(duel.boxes[side])
-    amounts = {0.0, *also}
-    if offer:
-        level = _insurance_to_draw_level(duel, side)
-        answer = _insurance_offer(duel.boxes[1]) if side == 0 else None
-        marks = [level, level + (answer.most if answer else 0), box.free - box.bet]
-        amounts.update(offer.selection(min(effort.all_amounts, 40), min(effort.grid, 8), marks))
-    chances = {}
-    for amount in sorted(amounts):
-        insured = _insured(duel, side, amount)
-        chance = 1 - _before_peek(insured) if side else _answered(insured)
-        chances[f"insure {written(amount)}" if amount else "decline"] = chance
-    return chances
-
-
-def _insurance_offer(box: Box) -> Offer | None:
-    return Offer(0.5, min(box.bet / 2, box.free), 0.5) if box.free else None
-
-
-def _insured(duel: Duel, side: int, amount: float) -> Duel:
-    boxes = list(duel.boxes)
-    box = boxes[side]
-    boxes[side] = box._replace(free=box.free - amount, banked=box.banked - amount)
-    return duel._replace(boxes=(boxes[0], boxes[1]))
-
-
-def _lead_after_blackjack(duel: Duel) -> float:
-    nets = [
-        -2 * box.banked - (0 if blackjack else box.bet)
-        for box, blackjack in zip(duel.boxes, duel.blackjacks, strict=True)
-    ]
-    return duel.lead + nets[0] - nets[1]
-
-
-def _insurance_to_draw_level(duel: Duel, side: int) -> float:
-    return _lead_after_blackjack(duel) / (2 if side else -2)
-
-
-def _answered(duel: Duel) -> float:
-    """The second player insures for the least that draws level or passes, or not at all."""
-    offer, level = _insurance_offer(duel.boxes[1]), _insurance_to_draw_level(duel, 1)
-    amounts = [amount for amount in offer.around([level]) if amount >= level] if offer else []
-    return min(_before_peek(_insured(duel, 1, amount)) for amount in [0, *amounts])
-
-
-def _before_peek(duel: Duel) -> float:
-    blackjack = float(DEALER_BLACKJACK[0])
-    beaten = float(first_wins(_lead_after_blackjack(duel)))
-    return blackjack * beaten + (1 - blackjack) * chance_in_play(duel)
+    if offer := double_offer(duel.rules, box.bet, box.free):
+        marks = _double_marks(duel, 1, box, first.nets)
+        doubles = sorted({*offer.selection(0, 2, marks), *doubles})
+    return Solver(duel.rules, box, judge, doubles, _foresight(duel, 1, doubles, len(weighted)))

@@ -4,38 +4,22 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from analysis.duel import betting, playing
-from analysis.hand.boxes import read_box
+from analysis.duel import betting, insuring, playing, reading
 from analysis.stages import Effort, Estimate, Price, Stage
-from blackjack.cards import VALUE
-from blackjack.view_types import BoxView
 
 
 def solvable(stage: Stage) -> bool:
-    """Two play the last hand for one place, and neither knows anything that the other does not."""
+    """Two play the last hand for one place, and both make their own moves."""
     if not stage.is_last_hand or len(stage.players) != 2 or stage.score is not None:
         return False
-    if any(player.absent or player.late for player in stage.players):
-        return False
-    if stage.phase == "betting":
-        return not any(player.power_chips for player in stage.players)
-    boxes = [player.box for player in stage.players]
-    return all(box and box["bet"] and (box["hole"] is None or _known(stage, box)) for box in boxes)
-
-
-def _known(stage: Stage, box: BoxView) -> bool:
-    """The viewer's own hole card is as good as face up, if the rival has no choice left."""
-    mover = None if stage.turn is None else stage.players[stage.turn].box
-    if box is not mover or mover is None or None in mover["hands"][0]["cards"]:
-        return False
-    return stage.turn == stage.playing_order[1] and stage.phase != "insurance"
+    return not any(player.absent or player.late or player.leaving for player in stage.players)
 
 
 def solve(stage: Stage, mover: int | None, effort: Effort, also: Sequence[float]) -> Estimate:
     if stage.phase == "betting":
         row, moves = _bets(stage, effort, also)
     else:
-        row, moves = _plays(stage, effort, also)
+        row, moves = _plays(stage, mover, effort, also)
     moves = {move: min(max(chance, 0.0), 1.0) for move, chance in moves.items()}
     best = max(moves.values())
     places = np.array([[best, 1 - best], [1 - best, best]])[:: -1 if row else 1]
@@ -63,18 +47,18 @@ def _bets(stage: Stage, effort: Effort, also: Sequence[float]) -> tuple[int, dic
     return answerer, betting.answering_bets(stage, first["bet"], effort, also)
 
 
-def _plays(stage: Stage, effort: Effort, also: Sequence[float]) -> tuple[int, dict[str, float]]:
+def _plays(
+    stage: Stage, mover: int | None, effort: Effort, also: Sequence[float]
+) -> tuple[int, dict[str, float]]:
     assert stage.turn is not None
-    assert stage.up_card
-    first, second = players = [stage.players[row] for row in stage.playing_order]
-    views = [player.box for player in players if player.box]
-    duel = playing.Duel(
-        stage.limits,
-        VALUE[stage.up_card],
-        first.chips - second.chips,
-        (read_box(stage.limits, first), read_box(stage.limits, second)),
-        (views[0]["hands"][0]["blackjack"], views[1]["hands"][0]["blackjack"]),
-    )
-    side = stage.playing_order.index(stage.turn)
-    price = playing.insurance_moves if stage.phase == "insurance" else playing.moves_in_play
-    return stage.turn, price(duel, side, effort, also)
+    duel, side = reading.read_duel(stage), stage.playing_order.index(stage.turn)
+    known = mover is not None or len(duel.sides[side]) == 1
+    if stage.phase == "insurance":
+        moves = (
+            insuring.moves(duel, side, effort, also) if known else {"": insuring.chance(duel, side)}
+        )
+    elif known:
+        moves = playing.moves_in_play(duel, side, effort, also)[0]
+    else:
+        moves = {"": playing.chance_in_play(duel, side)}
+    return stage.turn, moves

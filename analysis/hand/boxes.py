@@ -1,7 +1,7 @@
 """A box as the solver takes it, and what it stands to win."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -35,6 +35,10 @@ class Box(NamedTuple):
     preview: int | None = None
 
 
+# What a box may be, for all that a viewer can see of it, each with its odds.
+Guesses: TypeAlias = list[tuple[float, Box]]
+
+
 class Results(NamedTuple):
     """Some ways for a box to end."""
 
@@ -45,6 +49,11 @@ class Results(NamedTuple):
 def blackjack_pays(rules: Rules) -> float:
     wins, stake = rules.blackjack_odds
     return wins / stake
+
+
+def net_against_blackjack(box: Box) -> float:
+    """While insurance is on offer, when that is all that has been banked."""
+    return -2 * box.banked - (0 if sorted(box.cards) == [1, 10] else box.bet)
 
 
 def read_box(rules: Rules, player: Player, hole: int = 0) -> Box:

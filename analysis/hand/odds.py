@@ -100,3 +100,17 @@ def hitting(standing: Array, better: Better) -> Array:
         hit[row] = stand if total.points >= 21 else (odds[row, :row] @ flat[:row]).reshape(shape)
         best[row] = better(stand, hit[row])
     return hit
+
+
+def hitting_with_a_swap(standing: Array, spent: Array) -> Array:
+    """As `hitting`, if the card just drawn may be swapped. `spent` is without that Power Chip."""
+    hit, best = spent.copy(), np.empty_like(spent)
+    for row, total in enumerate(_TOTALS):
+        if total.points < 21:
+            hit[row] = 0
+            for after in np.flatnonzero(_NEXT[row]):
+                over = _TOTALS[after].points >= 21
+                worth = best[after] if over else np.maximum(best[after], spent[row])
+                hit[row] += float(_NEXT[row, after]) * worth
+        best[row] = np.maximum(standing[ending(total)], hit[row])
+    return hit

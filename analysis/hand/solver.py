@@ -9,7 +9,7 @@ that has been played, in order of stake.
 
 from collections.abc import Callable, Sequence
 from functools import reduce
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -18,6 +18,7 @@ from analysis.arrays import Array
 from analysis.hand import odds
 from analysis.hand.boxes import Box, Finished, Results, blackjack_pays, results
 from analysis.hand.odds import CARD_ODDS, ENDINGS, FINALS, ROW, WINS, total_of
+from blackjack.cards import Total
 from blackjack.hand.checks import MAX_HOLDINGS
 from blackjack.rules import Rules
 
@@ -25,11 +26,24 @@ from blackjack.rules import Rules
 Judge: TypeAlias = Callable[[Results, bool], Array]
 Cards: TypeAlias = tuple[int, ...]
 Stakes: TypeAlias = tuple[float, ...]
-# The stakes played so far, the split cards that wait, and whether a Power Chip is spent.
-Spot: TypeAlias = tuple[Stakes, Cards, bool]
+# The stakes played so far, the split cards that wait, and the Power Chips spent.
+Spot: TypeAlias = tuple[Stakes, Cards, int]
 
-# Looking ahead, a player who has hit this often without using a Power Chip keeps it.
-HITS_BEFORE_A_SWAP = 2
+NO_SWAP = -1  # as a number of hits before one
+
+
+class Foresight(NamedTuple):
+    """How far to look ahead. Every move that is legal now is priced regardless."""
+
+    holdings: int = MAX_HOLDINGS
+    wagers: int = 2 * MAX_HOLDINGS  # holdings and doubles, of those not yet finished
+    power_chips: int = 1
+    # A player who has hit this often without using a Power Chip keeps it.
+    hits_before_a_swap: int = 2
+    hits_after_a_split: int = NO_SWAP
+
+
+USUAL_FORESIGHT = Foresight()
 
 
 def better(one: Array, other: Array) -> Array:
@@ -59,13 +73,15 @@ class Solver:
         box: Box,
         judge: Judge,
         doubles: Sequence[float] = (),
-        most_holdings: int = MAX_HOLDINGS,
+        foresight: Foresight = USUAL_FORESIGHT,
     ) -> None:
         self.rules, self.box, self.judge, self.doubles = rules, box, judge, doubles
-        self.most_holdings = most_holdings
+        self.foresight = foresight
         self._after: dict[Spot, Array] = {}
+        self._endings: dict[tuple[Spot, float], Array] = {}
         self._hitting: dict[Spot, Array] = {}
-        self._swapped: dict[Cards, Array] = {}
+        self._worths: dict[tuple[Spot, Cards, int], Array] = {}
+        self._draws: dict[tuple[Spot, Cards, int], Array] = {}
 
     def best(self, cards: Cards | None = None) -> Array:
         """The box's worth, or what it would be with these cards in play instead."""
@@ -77,27 +93,22 @@ class Solver:
         box, cards = self.box, cards or self.box.cards
         if box.previewing:
             return self._previewed(cards)
-        moves = self._plain(((), box.waiting, False), cards, first=True)
+        spot: Spot = (), box.waiting, 0
+        moves = self._plain(spot, cards, first=True)
         points = total_of(cards).points
         if box.as_dealt and points == 21:
             moves["stand"] = self._outright(box.bet * blackjack_pays(self.rules))
         elif box.as_dealt and self.rules.surrender:
             moves["surrender"] = self._outright(-box.bet / 2)
-        if box.power_chips:
-            moves |= self._with_power_chip(cards, HITS_BEFORE_A_SWAP)
-            for amount in self._amounts(((), box.waiting, True), cards, first=True):
-                ends = self._ends(((), box.waiting, True), box.bet + amount)
-                moves[f"double {written(amount)} power"] = self._keep_or_redraw(cards, ends)
-        return moves
+        hits = self.foresight.hits_before_a_swap
+        return moves | self._with_power_chip(spot, cards, hits, first=True)
 
     def _plain(self, spot: Spot, cards: Cards, *, first: bool = False) -> dict[str, Array]:
         stakes, waiting, spent = spot
         bet, total = self.box.bet, total_of(cards)
         moves = {"stand": self._ends(spot, bet)[odds.ending(total)]}
         if total.points < 21:
-            if spot not in self._hitting:
-                self._hitting[spot] = odds.hitting(self._ends(spot, bet), better)
-            moves["hit"] = self._hitting[spot][ROW[total]]
+            moves["hit"] = self._hit(spot, total)
         alone = not stakes and not waiting
         for amount in self._amounts(spot, cards, first=first):
             if alone and doubles_face_down(self.rules, cards):
@@ -113,30 +124,44 @@ class Solver:
                 moves["split"] = self._play_on((stakes, cards + waiting, spent))
         return moves
 
+    def _hit(self, spot: Spot, total: Total) -> Array:
+        if spot not in self._hitting:
+            self._hitting[spot] = odds.hitting(self._ends(spot, self.box.bet), better)
+        return self._hitting[spot][ROW[total]]
+
     def _free(self, spot: Spot) -> float:
         stakes, waiting, _ = spot
         return self.box.free + self.box.bet * (len(self.box.waiting) - len(waiting)) - sum(stakes)
+
+    def _foresees_a_wager(self, spot: Spot) -> bool:
+        stakes, waiting, _ = spot
+        doubled = sum(stake > self.box.bet for stake in stakes)
+        return len(stakes) + doubled + 1 + len(waiting) < self.foresight.wagers
 
     def _amounts(self, spot: Spot, cards: Cards, *, first: bool) -> Sequence[float]:
         if len(cards) != 2 or (total_of(cards).points == 21 and not self.rules.double_21):
             return ()
         offer = double_offer(self.rules, self.box.bet, self._free(spot))
-        if offer is None:
+        if offer is None or not (first or self._foresees_a_wager(spot)):
             return ()
         return self.doubles if first and self.doubles else (offer.most,)
 
     def _may_split(self, spot: Spot, cards: Cards, *, first: bool) -> bool:
         stakes, waiting, _ = spot
         holdings = len(self.box.finished) + len(stakes) + 1 + len(waiting)
-        room = holdings < (MAX_HOLDINGS if first else self.most_holdings)
+        foreseen = holdings < self.foresight.holdings and self._foresees_a_wager(spot)
+        room = holdings < MAX_HOLDINGS and (first or foreseen)
         return (
             room and len(cards) == 2 and cards[0] == cards[1] and self._free(spot) >= self.box.bet
         )
 
     def _ends(self, spot: Spot, stake: float) -> Array:
         """By the ending of the holding in play."""
-        stakes = tuple(sorted((*spot[0], stake)))
-        return np.moveaxis(self._play_on((stakes, *spot[1:])), stakes.index(stake), 0)
+        if (spot, stake) not in self._endings:
+            stakes = tuple(sorted((*spot[0], stake)))
+            worth = self._play_on((stakes, *spot[1:]))
+            self._endings[spot, stake] = np.moveaxis(worth, stakes.index(stake), 0)
+        return self._endings[spot, stake]
 
     def _play_on(self, spot: Spot) -> Array:
         """The worth once a holding is over, and any split cards are still to be played."""
@@ -148,53 +173,63 @@ class Solver:
             nets = np.full(FINALS, float(self.box.banked))
             for stake in stakes:
                 nets = nets[..., None, :] + stake * WINS
-            worth = self.judge(results(nets.reshape(-1, FINALS), self.box.finished), spent)
+            worth = self.judge(results(nets.reshape(-1, FINALS), self.box.finished), spent > 0)
             worth = worth.reshape((ENDINGS,) * len(stakes) + worth.shape[1:])
         elif waiting[0] == 1:
             worth = _mix(odds.endings_after(total_of((1,))), self._ends(rest, self.box.bet))
         else:
-            hands = [self._plain(rest, (waiting[0], card)).values() for card in odds.VALUES]
-            worth = _mix(CARD_ODDS, np.array([reduce(better, moves) for moves in hands]))
+            worth = self._drawing(rest, waiting[:1], self.foresight.hits_after_a_split)
         self._after[spot] = worth
         return worth
 
-    def _outright(self, net: float, *unseen: Finished, spent: bool = False) -> Array:
+    def _outright(self, net: float, *unseen: Finished, spent: int = 0) -> Array:
         nets = np.full((1, FINALS), float(self.box.banked + net))
-        return self.judge(results(nets, self.box.finished + unseen), spent)[0]
+        return self.judge(results(nets, self.box.finished + unseen), spent > 0)[0]
 
-    def _with_power_chip(self, cards: Cards, hits: int) -> dict[str, Array]:
-        if total_of(cards).points >= 21:
+    def _worth(self, spot: Spot, cards: Cards, hits: int) -> Array:
+        key = spot, tuple(sorted(cards)), hits
+        if key not in self._worths:
+            moves = self._plain(spot, cards) | self._with_power_chip(spot, cards, hits)
+            self._worths[key] = reduce(better, moves.values())
+        return self._worths[key]
+
+    def _drawing(self, spot: Spot, cards: Cards, hits: int) -> Array:
+        """The worth of one more card to these. `hits` is as in `_with_power_chip`."""
+        if len(cards) > 1 and total_of(cards).points < 21 and not self._has_power_chip(spot, hits):
+            return self._hit(spot, total_of(cards))
+        key = spot, tuple(sorted(cards)), hits
+        if key not in self._draws:
+            drawn = [self._worth(spot, (*cards, card), hits) for card in odds.VALUES]
+            self._draws[key] = _mix(CARD_ODDS, np.array(drawn))
+        return self._draws[key]
+
+    def _has_power_chip(self, spot: Spot, hits: int) -> bool:
+        return hits >= 0 and spot[2] < min(self.box.power_chips, self.foresight.power_chips)
+
+    def _with_power_chip(
+        self, spot: Spot, cards: Cards, hits: int, *, first: bool = False
+    ) -> dict[str, Array]:
+        """The moves that a Power Chip adds or improves, if it is used within this many hits."""
+        if not self._has_power_chip(spot, hits):
             return {}
-        moves = {
-            f"swap {place + 1}": self._swap(tuple(sorted(cards[:place] + cards[place + 1 :])))
-            for place in range(len(cards))
-        }
-        if hits:
-            spot, drawn = ((), self.box.waiting, False), []
-            for card in odds.VALUES:
-                more = (*cards, card)
-                later = self._plain(spot, more) | self._with_power_chip(more, hits - 1)
-                drawn.append(reduce(better, later.values()))
-            moves["hit"] = _mix(CARD_ODDS, np.array(drawn))
+        stakes, waiting, spent = spot
+        used, moves = (stakes, waiting, spent + 1), {}
+        if total_of(cards).points < 21:
+            moves["hit"] = self._drawing(spot, cards, hits - 1)
+            for place in range(len(cards)):
+                kept = cards[:place] + cards[place + 1 :]
+                moves[f"swap {place + 1}"] = self._drawing(used, kept, hits)
+        for amount in self._amounts(used, cards, first=first):
+            ends = self._ends(used, self.box.bet + amount)
+            moves[f"double {written(amount)} power"] = self._keep_or_redraw(cards, ends)
         return moves
-
-    def _swap(self, kept: Cards) -> Array:
-        spot = ((), self.box.waiting, True)
-        if len(kept) > 1:  # No double or split can follow, so this is a hit on what is kept.
-            total = total_of(kept)
-            if total.points < 21:
-                return self._plain(spot, (*kept, 0))["hit"]
-        if kept not in self._swapped:
-            hands = [self._plain(spot, (*kept, card)).values() for card in odds.VALUES]
-            self._swapped[kept] = _mix(CARD_ODDS, np.array([reduce(better, m) for m in hands]))
-        return self._swapped[kept]
 
     def _previewed(self, cards: Cards) -> dict[str, Array]:
         box = self.box
         # The double's amount is no longer among the free chips, but `_free` takes it off again.
-        paid = Solver(self.rules, box._replace(free=box.free + box.previewing), self.judge)
-        paid.most_holdings = self.most_holdings
-        ends = paid._ends(((), box.waiting, False), box.bet + box.previewing)
+        unpaid = box._replace(free=box.free + box.previewing)
+        solver = Solver(self.rules, unpaid, self.judge, (), self.foresight)
+        ends = solver._ends(((), box.waiting, 0), box.bet + box.previewing)
         if box.preview is None:
             return {"keep": self._keep_or_redraw(cards, ends)}
         return {
@@ -215,7 +250,7 @@ def reachable_nets(
     rules: Rules,
     box: Box,
     doubles: Sequence[float] = (),
-    most_holdings: int = MAX_HOLDINGS,
+    foresight: Foresight = USUAL_FORESIGHT,
     hands: Sequence[Cards] = (),
 ) -> Array:
     """All that a judge can be asked about, with the box's own cards or any of these in play."""
@@ -225,10 +260,20 @@ def reachable_nets(
         seen.append(found.nets)
         return np.zeros((len(found.odds), 1, 1))
 
-    solver = Solver(rules, box, note, doubles, most_holdings)
+    solver = Solver(rules, box, note, doubles, foresight)
     for cards in hands or [box.cards]:
         solver.best(cards)
     return np.unique(np.concatenate(seen))
+
+
+def averaging(nets: Array, worths: Array) -> Judge:
+    """A judge of one case. `worths` is [spent, final, net, column], times its final's odds."""
+
+    def judge(found: Results, spent: bool) -> Array:
+        reached = worths[int(spent)][:, np.searchsorted(nets, found.nets)]
+        return np.tensordot(found.odds, reached, 2)[:, None]
+
+    return judge
 
 
 def tracing(nets: Array, wanted: Array) -> Judge:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from analysis.arrays import Array
-from analysis.hand.boxes import Box, read_box
+from analysis.hand.boxes import Box, Guesses, read_box
 from analysis.hand.odds import DRAWS, total_of
 from analysis.sampled import policy
 from analysis.sampled.tables import Tables
@@ -46,7 +46,7 @@ def placed_bets(tables: Tables, dice: np.random.Generator) -> policy.Bets:
     return bets
 
 
-def possible_boxes(stage: Stage, row: int) -> list[tuple[float, Box]]:
+def possible_boxes(stage: Stage, row: int) -> Guesses:
     """Each with its odds. A Secret Bet is taken as the minimum, to be scaled afterwards."""
     player, limits = stage.players[row], stage.limits
     view = player.box
@@ -83,7 +83,7 @@ def _likelihood(stage: Stage, holding: HoldingView, hole: int) -> float:
     return likelihood
 
 
-def _stood_or_surrendered(stage: Stage, odds: float, box: Box) -> list[tuple[float, Box]]:
+def _stood_or_surrendered(stage: Stage, odds: float, box: Box) -> Guesses:
     total = total_of(box.finished[0].cards) if box.finished else None
     if total is None or total.points == 21:
         return [(odds, box)]

@@ -4,11 +4,19 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from analysis.amounts import Offer, written
+from analysis.amounts import Offer, amount_of, written
 from analysis.arrays import Array
-from analysis.hand.boxes import Box
+from analysis.hand.boxes import Box, net_against_blackjack
 from analysis.hand.odds import FINALS
-from analysis.hand.solver import Solver, double_offer, reachable_nets, traced, tracing
+from analysis.hand.solver import (
+    Foresight,
+    Solver,
+    averaging,
+    double_offer,
+    reachable_nets,
+    traced,
+    tracing,
+)
 from analysis.sampled import beliefs, marks, scenes
 from analysis.sampled.outlook import Outlook
 from analysis.sampled.rollouts import play_out
@@ -20,7 +28,6 @@ from analysis.stages import Effort, Estimate, Price, Stage
 LAST_HAND_BOOST = 3
 # Between moves with the same chance, prefer the one that wins more chips.
 CHIPS_MATTER = 1e-5
-HOLDINGS = 3  # that the mover looks ahead to
 
 
 def estimate(
@@ -135,39 +142,38 @@ def _plays(
 ) -> tuple[dict[str, Price], Play]:
     """The prices, and how the hand ends after the best move."""
     box, limits = beliefs.possible_boxes(stage, row)[0][1], stage.limits
-    boxes, doubles = {"": box}, []
-    if stage.phase == "insurance":
+    boxes, doubles, insuring = {"": box}, [], stage.phase == "insurance"
+    if insuring:
         boxes = _insured(stage, row, box, effort, also)
     elif (offer := double_offer(limits, box.bet, box.free)) and len(box.cards) == 2:
         selection = offer.selection(
             min(effort.all_amounts, 40), effort.grid // 2, marks.for_doubles(stage, row, box)
         )
         doubles = sorted({*selection, *also})
-    holdings = 2 if stage.phase == "insurance" else HOLDINGS
-    reach = {move: reachable_nets(limits, each, doubles, holdings) for move, each in boxes.items()}
-    beaten = [
-        scenes.with_dealers_blackjack(
-            stage, row, each, Play(reach[move], np.zeros((2, FINALS, len(reach[move]))))
-        ).nets
-        for move, each in boxes.items()
-    ]
-    nets = np.unique(np.concatenate(beaten))
+    foresight = Foresight(holdings=2 if insuring else 3, wagers=4 if box.waiting else 6)
+    reach = {move: reachable_nets(limits, each, doubles, foresight) for move, each in boxes.items()}
+    beaten = {move: net_against_blackjack(each) for move, each in boxes.items()}
+    nets = np.unique(np.concatenate([*reach.values(), [*beaten.values()] * insuring]))
     worth = _worth_of_nets(stage, row, plays, nets, bool(box.power_chips), effort, dice)
-    bonus = CHIPS_MATTER * _chips_won(stage, nets / box.bet)
-    endings: dict[str, Play] = {}
+    merit = worth[..., 0] + CHIPS_MATTER * _chips_won(stage, nets / box.bet)
+    worth = np.concatenate([merit[..., None], worth], axis=3)
+    found: dict[str, Array] = {}
     for answer, each in boxes.items():
-        columns = np.searchsorted(nets, reach[answer])
-        wanted = (worth[..., 0] + bonus)[:, :FINALS, columns]
-        solver = Solver(limits, each, tracing(reach[answer], wanted[None]), doubles, holdings)
-        for move, found in ({answer: solver.best()} if answer else solver.moves()).items():
-            play = Play(reach[answer], traced(found)[0])
-            endings[move] = scenes.with_dealers_blackjack(stage, row, each, play)
-    moves = {}
-    for move, play in endings.items():
-        columns = np.searchsorted(nets, play.nets)
-        extra = float((play.odds * bonus[..., columns]).sum())
-        moves[move] = _price(np.tensordot(play.odds, worth[:, :, columns], 3), extra)
-    return moves, endings[max(moves, key=lambda move: moves[move].merit)]
+        solver = Solver(limits, each, averaging(nets, worth[:, :FINALS]), doubles, foresight)
+        if insuring:
+            found[answer] = solver.best() + worth[0, -1, np.searchsorted(nets, beaten[answer])]
+        else:
+            found = solver.moves()
+    moves = {move: _price(own[1:], float(own[0] - own[1])) for move, (own,) in found.items()}
+    best = max(moves, key=lambda move: moves[move].merit)
+    # Tracing every result is costly, so it is done for the best move alone.
+    box, amount = boxes.get(best, box), amount_of(best)
+    doubles = [amount] if amount and not insuring else []
+    reached = reachable_nets(limits, box, doubles, foresight)
+    wanted = merit[:, :FINALS, np.searchsorted(nets, reached)]
+    solver = Solver(limits, box, tracing(reached, wanted[None]), doubles, foresight)
+    play = Play(reached, traced(solver.best() if insuring else solver.moves()[best])[0])
+    return moves, scenes.with_dealers_blackjack(stage, box, play)
 
 
 def _chips_won(stage: Stage, bets: Array) -> Array:

@@ -9,18 +9,17 @@ from typing import NamedTuple
 import numpy as np
 
 from analysis.arrays import Array
-from analysis.hand.boxes import Box
+from analysis.hand.boxes import Box, Guesses, net_against_blackjack
 from analysis.hand.odds import DEALER_BLACKJACK, FINALS, dealer_finals
 from analysis.hand.outcomes import POWER_CHIP_WORTH, Style
-from analysis.hand.solver import Solver, reachable_nets, traced, tracing
+from analysis.hand.solver import Foresight, Solver, reachable_nets, traced, tracing
 from analysis.sampled import beliefs, policy, rollouts
 from analysis.sampled.tables import Tables
 from analysis.stages import Stage
 from blackjack.cards import VALUE
 
 GROUPS = 12
-# Looking ahead, another player splits to this many hands.
-RIVALS_HOLDINGS = 2
+RIVALS_FORESIGHT = Foresight(holdings=2)
 
 
 def block_odds(stage: Stage) -> Array:
@@ -125,7 +124,7 @@ def plays_of_all(stage: Stage, dice: np.random.Generator) -> dict[int, Play]:
     return plays
 
 
-def _play(stage: Stage, row: int, boxes: list[tuple[float, Box]], needs: Array | None) -> Play:
+def _play(stage: Stage, row: int, boxes: Guesses, needs: Array | None) -> Play:
     """`needs` is [final, sample]: the net that draws level with the row's mark."""
     player, limits, box = stage.players[row], stage.limits, boxes[0][1]
     if player.absent or not (stage.deciding or box.bet >= policy.BIG_BET * player.chips):
@@ -137,7 +136,7 @@ def _play(stage: Stage, row: int, boxes: list[tuple[float, Box]], needs: Array |
         alike.setdefault(shared, []).append((odds, each.cards))
     reachable = [
         reachable_nets(
-            limits, shared._replace(power_chips=0), (), RIVALS_HOLDINGS, _hands(shared, hands)
+            limits, shared._replace(power_chips=0), (), RIVALS_FORESIGHT, _hands(shared, hands)
         )
         for shared, hands in alike.items()
     ]
@@ -150,13 +149,13 @@ def _play(stage: Stage, row: int, boxes: list[tuple[float, Box]], needs: Array |
     judge = tracing(nets, (wanted * block_odds(stage)[:FINALS, None])[None])
     found = np.zeros((2, FINALS, len(nets)))
     for shared, hands in alike.items():
-        solver = Solver(limits, shared, judge, (), RIVALS_HOLDINGS)
+        solver = Solver(limits, shared, judge, (), RIVALS_FORESIGHT)
         for odds, cards in hands:
             stands = player.absent and cards and not shared.previewing
             found += (
                 odds * traced(solver.moves(cards)["stand"] if stands else solver.best(cards))[0]
             )
-    return with_dealers_blackjack(stage, row, box, Play(nets, found))
+    return with_dealers_blackjack(stage, box, Play(nets, found))
 
 
 def _hands(box: Box, hands: list[tuple[float, tuple[int, ...]]]) -> list[tuple[int, ...]]:
@@ -164,12 +163,10 @@ def _hands(box: Box, hands: list[tuple[float, tuple[int, ...]]]) -> list[tuple[i
     return [cards for _, cards in hands] + [(2, 2)] * bool(box.power_chips and box.cards)
 
 
-def with_dealers_blackjack(stage: Stage, row: int, box: Box, play: Play) -> Play:
+def with_dealers_blackjack(stage: Stage, box: Box, play: Play) -> Play:
     """Add the last block, while insurance is on offer."""
-    view = stage.players[row].box
-    if stage.phase != "insurance" or view is None:
+    if stage.phase != "insurance":
         return play
-    net = -2 * box.banked - (0 if view["hands"][0]["blackjack"] else box.bet)
     odds = np.pad(play.odds, ((0, 0), (0, 1), (0, 1)))
     odds[0, -1, -1] = 1
-    return Play(np.append(play.nets, net), odds)
+    return Play(np.append(play.nets, net_against_blackjack(box)), odds)

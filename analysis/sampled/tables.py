@@ -67,6 +67,9 @@ class Tables:
             self.departures.copy(),
         )
         broke = (chips < stage.rules.least_to_stay(self.hand)) & (self.chips > 0)
+        for row, player in enumerate(stage.players):
+            if player.leaving:
+                broke[row], chips[row], after.departures[row] = False, 0, -1
         after._leave(np.flatnonzero(broke), self.hand)
         if after.over:
             return after
