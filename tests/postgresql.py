@@ -12,6 +12,8 @@ from config.local_services import MissingProgramError, Postgres
 
 # Nothing here has to outlive a crash.
 NOT_DURABLE = ["--fsync=off", "--synchronous_commit=off", "--full_page_writes=off"]
+# It cannot see a test's uncommitted rows, and would tell the planner that their tables are empty.
+NO_AUTOVACUUM = "--autovacuum=off"
 
 
 def has_a_test_database(server):
@@ -26,7 +28,7 @@ def main(arguments):
             server = Postgres(Path(folder))
         except MissingProgramError as error:
             return str(error)
-        server.command += NOT_DURABLE
+        server.command += [*NOT_DURABLE, NO_AUTOVACUUM]
         with server:
             # The databases are kept, as proof that the run did not fall back to SQLite.
             status = subprocess.call(

@@ -1,5 +1,6 @@
 """Events that are played in sessions, run through the services as their staff would."""
 
+import os
 from datetime import date
 from pathlib import Path
 from uuid import uuid4
@@ -15,6 +16,7 @@ from tournaments.imports.reading.people import Person
 from tournaments.running import lifecycle, scorekeeping
 from tournaments.running.orders import giving
 
+EVENTS = int(os.environ.get("CUTCARD_TEST_EVENTS", 12))  # of each random kind
 FILES = Path(__file__).parent.parent / "tournaments" / "files"
 
 

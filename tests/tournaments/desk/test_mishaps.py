@@ -9,6 +9,7 @@ from bracket.models import Berth, Match
 from bracket.rounds import progress
 from core.errors import NotAllowedError
 from tests.support.desk import by_seat, desk_url, give_order, room_event
+from tests.support.evenings import EVENTS
 from tests.support.events import audit_problems, play, played_event, round_is
 from tournaments.entries import entering
 from tournaments.running import lifecycle, scorekeeping
@@ -75,7 +76,7 @@ class Evening:
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", range(EVENTS * 2 // 3))
 def test_an_evening_of_mishaps_ends_and_passes_the_audit_throughout(client, director, clock, seed):
     evening = Evening(seed, client, director, clock)
     steps = [evening.play_on, evening.correct, evening.disqualify, evening.withdraw, evening.stop]

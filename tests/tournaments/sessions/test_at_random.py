@@ -1,6 +1,5 @@
 """Random event files, with no-shows, ties, re-entries, corrections and cancellations."""
 
-import os
 from collections import Counter
 from contextlib import suppress
 from random import Random
@@ -15,7 +14,7 @@ from bracket.in_person.scoring import SeatScore
 from bracket.models import Berth, Match
 from bracket.rounds import sessions
 from core.errors import NotAllowedError
-from tests.support.evenings import Evening
+from tests.support.evenings import EVENTS, Evening
 from tests.support.events import enter_all, funded_users, make_event, pool_balance
 from tests.support.people import make_user
 from tests.support.proofs import check_proofs
@@ -27,8 +26,6 @@ from tournaments.running import rehearsal, scorekeeping, simulation
 from tournaments.running.orders import dealmaking, giving
 from wallet.models import Line
 from wallet.money import as_decimal
-
-EVENTS = int(os.environ.get("CUTCARD_TEST_EVENTS", 12))
 
 
 def random_stages(dice, size):

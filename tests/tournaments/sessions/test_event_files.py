@@ -15,7 +15,14 @@ pytestmark = [pytest.mark.slow, pytest.mark.django_db(transaction=True)]
 FEW_HANDS = {"hands": 1, "count_after": [], "long_hands": []}
 
 
-@pytest.mark.parametrize(("in_person", "times"), [(False, 0.5), (True, 2)], ids=["online", "room"])
+@pytest.mark.parametrize(
+    ("in_person", "times"),
+    [
+        pytest.param(False, 0.5, id="online"),
+        pytest.param(True, 2, id="room", marks=pytest.mark.sqlite),
+        pytest.param(True, 0.5, id="small-room", marks=pytest.mark.postgresql),
+    ],
+)
 @pytest.mark.parametrize("name", sorted(path.stem for path in FILES.glob("*.json")))
 def test_it_is_played_to_its_end(clock, settings, name, in_person, times):
     settings.CUTCARD_PACE, given = 0, event_file(name)
