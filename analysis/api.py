@@ -13,9 +13,10 @@ sockets. The same arguments always give the same answer. Bad input raises `Scrip
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Literal, TypeAlias
 
-from analysis import expert, positions, pricing, reviewing
-from analysis.answers import Analysis, Chances, Curve, Review
+from analysis import expert, positions, pricing, reasons, reviewing
+from analysis.answers import Analysis, Chances, Curve, PricedMove, Review
 from analysis.goals import read_goal
+from analysis.stages import read_stage
 from blackjack import engine
 from blackjack.rules import RulesError, rules_from
 from blackjack.scripts.playing import opening_table, play_script
@@ -30,6 +31,7 @@ __all__ = [
     "chances_from_stacks",
     "chances_from_view",
     "expert_move",
+    "reason",
     "review",
 ]
 
@@ -67,6 +69,18 @@ def bet_curve(
         raise ScriptError("script", "does not stop at a bet")
     position = positions.seen_by(table, turn.seat, read_goal(score_to_beat, prizes))
     return pricing.curve(position, seed)
+
+
+def reason(
+    script: object, better: PricedMove, worse: PricedMove, *, score_to_beat: float | None = None
+) -> str:
+    """Why one of the moves that `analyse` gave is better than another, in a sentence or two."""
+    table = _last_table(read_script(script))
+    if (turn := engine.decision(table)) is None:
+        raise ScriptError("script", "does not stop at a decision")
+    stage = read_stage(positions.seen_by(table, turn.seat, read_goal(score_to_beat, None)))
+    chances = {priced["move"]: priced["chance"] for priced in (better, worse)}
+    return reasons.explain(stage, better["move"], worse["move"], chances)
 
 
 def chances_from_stacks(

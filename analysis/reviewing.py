@@ -135,6 +135,7 @@ def _decision(table: Table, step: Played, move: Move, goal: Goal, seed: int) -> 
     if cost <= DOUBT * error + 1e-5:
         best, cost = played, 0.0
     grade = next((grade for least, grade in GRADES if cost >= least), None)
+    chances = {move: price.chance for move, price in prices.items()}
     decision: Decision = {
         "at": list(step.position or ()),
         "hand": position.view["hand"],
@@ -148,7 +149,7 @@ def _decision(table: Table, step: Played, move: Move, goal: Goal, seed: int) -> 
         "cost": cost,
         "error": rounded(error),
         "grade": grade,
-        "reason": reasons.explain(read_stage(position), best, played, prices) if grade else None,
+        "reason": reasons.explain(read_stage(position), best, played, chances) if grade else None,
         "margin": rounded(margin),
     }
     if goal.prizes:

@@ -1,7 +1,7 @@
 """The amounts at which one of a row's results draws level with what it has to pass."""
 
 from analysis.hand.boxes import Box
-from analysis.stages import Stage
+from analysis.stages import Effort, Stage
 
 
 def _to_pass(stage: Stage, row: int, bets: float) -> list[float]:
@@ -19,12 +19,12 @@ def _to_pass(stage: Stage, row: int, bets: float) -> list[float]:
     return [stack - own for stack in stacks[place - 1 : place + stage.is_last_hand]]
 
 
-def for_bets(stage: Stage, row: int) -> list[float]:
+def bets_to_try(stage: Stage, row: int, effort: Effort) -> list[float]:
     marks = [abs(gap) for bets in (-1, 0, 1) for gap in _to_pass(stage, row, bets)]
     if stage.deciding:
         marks += [abs(_to_pass(stage, row, 2)[0]), abs(_to_pass(stage, row, 1)[0]) / 2]
         marks += [2 * abs(_to_pass(stage, row, 0)[0]), stage.players[row].chips / 2]
-    return marks
+    return stage.bet_offer(row).selection(effort.all_amounts, effort.grid, marks)
 
 
 def for_doubles(stage: Stage, row: int, box: Box) -> list[float]:

@@ -153,9 +153,14 @@ def _bets_in_turn(tables: Tables, placed: Bets, habits: Deciding) -> Array:
             unseen = most[others] * (known == 0)
             highs = rivals + known + unseen * habit.unseen_high
             lows = rivals - np.maximum(known + unseen * habit.unseen_low, limits.min_bet)
-            low, level, high = (_mark(ends, cut, lowest=lowest) for ends in (lows, rivals, highs))
+            ceilings = highs + np.minimum(known, chips[others] - known)
+            low, level, high, ceiling = (
+                _mark(ends, cut, lowest=lowest) for ends in (lows, rivals, highs, ceilings)
+            )
             keeps_low = (np.ceil((own - low) / step) - 1) * step
-            takes_high = (np.floor((high - own) / step) + 1) * step
+            takes_high, covers = (np.floor((np.array([high, ceiling]) - own) / step) + 1) * step
+            # A row that is ahead even of a win must still pass a double, if it safely can.
+            wary = (takes_high <= 0) & (covers <= np.minimum(keeps_low, most[turn]))
             threats = (highs >= own + keeps_low).sum(axis=0, dtype=own.dtype)
             leaning = habit.high + habit.high_crowd * np.minimum(threats - cut, 2)
             leaning += habit.high_early * (unseen > 0).any(axis=0) + habit.high_behind * (
@@ -164,6 +169,7 @@ def _bets_in_turn(tables: Tables, placed: Bets, habits: Deciding) -> Array:
             wanted = _high_or_low(
                 habit, keeps_low, takes_high, leaning > 0, limits.min_bet, most[turn]
             )
+            wanted = np.where(wary, covers, wanted)
             amounts[turn] = np.where(amounts[turn] > 0, amounts[turn], _legal(tables, wanted, own))
         seen[turn] = amounts[turn] * ~hidden[turn]
     by_row = np.empty_like(amounts)
@@ -214,7 +220,9 @@ def styles(tables: Tables, bets: Bets) -> Array:
     chosen[(chips <= low) | ((lost <= low) & (chips < stands_still) & (chosen == Style.FLAT))] = (
         Style.WIN
     )
-    chosen[needs_two] = Style.DOUBLE
+    # A row that only a double can pass doubles too.
+    replies = (lost > low) & (won > high) & (won <= ceiling) & (doubled > ceiling) & ~short
+    chosen[needs_two | replies] = Style.DOUBLE
     if limits.surrender:
         chosen[(lost <= ceiling) & (chips - amounts / 2 > ceiling)] = Style.SURRENDER
     return chosen

@@ -1,6 +1,6 @@
 """Playing tables to their end. Given the dealer's cards, each row's result is one look-up."""
 
-from functools import lru_cache
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -46,16 +46,19 @@ def play_hand(
 ) -> tuple[Array, Array | None]:
     """Each row's net, and whether it spent a Power Chip."""
     rules = tables.stage.rules
-    lookup = _lookup(rules.hit_soft_17, rules.surrender, rules.blackjack_pays)
+    lookup = _lookup(rules.hit_soft_17, rules.surrender)
     powered = tables.power_chips.any()
     if powered:
         styles = styles + policy.uses_power_chip(tables, bets.amounts) * np.int8(len(Style))
     cells = styles * np.intp(DEALS * QUANTILES) + lookup.deals.take(cards.dealer) + cards.players
-    nets = lookup.half_bets.take(cells) * (bets.amounts / 2)
-    # A row that cannot afford a whole double or split stakes what it has.
-    most = np.maximum(tables.chips, bets.amounts * blackjack_pays(rules))
-    nets = np.minimum(np.maximum(nets, -tables.chips), most)
+    nets = in_chips(rules, lookup.half_bets.take(cells), bets.amounts, tables.chips)
     return nets, lookup.spent.take(cells) if powered else None
+
+
+def in_chips(rules: Rules, half_bets: Array, bets: Array, chips: Array) -> Array:
+    """Three half bets are a blackjack. A row that cannot afford a double stakes what it has."""
+    staked = np.minimum(np.maximum(half_bets * (bets / 2), -chips), chips)
+    return np.where(half_bets == 3, bets * blackjack_pays(rules), staked)
 
 
 def play_out(tables: Tables, dice: np.random.Generator, habits: Habits | None = None) -> Tables:
@@ -66,23 +69,25 @@ def play_out(tables: Tables, dice: np.random.Generator, habits: Habits | None = 
     return tables
 
 
-@lru_cache(maxsize=12)
-def _lookup(hit_soft_17: bool, surrender: bool, pays: str) -> _Lookup:
-    rules = Rules().changed(
-        {"hit_soft_17": hit_soft_17, "surrender": surrender, "blackjack_pays": pays}
-    )
-    finals = dealer_finals(hit_soft_17) * (1 - DEALER_BLACKJACK[:, None])
+def deals_and_results(rules: Rules) -> tuple[Array, Array]:
+    """The odds of each [up card, final], with a blackjack last, and of the results against it."""
+    finals = dealer_finals(rules.hit_soft_17) * (1 - DEALER_BLACKJACK[:, None])
     deals = CARD_ODDS[:, None] * np.hstack([finals, DEALER_BLACKJACK[:, None]])
     # [Power Chip, style, up card, final, net, spent]
     odds = np.moveaxis(style_outcomes(rules), 3, -1)
     beaten = np.zeros_like(odds[:, :, :, :1])
     beaten[..., NETS == -1, 0], beaten[..., NETS == 0, 0] = 1 - NATURAL, NATURAL
-    odds = np.concatenate([odds, beaten], axis=3).reshape(-1, 2 * len(NETS))
-    drawn = _quantiles(odds, QUANTILES)
-    half_bets = 2 * np.where(NETS == 1.5, blackjack_pays(rules), NETS)
+    return deals, np.concatenate([odds, beaten], axis=3)
+
+
+@cache
+def _lookup(hit_soft_17: bool, surrender: bool) -> _Lookup:
+    rules = Rules().changed({"hit_soft_17": hit_soft_17, "surrender": surrender})
+    deals, odds = deals_and_results(rules)
+    drawn = _quantiles(odds.reshape(-1, 2 * len(NETS)), QUANTILES)
     return _Lookup(
         _quantiles(deals.reshape(1, -1), 2**16) * QUANTILES,
-        half_bets.astype(np.int8)[drawn // 2],
+        (2 * NETS).astype(np.int8)[drawn // 2],
         (drawn % 2).astype(bool),
     )
 

@@ -17,7 +17,8 @@ from analysis.hand.solver import (
     traced,
     tracing,
 )
-from analysis.sampled import beliefs, marks, scenes
+from analysis.sampled import answering, beliefs, marks, scenes
+from analysis.sampled.answering import Lines
 from analysis.sampled.outlook import Outlook
 from analysis.sampled.rollouts import play_out
 from analysis.sampled.scenes import GROUPS, AfterTheDeal, BeforeTheDeal, Play, Scene
@@ -36,12 +37,13 @@ def estimate(
     dice = np.random.default_rng([abs(seed), seed < 0])
     count = effort.tables * (LAST_HAND_BOOST if stage.is_last_hand else 1)
     if stage.phase == "betting":
-        moves = {} if mover is None else _bets(stage, mover, effort, also, dice)
+        if mover is None:
+            moves: dict[str, Price] = {}
+            lines = answering.likeliest(stage, effort)
+        else:
+            moves, lines = _bets(stage, mover, effort, also, dice)
         before = BeforeTheDeal(stage, count, dice)
-        if not moves:
-            return _played_out(before, before.after(), dice)
-        _, amount, *secret = max(moves, key=lambda move: moves[move].merit).split()
-        found = _played_out(before, before.after(mover, float(amount), bool(secret)), dice)
+        found = _played_out(before, before.after(lines), dice)
     else:
         plays, moves = scenes.plays_of_all(stage, dice), {}
         if mover is not None:
@@ -106,25 +108,31 @@ def _price(columns: Array, bonus: float) -> Price:
 
 def _bets(
     stage: Stage, row: int, effort: Effort, also: Sequence[float], dice: np.random.Generator
-) -> dict[str, Price]:
+) -> tuple[dict[str, Price], Lines]:
+    """The prices, and how the hand goes on after the best bet."""
     offer = stage.bet_offer(row)
-    amounts = sorted(
-        {*offer.selection(effort.all_amounts, effort.grid, marks.for_bets(stage, row)), *also}
-    )
+    amounts = sorted({*marks.bets_to_try(stage, row, effort), *also})
+    seen = answering.after_bets(stage, row, amounts)
     lessons = BeforeTheDeal(stage, 1 if stage.is_last_hand else _lessons(stage, effort), dice)
-    outlook = Outlook(lessons.after(row, np.resize(amounts, len(lessons.blocks))), row, dice)
-    scene, moves = BeforeTheDeal(stage, effort.deals * (2 if stage.deciding else 1), dice), {}
-    for amount in amounts:
+    outlook = Outlook(lessons.after(seen), row, dice)
+    scene = BeforeTheDeal(stage, effort.deals * (2 if stage.deciding else 1), dice)
+
+    def priced(lines: Lines, bonus: float) -> tuple[Price, Lines]:
+        return _price(_judged(scene, outlook, scene.after(lines))[0], bonus), lines
+
+    may_hide, found = stage.players[row].secret_bets > 0, {}
+    guessed = may_hide and answering.is_answered(stage)
+    unseen = answering.after_secret_bets(stage, row, seen) if guessed else []
+    for line, amount in enumerate(amounts):
         move, thrift = f"bet {written(amount)}", -CHIPS_MATTER * amount / offer.most
-        moves[move] = _price(_judged(scene, outlook, scene.after(row, amount))[0], thrift)
-        if stage.players[row].secret_bets:
-            secret = moves[move]._replace(merit=moves[move].merit - CHIPS_MATTER)
-            if stage.deciding:
-                hidden = _judged(scene, outlook, scene.after(row, amount, secret=True))[0]
-                # Rivals who play well cannot gain by knowing less.
-                secret = max(secret, _price(hidden, thrift - CHIPS_MATTER), key=lambda p: p.merit)
-            moves[f"{move} secret"] = secret
-    return moves
+        price, lines = found[move] = priced(seen.picked([line]), thrift)
+        if may_hide:
+            # Rivals who play well cannot gain by knowing less.
+            ways = [(price._replace(merit=price.merit - CHIPS_MATTER), lines)]
+            ways += [priced(unseen[line], thrift - CHIPS_MATTER)] if guessed else []
+            found[f"{move} secret"] = max(ways, key=lambda way: way[0].merit)
+    best = max(found.values(), key=lambda way: way[0].merit)
+    return {move: price for move, (price, _) in found.items()}, best[1]
 
 
 def _lessons(stage: Stage, effort: Effort) -> int:

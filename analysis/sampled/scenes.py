@@ -14,6 +14,7 @@ from analysis.hand.odds import DEALER_BLACKJACK, FINALS, dealer_finals
 from analysis.hand.outcomes import POWER_CHIP_WORTH, Style
 from analysis.hand.solver import Foresight, Solver, reachable_nets, traced, tracing
 from analysis.sampled import beliefs, policy, rollouts
+from analysis.sampled.answering import BY_POLICY, Lines
 from analysis.sampled.tables import Tables
 from analysis.stages import Stage
 from blackjack.cards import VALUE
@@ -53,14 +54,14 @@ class BeforeTheDeal(Scene):
         super().__init__(stage, at_least, dice)
         self.cards = rollouts.deal(self.tables, dice)
 
-    def after(self, row: int | None = None, bet: Array | float = 0, secret: bool = False) -> Tables:
-        """Once the hand is settled, if the row bets this and the rest follow the policy."""
-        placed = policy.Bets(self.placed.amounts.copy(), self.placed.hidden.copy())
-        if row is not None:
-            placed.amounts[row], placed.hidden[row] = bet, secret
+    def after(self, lines: Lines) -> Tables:
+        """Once the hand is settled, with each table taking the next of these lines."""
+        given = lines.picked(np.arange(len(self.blocks)) % lines.bets.shape[1])
+        amounts = np.where(given.bets > 0, given.bets, self.placed.amounts)
+        placed = policy.Bets(amounts.astype(self.tables.chips.dtype), self.placed.hidden)
         bets = policy.bet(self.tables, self.cards.whims, placed)
         bets.amounts[[player.late for player in self.stage.players]] = 0
-        styles = policy.styles(self.tables, bets)
+        styles = np.where(given.styles == BY_POLICY, policy.styles(self.tables, bets), given.styles)
         styles[[player.absent for player in self.stage.players]] = Style.STAND
         return self._settled(*rollouts.play_hand(self.tables, bets, styles, self.cards))
 

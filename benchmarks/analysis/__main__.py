@@ -6,12 +6,13 @@ from functools import partial
 from typing import Any
 
 from benchmarks import analysis
-from benchmarks.analysis import calibration, duels, expert, speed
+from benchmarks.analysis import calibration, duels, expert, sampled_bets, speed
 from blackjack.formats import FORMATS
 
 # Each with how many positions, repeats or tables it takes by default.
 MEASURES: dict[str, tuple[Callable[[int, int], Iterator[dict[str, Any]]], int]] = {
     "duels": (duels.measure, 45),
+    "sampled-bets": (sampled_bets.measure, 30),
     "speed": (speed.measure, 3),
     "calibration": (calibration.among_good_players, 2100),
     "calibration-bots": (calibration.among_ordinary_bots, 2100),

@@ -4,9 +4,12 @@ import re
 from collections import Counter
 from random import Random
 
-from analysis import reasons
+import pytest
+
+from analysis import api, reasons
 from analysis.goals import Goal
 from analysis.positions import seen_by
+from analysis.reasons import deciding
 from analysis.stages import read_stage
 from blackjack.cards import DECK, total
 from blackjack.commands import parse_move
@@ -36,6 +39,8 @@ def any_move(dice, hand, words=None):
     options = checks.options(hand)
     word = dice.choice([word for word in options if words is None or word in words])
     least, most, step = options[word]
+    if word == "swap":
+        return "swap 1"
     return (
         f"{word} {dice.choice([most, dice.randrange(least, most + 1, step)]) / 2:g}"
         if step
@@ -47,9 +52,9 @@ def made(hand, move):
     return play.play(hand, parse_move(hand.box.seat, move), Log())
 
 
-def random_table(dice):
+def random_table(dice, **rules):
     chips = [dice.randrange(60, 130, 5) for _ in range(dice.choice([2, 2, 3]))]
-    table = table_of(script(chips, max_bet=50))
+    table = table_of(script(chips, max_bet=50, **rules))
     cards = dice.choices(DECK, k=60)
     if dice.random() < 0.3:
         cards[len(chips) + 1] = cards[0]
@@ -123,7 +128,7 @@ def test_every_kind_of_reason_holds_on_the_real_engine():
         table = random_table(dice)
         best, played = (any_move(dice, table.hand) for _ in range(2))
         stage = read_stage(seen_by(table, table.hand.box.seat, Goal()))
-        sentence = reasons.cause(stage, best, played) if best != played else None
+        sentence = deciding.cause(stage, best, played) if best != played else None
         kinds = [kind for kind in KINDS if kind in (sentence or "")]
         wanted = sentence and min((tried[kind] for kind in kinds), default=tried[None]) < 12
         if wanted and witnessed(dice, table.hand, sentence, best, played):
@@ -135,7 +140,7 @@ def test_every_kind_of_reason_holds_on_the_real_engine():
 
 def cause(data, best, played, **goal):
     table = table_of(data)
-    return reasons.cause(
+    return deciding.cause(
         read_stage(seen_by(table, table.hand.box.seat, Goal(**goal))), best, played
     )
 
@@ -151,3 +156,102 @@ def test_the_wording():
 
 def test_no_cause_is_given_for_a_hand_that_decides_nothing():
     assert cause(script([400, 400], moves="1 bet 200", left=9), "bet 195", "bet 200") is None
+
+
+def reason(data, best, played):
+    return api.reason(data, {"move": best, "chance": 0.996}, {"move": played, "chance": 0.1})
+
+
+@pytest.mark.parametrize(
+    ("chips", "best", "played", "expected"),
+    [
+        (
+            [400, 520, 300],
+            125,
+            40,
+            "As the stacks stand, with 5 hands left, winning 125 leaves you 5 ahead of seat 2. "
+            "Winning 40 leaves you 80 behind seat 2.",
+        ),
+        (
+            [400, 520, 300],
+            120,
+            40,
+            "You are 120 behind seat 2, with 5 hands left. "
+            "Getting ahead takes 2 wins of 120, or 4 of 40.",
+        ),
+        (
+            [150, 520],
+            5,
+            150,
+            "Losing 150 puts you out, with 5 hands left. Losing 5 leaves you 145.",
+        ),
+        (
+            [600, 300, 520],
+            75,
+            80,
+            "You are 80 ahead of seat 3, with 5 hands left. "
+            "Losing 80 gives up that lead. Losing 75 does not.",
+        ),
+        (
+            [500, 520],
+            25,
+            90,
+            "Winning 25 is enough to pass seat 2 as the stacks stand. Staking 90 risks 65 more.",
+        ),
+        (
+            [400, 900],
+            5,
+            100,
+            "Losing 100 costs 25% of your stack, with 5 hands left, "
+            "and more hands are lost than won.",
+        ),
+        ([900, 100], 10, 5, "Betting 10 gives you a chance of 99.6%, against 10.0% for betting 5."),
+    ],
+)
+def test_a_bet_with_hands_to_come(chips, best, played, expected):
+    assert reason(script(chips, left=5), f"bet {best}", f"bet {played}") == expected
+
+
+def test_a_bet_before_an_elimination_hand():
+    def near(chips):
+        return script(chips, left=5, elimination_hands=[18])
+
+    assert reason(near([300, 900, 350]), "bet 55", "bet 50") == (
+        "You have the lowest stack, and the lowest leaves after hand 18. "
+        "Winning 55 passes seat 3. Winning 50 does not."
+    )
+    assert reason(near([400, 900, 350]), "bet 45", "bet 55") == (
+        "The lowest stack leaves after hand 18. "
+        "Losing 55 takes you under seat 3, who has the least now. Losing 45 does not."
+    )
+
+
+def dealt(cards):
+    return script([400, 900], cards, "1 bet 100, 2 bet 5", left=9, hit_soft_17=False)
+
+
+def test_a_play_is_explained_by_its_published_odds():
+    # From an endless shoe, 11 against a 6 is worth 0.667 bets doubled and 0.334 hit.
+    assert reason(dealt("6 T 6 5 T T"), "double 100", "hit") == (
+        "With 11 against a 6, doubling for 100 wins 67 on average, and hitting wins 33."
+    )
+    # The dealer busts 42.3% of sixes. A hit on 16 wins with an ace, 2, 3, 4 or 5 at most.
+    assert reason(dealt("T T 6 6 T T"), "stand", "hit") == (
+        "With 16 against a 6, standing wins 42% of the time, and hitting 26%."
+    )
+
+
+def test_a_play_that_is_not_for_the_most_chips_is_not_explained_by_them():
+    assert reason(dealt("T T 5 3 T T"), "double 100", "surrender") == (
+        "You are 500 behind seat 2, with 9 hands left. Surrendering gives up the chance to win 200."
+    )
+
+
+def test_any_two_legal_moves_get_a_reason():
+    dice = Random(2)
+    for _ in range(300):
+        rules = dice.choice([{}, {"power_chips": 1, "face_down_doubles": "never"}])
+        table = random_table(dice, left=dice.choice([1, 2, 6]), **rules)
+        best, played = (any_move(dice, table.hand) for _ in range(2))
+        stage = read_stage(seen_by(table, table.hand.box.seat, Goal()))
+        assert reasons.explain(stage, best, played, {best: 0.5, played: 0.4}).endswith(".")
