@@ -8,10 +8,10 @@ import numpy as np
 from analysis.amounts import written
 from analysis.arrays import Array
 from analysis.duel import dealing
+from analysis.mixing import equilibrium
 from analysis.stages import Effort, Player, Stage
 from blackjack.rules import Rules
 
-ROUNDS = 1500  # of regret matching
 GUESSES = 16  # amounts that each side weighs in a Secret Bet, besides the marks
 LIKELY_BETS = 5  # that a Secret Bet is taken to be one of, once the cards are out
 ROUGH_MARGIN = 0.03
@@ -106,18 +106,8 @@ def _secret_mixes(stage: Stage) -> tuple[dict[float, float], dict[float, float]]
     bets = offer.selection(GUESSES, GUESSES, _opening_marks(stage)[:4])
     marks = [mark for bet in offer.spread(2) for mark in _marks(stage, answerer, bet)[:3]]
     answers = stage.bet_offer(answerer).selection(GUESSES, GUESSES, marks)
-    payoff = _matrix(stage, bets, answers)
-    payoffs, regrets = (payoff, -payoff.T), [np.zeros(len(bets)), np.zeros(len(answers))]
-    mixes = [np.full(len(regret), 1 / len(regret)) for regret in regrets]
-    sums = [np.zeros(len(regret)) for regret in regrets]
-    for number in range(1, ROUNDS + 1):
-        for side in (0, 1):
-            gains = payoffs[side] @ mixes[1 - side]
-            regrets[side] = np.maximum(regrets[side] + gains - gains @ mixes[side], 0)
-            if total := regrets[side].sum():
-                mixes[side] = regrets[side] / total
-            sums[side] += number * mixes[side]
-    return _usual(bets, sums[0]), _usual(answers, sums[1])
+    opening, answering = equilibrium(_matrix(stage, bets, answers))
+    return _usual(bets, opening), _usual(answers, answering)
 
 
 def hidden_bets(stage: Stage, row: int) -> dict[float, float]:

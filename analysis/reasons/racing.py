@@ -36,6 +36,8 @@ def _too_little(stage: Stage, chips: float, more: float, less: float) -> str | N
         )
     mark = _rival(stage, stage.cut - 1)
     behind = mark.before - chips
+    if more - less < -behind:  # It adds too little to a lead to explain anything.
+        return None
     if more > behind:
         return (
             f"As the stacks stand, {_hands_left(stage)}, winning {chips_text(more)} leaves you "

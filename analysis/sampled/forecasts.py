@@ -67,7 +67,9 @@ class Forecast:
     def _ends(self, bets: Array) -> Array:
         """[row, line, net]: the stack."""
         chips, bets = self.chips[..., None], bets[..., None]
-        return chips + rollouts.in_chips(self.stage.rules, 2 * NETS[PLANNED], bets, chips)
+        ends = chips + rollouts.in_chips(self.stage.rules, 2 * NETS[PLANNED], bets, chips)
+        ends[[player.leaving for player in self.stage.players]] = 0
+        return ends
 
     def _safe(self, row: int, ends: Array, styles: Array) -> Array:
         """[line, net, deal]: the chance of being inside the cut, or of not being the lowest."""
