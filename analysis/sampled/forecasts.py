@@ -4,6 +4,7 @@ Arrays are [row, line], where a *line* is one way for the betting to have gone.
 """
 
 from functools import cache
+from typing import Any
 
 import numpy as np
 
@@ -75,7 +76,7 @@ class Forecast:
         """[line, net, deal]: the chance of being inside the cut, or of not being the lowest."""
         lowest = self.stage.takes_lowest
         # The chance that none, one, two... of the rivals are on the side that is counted.
-        counts: list[Array | float] = [1.0] + [0.0] * (0 if lowest else self.stage.cut - 1)
+        counts: list[Any] = [1.0] + [0.0] * (0 if lowest else self.stage.cut - 1)
         for rival, stacks in enumerate(ends):
             if rival != row:
                 gaps = np.sign(ends[row].T - stacks.T[:, None]).astype(np.int8)
