@@ -37,7 +37,7 @@ def _of_stage(
             prices = sampling.estimate(for_chips, mover, effort, also, seed).moves.items()
             moves = {move: p._replace(chance=1.0, noise=p.noise * 0) for move, p in prices}
         return Estimate(places, np.ones(len(places)), 0.0, moves)
-    if solving.solvable(stage):
+    if solving.solvable(stage) and (effort.solves_bets or stage.phase != "betting"):
         return solving.solve(stage, mover, effort, also)
     return sampling.estimate(stage, mover, effort, also, seed)
 

@@ -5,7 +5,6 @@ from random import Random
 import numpy as np
 
 from analysis.amounts import kind_of, written
-from analysis.duel import betting, solving
 from analysis.estimating import estimate
 from analysis.positions import Position
 from analysis.sampled import beliefs, policy
@@ -14,10 +13,11 @@ from analysis.stages import Effort, Stage, read_stage
 from blackjack.bots import choose_move
 from blackjack.bots.race import good_score
 
-QUICK = Effort(tables=200, lessons=1500, deals=1500, all_amounts=10, grid=6)
+QUICK = Effort(tables=200, lessons=1500, deals=1500, all_amounts=10, grid=6, solves_bets=False)
 SEARCHED_HANDS = 3
 # Before the last hand, a Secret Bet is spent only to gain this much.
 SECRET_WORTH = 0.02
+AS_GOOD = 0.005
 # With no more chance than this of the smallest cut, the expert plays for the next.
 FORLORN = 0.01
 
@@ -32,9 +32,6 @@ def choose(position: Position, seed: int) -> str:
     assert stage.turn is not None
     if len(own["options"]) == 1 and "bet" not in own["options"]:
         return next(iter(own["options"]))
-    duel = stage.phase == "betting" and solving.solvable(stage)
-    if duel and (mixed := _mixed_bet(stage, _dice(stage, seed))):
-        return mixed
     if _worth_a_search(stage, stage.turn):
         return _searched(position, stage, seed)
     return habitual_move(position, seed)
@@ -77,17 +74,13 @@ def _searched(position: Position, stage: Stage, seed: int) -> str:
         return _searched(lower, read_stage(lower), seed)
     # On the last hand there is nothing to keep a Secret Bet for.
     secrecy = 0.001 if stage.is_last_hand else -SECRET_WORTH
-    return max(
-        moves, key=lambda move: moves[move].merit + secrecy * (kind_of(move) == "bet secret")
-    )
-
-
-def _mixed_bet(stage: Stage, dice: np.random.Generator) -> str | None:
-    """When the opening bet is secret, a bet that could be foreseen could be answered."""
-    opener = stage.players[stage.button]
-    opening = stage.turn == stage.button
-    if not (opener.secret_bets if opening else opener.box and opener.box["secret"]):
-        return None
-    mix = betting.secret_mixes(stage)[not opening]
-    amount = dice.choice(list(mix), p=list(mix.values()))
-    return f"bet {written(amount)}{' secret' * opening}"
+    merits = {
+        move: price.merit + secrecy * (kind_of(move) == "bet secret")
+        for move, price in moves.items()
+    }
+    best = max(merits, key=lambda move: merits[move])
+    if kind_of(best) != "bet secret":
+        return best
+    # A Secret Bet that could be foreseen could be answered.
+    hidden = [move for move in merits if kind_of(move) == "bet secret"]
+    return str(_dice(stage, seed).choice([m for m in hidden if merits[m] > merits[best] - AS_GOOD]))

@@ -81,6 +81,7 @@ class Effort(NamedTuple):
     deals: int  # of this hand, for each move
     all_amounts: int  # try all of a move's amounts if there are no more than this
     grid: int  # or else this many, and those at which one result overtakes another
+    solves_bets: bool = True  # in a duel. It takes seconds, where sampling takes a tenth of one
 
 
 class Price(NamedTuple):
