@@ -1,5 +1,6 @@
 """Each row's chance, and the price of each move of the row whose turn it is."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
@@ -81,10 +82,11 @@ def _with_moves(stage: Stage, found: Estimate, row: int, moves: dict[str, Price]
         )
         for move, price in moves.items()
     }
+    # A move's chance is off by the error of the level, and by that of its gap to the best.
     error = max(
         float(np.linalg.norm(price.noise - best.noise * scale)) for price in scaled.values()
     )
-    return found._replace(moves=scaled, error=max(found.error, error))
+    return found._replace(moves=scaled, error=math.hypot(found.error, error))
 
 
 def _judged(scene: Scene, outlook: Outlook, tables: Tables) -> Array:

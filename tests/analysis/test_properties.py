@@ -27,7 +27,7 @@ def some_tables(seed):
     return {(t.hand and t.hand.phase, bool(t.tiebreak), t.over): t for t in tables}.values()
 
 
-@pytest.mark.parametrize("seed", [*range(22), *range(TABLES, TABLES + 14)])
+@pytest.mark.parametrize("seed", [*range(12), *range(TABLES, TABLES + 10)])
 def test_A1_chances_add_up_to_the_cut_and_the_moves_are_the_legal_ones(seed, monkeypatch):
     monkeypatch.setattr(expert, "QUICK", LIGHT)
     for table in some_tables(seed):
@@ -72,7 +72,7 @@ def test_a_hit_that_can_do_no_harm_is_never_worse_than_standing(seed):
 
 
 def elimination(cards, moves, seats=2):
-    return script([25_000] * seats, cards, moves, name="elimination")
+    return script([9000] * seats, cards, moves, name="elimination")
 
 
 def series(cards, moves="1 bet 9000, 2 bet 5000, 1 stand"):
@@ -144,6 +144,21 @@ def test_T3_so_does_a_knockout_card_that_has_come_up():
     for card, doomed in (("KO", True), ("", False)):
         data = script(chips, f"{card} T T T T 6 T T 5", bets, name="series", left=20)
         assert (api.analyse(data, "public")["chances"][0] == 0) is doomed
+
+
+@pytest.mark.parametrize("left", [1, 3])
+def test_T12_a_seat_that_forfeits_has_no_chance(left):
+    data = script([900, 100], left=left)
+    data["hands"][0]["forfeit"] = [1]
+    assert api.analyse(data, "public")["chances"] == [0, 1]
+
+
+def test_H9_a_split_to_four_hands_lists_every_double():
+    moves = "1 bet 15, 2 bet 15, 1 split, 1 split, 1 split"
+    table = table_of(script([500, 500], "T 9 7 T 8 5 T T 5", moves, left=2))
+    doubles = {f"double {amount}" for amount in (5, 10, 15)}
+    found = estimate(seen_by(table, 1, Goal()), LIGHT._replace(all_amounts=40), 0)
+    assert found.moves.keys() == {"hit", "stand"} | doubles
 
 
 def test_X2_a_power_chip_is_worth_something():

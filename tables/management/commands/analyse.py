@@ -10,6 +10,7 @@ from core.commands import BadInputError, json_documents
 
 VIEWERS: dict[str | None, api.Viewer] = {None: None, "public": "public"}
 VIEWERS |= {str(seat): seat for seat in range(1, MAX_SEATS + 1)}
+FLAGS = {"viewer": "--as", "score_to_beat": "--score-to-beat", "prizes": "--prize"}
 
 
 class Command(BaseCommand):
@@ -48,4 +49,5 @@ class Command(BaseCommand):
                 try:
                     self.stdout.write(json.dumps(answer(script, VIEWERS[viewer], **settings)))
                 except api.ScriptError as error:
-                    raise BadInputError(place, error) from None
+                    name, _, cause = str(error).partition(": ")
+                    raise BadInputError(place, FLAGS.get(name, name), cause) from None
