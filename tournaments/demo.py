@@ -82,6 +82,7 @@ def _finished(field: int, **settings: Any) -> None:
 
 
 def _running(field: int, **settings: Any) -> None:
+    settings["show_chances"] = settings["format"] == "cruise"
     with clock.manual(clock.after(-600)):
         event = simulation.open_with_bots(field, starts_at=clock.after(600), **settings)
     lifecycle.advance(event.pk)
@@ -112,6 +113,7 @@ def _in_person(**settings: Any) -> None:
         starts_at=start,
         buy_in=to_minor(20),
         fee=to_minor(2),
+        show_chances=True,
         **settings,
     )
     editing.publish(event.pk)

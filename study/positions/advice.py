@@ -6,6 +6,8 @@ from typing import NamedTuple, TypedDict
 from analysis.answers import PricedMove
 from blackjack.chips import as_number
 
+# A cost of no more than this many standard errors counts as none, as in a review.
+ERRORS_OF_DOUBT = 3
 # A move that is this close to the best is as good, however small the error.
 LEAST_DOUBT = 0.005
 GRADES = ((0.08, "a blunder"), (0.04, "a mistake"), (0.02, "an inaccuracy"))  # A3
@@ -16,7 +18,7 @@ _NAMES = {
     "swap": "Swap card",
     "keep": "Keep the card",
 }
-_SPECIALS = {"secret": "in secret", "power": "with a Power Chip"}
+_SPECIALS = {"secret": "in secret", "power": "with the Power Chip"}
 
 
 class Advice(TypedDict):
@@ -66,7 +68,7 @@ def points(difference: float) -> str:
 
 
 def doubt(advice: Advice) -> float:
-    return max(LEAST_DOUBT, 2 * advice["error"])
+    return max(LEAST_DOUBT, ERRORS_OF_DOUBT * advice["error"])
 
 
 def chance_after(advice: Advice, move: str) -> float:

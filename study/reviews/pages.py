@@ -12,16 +12,19 @@ from django.views.decorators.gzip import gzip_page
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from accounts.models import User
+from core import throttle
 from core.errors import NotAllowedError
+from study.board.forms import link_to
 from study.jobs import asking, polling
 from study.models import Review
-from study.reviews import keeping, retrying, trend
+from study.reviews import keeping, looking_back, retrying, trend
 from study.reviews.details import Details
 from tables.access import visible_table
 from tables.models import Seat
 from wallet.money import format_money, is_play_money
 
 ROWS_A_PAGE = 50
+LOOKS_A_MINUTE = 30  # Each plays the table through again.
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -65,12 +68,30 @@ def _with_money(details: Details) -> dict[str, Any]:
 def retry(request: HttpRequest, code: str, seq: str) -> HttpResponse:
     table = visible_table(request, code)
     if not isinstance(request.user, User):
-        return redirect_to_login(reverse("tables:replay", args=[code], fragment="review"))
+        seat = looking_back.seat_that_moved(table, int(seq))
+        place = f"review-{seat}-{seq}" if seat else "review"
+        return redirect_to_login(reverse("tables:replay", args=[code], fragment=place))
     try:
         return redirect(retrying.open_retry(request.user, table, int(seq)))
     except NotAllowedError as error:
         messages.error(request, str(error))
         return redirect("tables:practice")  # It lists their open tables, to close one.
+
+
+@require_safe
+@never_cache
+def to_board(request: HttpRequest, code: str, seq: str) -> HttpResponse:
+    table = visible_table(request, code)
+    asker = asking.asker_of(request)
+    try:
+        if not throttle.allow(f"study:look-back:{asker}", times=LOOKS_A_MINUTE, seconds=60):
+            raise NotAllowedError(
+                f"You can open {LOOKS_A_MINUTE} of these a minute. Wait a moment."
+            )
+        return redirect(link_to(looking_back.position_before(table, int(seq))))
+    except NotAllowedError as error:
+        messages.error(request, str(error))
+        return redirect("study:board")
 
 
 @require_safe

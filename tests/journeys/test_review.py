@@ -39,6 +39,8 @@ def test_a_lost_practice_table_is_reviewed_and_tried_again(visit, monkeypatch):
     blunder.click()
     expect(page.locator("#verdict")).to_contain_text("Better: stand")
     expect(page.locator("#dealer").get_by_label("8 of diamonds")).to_have_count(0)
+    page.reload()
+    expect(page.locator("#verdict")).to_contain_text("Better: stand")
     assert_fits(page)
     assert_accessible(page)
 

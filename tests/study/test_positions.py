@@ -1,9 +1,11 @@
+from pathlib import Path
 from random import Random
 from urllib.parse import urlsplit
 
 import pytest
 from django.http import QueryDict
 
+from analysis import reviewing
 from blackjack import engine, views
 from blackjack.chips import halves
 from blackjack.commands import StartHand, parse_move
@@ -12,7 +14,7 @@ from blackjack.scripts.playing import play_script
 from blackjack.scripts.reading import read_script
 from blackjack.shoe import first_shoe
 from study.board.forms import BoardForm, link_to
-from study.positions import observing, showing, stepping
+from study.positions import advice, observing, showing, stepping
 from study.positions.laying import Laid, lay
 
 
@@ -113,3 +115,10 @@ def test_any_position_can_be_played_on_to_the_end_of_its_table(name):
             else:
                 position = stepping.next_hand(position, laid)
         assert laid.table.over
+
+
+def test_A3_the_board_and_a_review_grade_by_one_rule():
+    assert advice.ERRORS_OF_DOUBT == reviewing.DOUBT
+    assert [(least, name.split()[1]) for least, name in advice.GRADES] == list(reviewing.GRADES)
+    script = Path("static/js/replay/verdicts.js").read_text(encoding="utf-8")
+    assert f"LEAST_DOUBT = {advice.LEAST_DOUBT};" in script

@@ -12,6 +12,7 @@ from study.reviews import keeping, stakes, trend
 from tables import practice
 from tables.models import Seat, Table
 from tests.support.events import played_event
+from tests.support.finished_tables import play_out
 from tests.support.people import make_user
 from tests.support.reviews import ONE_BET, thrown_away
 from tests.support.tables import begin, make_table
@@ -151,3 +152,31 @@ def test_a_leaderboard_uses_the_score_to_beat_as_it_then_stood(transactional_db,
     answer = reviewed(client, last)
     assert (answer["score_to_beat"], answer["score_stood"]) == (600, True)
     assert reviewed(client, first)["score_stood"] is False
+
+
+def test_a_table_is_offered_for_review_until_it_has_one(client, table, ada):
+    playing = begin(make_table([ada], 1))
+    page = client.get("/my/").text
+    assert (f"{table.code}/replay/#review" in page, playing.code in page) == (True, False)
+    reviewed(client, table)
+    assert "Tables to review" not in client.get("/my/").text
+
+
+def test_a_decision_opens_on_the_board_as_its_player_saw_it(client, table, ada, monkeypatch):
+    seq = table.moves.get(order="move 1 hit").seq
+    page = client.get(f"/tables/{table.code}/board/{seq}/", follow=True)
+    position = page.context["position"]
+    assert [spot.cards for spot in position.spots] == ["TK", "T8"]
+    assert (position.dealer, position.draws, page.context["mover"]["seat"]) == ("9", "", 1)
+    signing_in = Client().post(f"/tables/{table.code}/retry/{seq}/")
+    assert signing_in.url.endswith(f"%23review-1-{seq}")
+
+    playing = begin(make_table([make_user()], 1, "cruise"))
+    play_out(playing, ["1 bet 100"])
+    for code, line in ((playing.code, playing.moves.latest("seq").seq), (table.code, 999)):
+        refused = client.get(f"/tables/{code}/board/{line}/", follow=True)
+        assert "no decision of a finished table" in refused.text
+    monkeypatch.setattr("study.reviews.pages.LOOKS_A_MINUTE", 3)
+    assert "Wait a moment" in client.get(f"/tables/{table.code}/board/{seq}/", follow=True).text
+    Table.objects.update(listed=False)
+    assert Client().get(f"/tables/{table.code}/board/{seq}/").status_code == 404

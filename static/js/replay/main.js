@@ -6,7 +6,7 @@ import { logLine, narrate } from "../table/narration.js";
 import { drawFacts, drawStandings } from "../table/standings.js";
 import { short } from "../table/words.js";
 import { Chart, swatch } from "./chart.js";
-import { Review } from "./review.js";
+import { LINK, Review } from "./review.js";
 import { Timeline } from "./timeline.js";
 
 const MOVE_MS = 800;
@@ -54,7 +54,7 @@ class Replay {
   }
 
   followLink() {
-    if (location.hash === "#review" && this.#at) return;
+    if (LINK.test(location.hash) && this.#at) return;
     const linked = this.timeline.hands.find(({ anchor }) => `#${anchor}` === location.hash);
     this.jump(linked?.last ?? 0);
   }
@@ -130,7 +130,10 @@ function listen(replay) {
     byId(id).addEventListener("input", ({ target }) => replay.jump(Number(target.value)));
   }
   byId("play").addEventListener("click", () => replay.playOrPause());
-  addEventListener("hashchange", () => replay.followLink());
+  addEventListener("hashchange", () => {
+    replay.followLink();
+    if (location.hash.match(LINK)?.[1]) replay.review.followLink();
+  });
   document.addEventListener("keydown", (event) => {
     const button = steppers.find(({ ariaKeyShortcuts }) => ariaKeyShortcuts === event.key);
     if (!button || event.altKey || event.metaKey || event.target.matches("input, select, #log"))
@@ -139,11 +142,7 @@ function listen(replay) {
     button.click();
   });
   replay.followLink();
-  // A player's Review link has asked already.
-  const isLinked = location.hash === "#review";
-  replay.review.load({ ask: isLinked && replay.review.seat === page.own_seat }).then(() => {
-    if (isLinked) byId("review").scrollIntoView();
-  });
+  replay.review.followLink();
 }
 
 const answer = await fetch(frames_url)

@@ -6,6 +6,7 @@ import { counted, listed } from "../table/words.js";
 import { Chart, swatch } from "./chart.js";
 import * as words from "./verdicts.js";
 
+export const LINK = /^#review(?:-(\d)(?:-(\d+))?)?$/;
 const UNREACHABLE = "The review could not be loaded. Try again.";
 
 async function fetchState(url, options) {
@@ -41,22 +42,46 @@ export class Review {
    */
   constructor(timeline, { players, own_seat }, jump) {
     Object.assign(this, { timeline, players, own_seat, jump });
-    byId("review-seat").addEventListener("change", () => this.load());
+    byId("review-seat").addEventListener("change", () => {
+      this.#link();
+      this.load();
+    });
     byId("review-ask").addEventListener("click", () => {
       byId("review").focus({ preventScroll: true });
+      this.#link();
       this.load({ ask: true });
     });
     byId("marks").addEventListener("click", ({ target }) => {
       const frame = target.closest("button")?.value;
-      if (!frame) return;
-      jump(Number(frame), this.#decisionAt(Number(frame)).seen);
-      byId("verdict").querySelector("button").focus({ preventScroll: true });
-      scrollTo(0, 0);
+      if (frame) this.#open(this.#decisionAt(Number(frame)));
     });
   }
 
   get seat() {
     return Number(byId("review-seat").value);
+  }
+
+  /** The address names a seat, and perhaps a move: `#review-3-57`. A bare `#review` is one's own. */
+  async followLink() {
+    const [isLinked, seat, seq] = location.hash.match(LINK) ?? [];
+    if (this.players[seat - 1]) byId("review-seat").value = seat;
+    // A player's Review link has asked already.
+    await this.load({ ask: Boolean(isLinked) && this.seat === this.own_seat && !seat });
+    const decision = this.#answer?.decisions.find((one) => one.seq === Number(seq));
+    if (decision) this.#open(decision);
+    else if (isLinked) byId("review").scrollIntoView();
+  }
+
+  /** So that a reload, Back or a copy of the address leads here again. */
+  #link(decision) {
+    history.replaceState(null, "", `#review-${this.seat}${decision ? `-${decision.seq}` : ""}`);
+  }
+
+  #open(decision) {
+    this.jump(decision.frame, decision.seen);
+    this.#link(decision);
+    byId("verdict").querySelector("button").focus({ preventScroll: true });
+    scrollTo(0, 0);
   }
 
   /** Show the chosen seat's review, if there is one. Only `ask` has one made. */
@@ -240,12 +265,15 @@ export class Review {
       const whose = this.seat === this.own_seat ? "your" : "this seat’s";
       return show(byId("verdict-text"), `Step to any of ${whose} turns to see how it was played.`);
     }
-    form.action = form.dataset.url.replace(/0\/$/, `${decision.seq}/`);
+    const addressed = (url) => url.replace(/0\/$/, `${decision.seq}/`);
+    form.action = addressed(form.dataset.url);
     show(
       byId("verdict-text"),
       decision.grade && words.gradeName(decision),
       ` ${words.played(decision)} ${words.better(decision)} `,
       decision.reason && this.#reason(decision),
+      " ",
+      el("a", { href: addressed(form.dataset.board), target: "_blank" }, "Every move"),
     );
   }
 }

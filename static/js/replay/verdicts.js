@@ -13,10 +13,12 @@ export const percent = (share) => `${points(share)}%`;
 export const change = (share) =>
   Number(points(share)) ? `${share < 0 ? "−" : "+"}${points(share)}` : "0.0";
 
+// A move that is this close to the best is as good, as in study/positions/advice.py.
+const LEAST_DOUBT = 0.005;
+
 const NAMES = {
-  decline: "decline insurance",
+  decline: "no insurance",
   keep: "keep the card",
-  redraw: "burn the card",
   insure: "insure for",
   swap: "swap card",
 };
@@ -46,7 +48,7 @@ export function played({ move, timeout, chance, prize }) {
 }
 
 export function better({ cost, best, best_chance, best_prize }) {
-  if (!cost) return "Nothing was measurably better.";
+  if (cost <= LEAST_DOUBT) return "It was as good as any.";
   return `Better: ${moveName(best)} (${outlook(best_chance, best_prize)}).`;
 }
 
@@ -56,7 +58,7 @@ export const withNames = (reason, players) =>
 
 /** What a chance is the chance of. @param {number[]} cuts */
 export function goalName({ score_to_beat, score_stood }, [cut]) {
-  if (cut) return `Chance of ${cut === 1 ? "winning the table" : `finishing in the top ${cut}`}.`;
+  if (cut) return `Chance of ${cut === 1 ? "finishing first" : `finishing in the top ${cut}`}.`;
   const why = score_stood
     ? "the score to beat as the last hand began"
     : "a good score, since there was none to beat yet";
