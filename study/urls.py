@@ -11,9 +11,7 @@ urlpatterns = [
     path("analysis/jobs/<slug:key>/", polling.job_state, name="job"),
     re_path(r"^tables/(?P<code>\w+)/review/(?P<number>[1-8])/$", reviews.review, name="review"),
     re_path(r"^tables/(?P<code>\w+)/retry/(?P<seq>[0-9]{1,9})/$", reviews.retry, name="retry"),
-    re_path(
-        r"^tables/(?P<code>\w+)/board/(?P<seq>[0-9]{1,9})/$", reviews.to_board, name="look"
-    ),
+    re_path(r"^tables/(?P<code>\w+)/board/(?P<seq>[0-9]{1,9})/$", reviews.to_board, name="look"),
     path("my/reviews/", reviews.own_reviews, name="own_reviews"),
     path("analysis/", board.board_page, name="board"),
     path("puzzles/", puzzles.daily_puzzle, name="daily_puzzle"),

@@ -18,7 +18,7 @@ from study.puzzles import stock
 from study.seated import is_seated_in_a_tournament
 
 # What the board opens with: a last hand, and the last bet of it.
-EXAMPLE = Position("cruise", {}, 20, 1, (Spot(520, 100), Spot(480, 150), Spot(560)))
+EXAMPLE = Position("cruise", {}, 20, 1, (Spot(500, 100), Spot(530)))
 
 
 @require_safe

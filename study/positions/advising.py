@@ -1,5 +1,6 @@
 """The job behind the board, puzzles and the coach. Only the analysis process imports this."""
 
+import re
 from collections.abc import Mapping
 from random import Random
 from typing import Any
@@ -21,6 +22,9 @@ from study.positions.advice import (
 )
 from study.positions.laying import Laid, lay
 from study.positions.position import Position, from_json
+
+# A review's reason that gives no cause. Its figures differ from the board's by their error.
+_ONLY_FIGURES = re.compile(r"[\w ,]+ gives you an? ")
 
 
 def advise(position: Mapping[str, Any]) -> Advice:
@@ -66,6 +70,8 @@ def _explained(position: Position, laid: Laid, advice: Advice) -> tuple[str, str
     best, worse = advice["best"], _foil(laid, advice)
     if len(advice["moves"]) == 1:
         return best, "It is the only move."
+    if worse is None and not chance_after(advice, best):
+        return best, "No move gives a measurable chance from here."
     if worse is None:
         return best, "It hardly matters here: no move is measurably worse."
     # A review has a cause to give only when the end is near.
@@ -80,7 +86,7 @@ def _explained(position: Position, laid: Laid, advice: Advice) -> tuple[str, str
         agrees = kind_of(decision["best"]) == kind_of(best) and not cost_of(
             advice, decision["best"]
         )
-        if decision["reason"] and agrees:
+        if decision["reason"] and agrees and not _ONLY_FIGURES.match(decision["reason"]):
             return decision["best"], decision["reason"]
     better, lesser = (percent(chance_after(advice, move)) for move in (best, worse))
     return best, f"“{name_of(best)}” gives {better}, against {lesser} for “{name_of(worse)}”."

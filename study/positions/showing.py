@@ -80,8 +80,13 @@ def chosen_move(sent: Mapping[str, Any]) -> str:
 
 def priced(advice: Advice) -> dict[str, Any]:
     top = advice["moves"][0]["chance"]
-    rows = [{"run": run, "behind": top - run.chance} for run in runs(advice)]
-    return {"advice": advice, "rows": rows, "curve": curve(advice)}
+    best_first = [advice["best"], *(one["move"] for one in advice["moves"])]
+    rows = [
+        {"run": run, "behind": top - run.chance, "move": min(run.moves, key=best_first.index)}
+        for run in runs(advice)
+    ]
+    has_ranges = any(len(run.moves) > 1 for run in runs(advice))
+    return {"advice": advice, "rows": rows, "has_ranges": has_ranges, "curve": curve(advice)}
 
 
 def curve(advice: Advice) -> Curve | None:

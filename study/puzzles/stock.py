@@ -2,6 +2,7 @@
 
 import json
 from contextlib import suppress
+from datetime import date
 from hashlib import sha256
 
 from django.db import IntegrityError, transaction
@@ -42,17 +43,22 @@ def by_key(key: str) -> Puzzle | None:
     return Puzzle.objects.filter(key=key).first()
 
 
+def today() -> date:
+    """At the venue."""
+    return timezone.localdate(clock.now(), timezone.get_default_timezone())
+
+
 def daily() -> Puzzle:
-    """By the venue's date. The first visitor of a day picks it for everybody."""
-    today = timezone.localdate(clock.now(), timezone.get_default_timezone())
-    if puzzle := Puzzle.objects.filter(day=today).first():
+    """The first visitor of a day picks it for everybody."""
+    day = today()
+    if puzzle := Puzzle.objects.filter(day=day).first():
         return puzzle
     unpack()
     # One that has not had its day, from this site if there is one; or else the longest ago.
     order = (F("day").asc(nulls_first=True), F("table_id").desc(nulls_last=True), "pk")
     with suppress(IntegrityError), transaction.atomic():  # Somebody else has just picked.
-        Puzzle.objects.filter(pk=Puzzle.objects.order_by(*order)[0].pk).update(day=today)
-    return Puzzle.objects.get(day=today)
+        Puzzle.objects.filter(pk=Puzzle.objects.order_by(*order)[0].pk).update(day=day)
+    return Puzzle.objects.get(day=day)
 
 
 def after(puzzle: Puzzle) -> Puzzle:

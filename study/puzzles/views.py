@@ -14,20 +14,21 @@ from study.puzzles import stock
 
 @require_safe
 def daily_puzzle(request: HttpRequest) -> HttpResponse:
-    return _page(request, stock.daily(), is_daily=True)
+    return _page(request, stock.daily())
 
 
 @require_safe
 def puzzle_page(request: HttpRequest, key: str) -> HttpResponse:
     if (puzzle := stock.by_key(key)) is None:
         raise Http404("There is no such puzzle.")
-    return _page(request, puzzle, is_daily=False)
+    return _page(request, puzzle)
 
 
-def _page(request: HttpRequest, puzzle: Puzzle, *, is_daily: bool) -> HttpResponse:
+def _page(request: HttpRequest, puzzle: Puzzle) -> HttpResponse:
     position = from_json(puzzle.position)
     laid = lay(position)
     context = showing.felt(position, laid)
+    is_daily = puzzle.day == stock.today()
     context |= {"puzzle": puzzle, "is_daily": is_daily, "following": stock.after(puzzle)}
     if "play" in request.GET:
         try:
@@ -42,6 +43,7 @@ def _verdict(puzzle: Puzzle, laid: Laid, text: str) -> dict[str, Any]:
     move = stepping.as_allowed(laid, text)
     cost = advice.cost_of(puzzle.advice, move)
     return showing.priced(puzzle.advice) | {
+        "own_move": move,
         "answered": advice.name_of(move),
         "cost": cost,
         "grade": advice.grade_of(cost),

@@ -38,6 +38,8 @@ def test_a_position_is_queued_once_and_its_link_then_shows_every_move(client):
     done = client.get(waiting.context["link"])
     chances = {row["run"].name: row["run"].chance for row in done.context["rows"]}
     assert chances == pytest.approx({"Hit": 0.162, "Stand": 0.121}, abs=0.005)
+    stand = re.search(r'href="([^"]+)" rel="nofollow">Stand<', done.text)
+    assert fields_in(client.get(unescape(stand[1]), follow=True))["moves"] == "stand"
     assert "standing" in done.context["advice"]["reason"].lower()
 
 
@@ -77,7 +79,7 @@ def test_further_cards_are_hits_and_earlier_seats_have_stood(client):
 
 def test_a_hole_card_may_be_unknown_to_all_but_the_seat_that_is_to_play(client):
     typed = {"format": "series", "stack1": 9000, "bet1": 1000, "stack2": 8000, "bet2": 8000}
-    typed |= {"cards1": "K ? 9", "cards2": "8 8", "dealer": "3"}
+    typed |= {"cards1": "5 ? 2", "cards2": "8 8", "dealer": "3"}
     page = submit(client, typed | {"turn": "2"})
     assert page.context["seats"][0]["box"]["hands"][0]["cards"][1] is None
     assert "Seat 1 is to play, and sees its own cards." in submit(client, typed).text
@@ -129,7 +131,7 @@ def test_a_full_queue_is_explained_and_the_position_still_shown(client, monkeypa
     monkeypatch.setitem(asking.MOST_IN_ALL, Job.Priority.PAGE, 0)
     page = client.get("/analysis/")
     assert "a lot to analyse" in page.text
-    assert "Play on as seat 3" in page.text
+    assert "Play on as seat 2" in page.text
 
 
 def test_A4_the_board_is_closed_until_a_tournaments_table_ends_but_not_for_practice(client):

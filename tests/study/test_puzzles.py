@@ -69,6 +69,7 @@ def test_every_shipped_puzzle_is_clear_and_can_be_solved(client):
         ("85", "<h2>Right</h2>"),
         ("115", "<h2>Right</h2>"),
         ("120", "<h2>Close</h2>"),
+        ("150", 'Bet 125 to 200 <span class="badge">Yours'),
         ("80", "costs 30.0 points, a blunder"),
         ("500", "The most you can bet for is 200."),
         ("lots", "its amount as a number"),

@@ -171,7 +171,7 @@ def test_a_decision_opens_on_the_board_as_its_player_saw_it(client, table, ada, 
     signing_in = Client().post(f"/tables/{table.code}/retry/{seq}/")
     assert signing_in.url.endswith(f"%23review-1-{seq}")
 
-    playing = begin(make_table([make_user()], 1, "cruise"))
+    playing = begin(make_table([make_user("Ben")], 1, "cruise"))
     play_out(playing, ["1 bet 100"])
     for code, line in ((playing.code, playing.moves.latest("seq").seq), (table.code, 999)):
         refused = client.get(f"/tables/{code}/board/{line}/", follow=True)

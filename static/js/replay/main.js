@@ -83,7 +83,7 @@ class Replay {
   #scene(frame) {
     const { table } = this.timeline.frames[frame];
     const status = table.phase === "over" ? "finished" : "playing";
-    return { table, rules, players, status, you: null, sitting_out: [] };
+    return { table, rules, players, status, you: null, front: page.own_seat, sitting_out: [] };
   }
 
   #draw(frame) {

@@ -152,7 +152,7 @@ export class Review {
       byId("review-note"),
       "Each move is judged on what that seat could see, as if everybody plays well afterwards. ",
       answer.error > 0.0005 &&
-        `Chances are good to about ${words.points(2 * answer.error)} points. `,
+        `Chances are estimates, with a standard error of up to ${words.points(answer.error)} points. `,
       answer.prizes.length > 0 &&
         `Prizes${answer.is_play_money ? ", in play money" : ""}: ${answer.prizes.join(" · ")}.`,
     );

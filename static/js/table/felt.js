@@ -21,7 +21,7 @@ const CARD_MS = { card: 110, swap: 300, dealer_card: 350, dealer_reveals: 450 };
 function slotOf(scene, seat) {
   const count = scene.table.seats.length;
   const before = Math.floor(count / 2);
-  const front = scene.you?.seat ?? before + 1;
+  const front = scene.you?.seat ?? scene.front ?? before + 1;
   return SLOTS[count][(seat - front + before + count) % count];
 }
 

@@ -8,6 +8,7 @@ import { isolated } from "./words.js";
  * @property {any} rules
  * @property {{seat: number, name: string, bot: boolean}[]} players In seat order.
  * @property {{seat: number, box: any, options: Record<string, any>} | null} you
+ * @property {number | null} [front] The seat to turn to the front, if the viewer has none in play.
  * @property {number[]} sitting_out
  * @property {number[]} [leaving] Seats that go when the hand is settled.
  * @property {{kind: "disqualified" | "barred", text: string} | null} [removal] The viewer's own.
