@@ -81,6 +81,23 @@ def bracket(page: Page) -> None:
     shoot(page, "bracket")
 
 
+def review(page: Page) -> None:
+    """The demo's cards differ each time, so this takes the seat that has the most marks."""
+    page.goto("/events/demo-cruise-finished/bracket/")
+    page.get_by_role("link", name="Replay").last.click()
+    page.locator("#review-offer").wait_for()
+    marks, counts = page.locator("#marks button"), {}
+    for seat in ("1", "2", "3"):
+        page.select_option("#review-seat", seat)
+        press(page, "Review this seat")
+        page.locator("#review-body").wait_for()
+        counts[seat] = marks.count()
+    page.select_option("#review-seat", max(counts, key=counts.__getitem__))
+    marks.last.click()
+    page.locator("#review").evaluate("(panel) => panel.scrollIntoView()")
+    shoot(page, "review")
+
+
 def desk(page: Page, folder: Path) -> None:
     page.goto("/accounts/login/?next=/admin/tournaments/event/")
     page.fill("[name=login]", STAFF_EMAIL)
@@ -146,6 +163,7 @@ def main() -> None:
         desk(staff := new_page(browser, site), Path(name))
         evening(staff)
         bracket(new_page(browser, site))
+        review(new_page(browser, site))
         table(new_page(browser, site))
 
 
