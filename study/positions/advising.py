@@ -74,9 +74,7 @@ def _explained(position: Position, laid: Laid, advice: Advice) -> tuple[str, str
         return best, "No move gives a measurable chance from here."
     if worse is None:
         return best, "It hardly matters here: no move is measurably worse."
-    # A review has a cause to give only when the end is near.
-    is_near = position.is_deciding or position.hand + 1 == position.rules.hands
-    if is_near and grade_of(cost_of(advice, worse)):
+    if grade_of(cost_of(advice, worse)):
         assert laid.mover is not None
         *earlier, hand = laid.script["hands"]
         seat = laid.mover["seat"]

@@ -40,7 +40,7 @@ export function moveName(move) {
 export const gradeName = ({ grade }) =>
   el("strong.grade", { "data-grade": grade }, gradeSign(grade), GRADES[grade]);
 
-const outlook = (chance, prize) => `${percent(chance)}${prize ? `, worth ${prize}` : ""}`;
+const outlook = (chance, prize) => `${percent(chance)}${prize ? `, expected prize ${prize}` : ""}`;
 
 /** @param {any} decision One of study/reviews/details.py. */
 export function played({ move, timeout, chance, prize }) {
