@@ -93,7 +93,7 @@ def review(page: Page) -> None:
         page.locator("#review-body").wait_for()
         counts[seat] = marks.count()
     page.select_option("#review-seat", max(counts, key=counts.__getitem__))
-    marks.last.click()
+    marks.first.click()
     page.locator("#review").evaluate("(panel) => panel.scrollIntoView()")
     shoot(page, "review")
 
