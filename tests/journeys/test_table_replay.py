@@ -28,7 +28,9 @@ def test_one_click_starts_the_last_five_hands_against_bots(visit):
         page.wait_for_selector("[data-turn=true][data-ready=true], #result:visible")
         take_turn(page)
     page.get_by_role("link", name="Practise again").click()
-    expect(page.get_by_role("link", name="Practice: Elimination, last five hands")).to_be_visible()
+    name = "Practice: Elimination, last five hands"
+    expect(page.get_by_role("link", name=name, exact=True)).to_be_visible()
+    expect(page.get_by_role("link", name=f"Review {name}")).to_be_visible()
     page.get_by_role("link", name="how to play", exact=True).click()
     assert_fits(page)
     assert_accessible(page)
