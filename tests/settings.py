@@ -7,6 +7,8 @@ import tempfile
 # At Python's default of 700, a tenth of the run goes on collecting garbage.
 gc.set_threshold(50_000)
 
+os.environ["OPENBLAS_NUM_THREADS"] = "1"  # More would only spin, beside the other workers.
+
 # Tests never touch the developer's own data, database or Redis.
 _data_dir = tempfile.mkdtemp(prefix="cutcard-tests-")
 atexit.register(shutil.rmtree, _data_dir, ignore_errors=True)

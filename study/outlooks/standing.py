@@ -37,7 +37,7 @@ class Standing(NamedTuple):
     @property
     def goal(self) -> str:
         if self.score is not None:
-            return f"beating {self.score:,}"
+            return f"ending above {self.score:,}"
         cut = self.match.cuts[0]
         return "finishing first" if cut == 1 else f"finishing in the top {cut}"
 

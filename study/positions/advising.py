@@ -1,6 +1,5 @@
 """The job behind the board, puzzles and the coach. Only the analysis process imports this."""
 
-import re
 from collections.abc import Mapping
 from random import Random
 from typing import Any
@@ -17,14 +16,9 @@ from study.positions.advice import (
     cost_of,
     grade_of,
     kind_of,
-    name_of,
-    percent,
 )
 from study.positions.laying import Laid, lay
 from study.positions.position import Position, from_json
-
-# A review's reason that gives no cause. Its figures differ from the board's by their error.
-_ONLY_FIGURES = re.compile(r"[\w ,]+ gives you an? ")
 
 
 def advise(position: Mapping[str, Any]) -> Advice:
@@ -42,7 +36,7 @@ def advise(position: Mapping[str, Any]) -> Advice:
     # Nobody should spend a Secret Bet or a Power Chip for a gain that is only noise.
     plain = (one["move"] for one in moves if not _spends_a_special(one["move"]))
     advice["best"] = next((move for move in plain if not cost_of(advice, move)), advice["best"])
-    advice["best"], advice["reason"] = _explained(read, laid, advice)
+    advice["reason"] = _reason(read, laid, advice)
     return advice
 
 
@@ -65,29 +59,19 @@ def _with_every_bet(position: Position, laid: Laid, moves: list[PricedMove]) -> 
     return sorted(moves, key=lambda one: -one["chance"])
 
 
-def _explained(position: Position, laid: Laid, advice: Advice) -> tuple[str, str]:
-    """A best move and why, by contrast with a worse one that somebody might well make."""
+def _reason(position: Position, laid: Laid, advice: Advice) -> str:
+    """For the best move, by contrast with a worse one that somebody might well make."""
     best, worse = advice["best"], _foil(laid, advice)
     if len(advice["moves"]) == 1:
-        return best, "It is the only move."
+        return "It is the only move."
     if worse is None and not chance_after(advice, best):
-        return best, "No move gives a measurable chance from here."
+        return "No move gives a measurable chance from here."
     if worse is None:
-        return best, "It hardly matters here: no move is measurably worse."
-    if grade_of(cost_of(advice, worse)):
-        assert laid.mover is not None
-        *earlier, hand = laid.script["hands"]
-        seat = laid.mover["seat"]
-        played = hand | {"moves": [*hand["moves"], f"{seat} {worse}"]}
-        script = laid.script | {"hands": [*earlier, played]}
-        decision = api.review(script, seat, score_to_beat=position.score)["decisions"][-1]
-        agrees = kind_of(decision["best"]) == kind_of(best) and not cost_of(
-            advice, decision["best"]
-        )
-        if decision["reason"] and agrees and not _ONLY_FIGURES.match(decision["reason"]):
-            return decision["best"], decision["reason"]
-    better, lesser = (percent(chance_after(advice, move)) for move in (best, worse))
-    return best, f"“{name_of(best)}” gives {better}, against {lesser} for “{name_of(worse)}”."
+        return "It hardly matters here: no move is measurably worse."
+    better, lesser = (
+        PricedMove(move=one, chance=chance_after(advice, one)) for one in (best, worse)
+    )
+    return api.reason(laid.script, better, lesser, score_to_beat=position.score)
 
 
 def _foil(laid: Laid, advice: Advice) -> str | None:

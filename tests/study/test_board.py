@@ -40,7 +40,10 @@ def test_a_position_is_queued_once_and_its_link_then_shows_every_move(client):
     assert chances == pytest.approx({"Hit": 0.162, "Stand": 0.121}, abs=0.005)
     stand = re.search(r'href="([^"]+)" rel="nofollow">Stand<', done.text)
     assert fields_in(client.get(unescape(stand[1]), follow=True))["moves"] == "stand"
-    assert done.context["advice"]["reason"] == "“Hit” gives 16.2%, against 12.1% for “Stand”."
+    assert (
+        done.context["advice"]["reason"]
+        == "Hitting gives you a chance of 16.2%, against 12.1% for standing."
+    )
 
 
 def test_bets_come_as_a_curve_with_every_amount(client):
