@@ -115,4 +115,4 @@ def test_a_leaderboards_chance_is_that_of_beating_its_score(client, clock):
     assert Job.objects.get().arguments["score"] == 800
     working.work_off()
     assert chances_on(client, evening.event) == ["99", *["1"] * 5]
-    assert "the chance of beating 800" in client.get(f"/events/{evening.event.slug}/bracket/").text
+    assert "of ending above 800" in client.get(f"/events/{evening.event.slug}/bracket/").text
