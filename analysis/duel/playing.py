@@ -19,6 +19,8 @@ USUAL_NETS = (-2, -1, -0.5, 0, 1, 1.5, 2)
 MANY_RESULTS = 150
 # With more amounts than this to try for a double in a split, a player foresees four wagers.
 MANY_AMOUNTS = 12
+# With no more of the first player's nets than this, the second's splits may double for less.
+FEW_NETS = 9
 MOST_POWER_CHIPS = 2  # that a player is expected to use
 # Only the amounts at which one result overtakes another, with the least and the most.
 MARKS_ONLY = Effort(tables=0, lessons=0, deals=0, all_amounts=0, grid=2)
@@ -110,7 +112,21 @@ def _double_marks(duel: Duel, side: int, box: Box, rivals_nets: Iterable[float])
     ]
 
 
-def _foresight(duel: Duel, side: int, doubles: Sequence[float], ways: int = 1) -> Foresight:
+def _later_doubles(duel: Duel, side: int, box: Box, nets: Sequence[float]) -> tuple[float, ...]:
+    """The least, half the most, and what passes the best few of the rival's nets in a split."""
+    offer = double_offer(duel.rules, box.bet, box.free)
+    if offer is None:
+        return ()
+    ahead = (-duel.lead if side else duel.lead) + box.banked
+    gaps = [net - ahead - bets * box.bet for net in nets[::-1] for bets in (2, 1, 0)]
+    passing = [(gap // offer.step + 1) * offer.step for gap in gaps]
+    useful = [amount for amount in dict.fromkeys(passing) if offer.least < amount < offer.most]
+    return tuple(sorted({*offer.spread(3), *useful[:3]}))
+
+
+def _foresight(
+    duel: Duel, side: int, doubles: Sequence[float], later: tuple[float, ...], ways: int = 1
+) -> Foresight:
     """All of it, unless there are too many amounts to try or ways of the first player to answer."""
     boxes = [box for _, box in duel.sides[side]]
     holdings = min(duel.most_holdings, 3) if ways > MANY_RESULTS else duel.most_holdings
@@ -118,7 +134,7 @@ def _foresight(duel: Duel, side: int, doubles: Sequence[float], ways: int = 1) -
     if any(box.waiting for box in boxes) and len(doubles) > MANY_AMOUNTS:
         usual = usual._replace(wagers=4)
     if all(box.waiting or box.finished or len(set(box.cards)) == 1 for box in boxes):
-        return usual._replace(hits_after_a_split=1)
+        return usual._replace(later_doubles=later, hits_after_a_split=1)
     # A split would take a swap or a lucky hole card.
     return usual._replace(holdings=min(holdings, 3 if side else 2))
 
@@ -136,7 +152,9 @@ def _first(duel: Duel, box: Box, doubles: Sequence[float]) -> Solver:
             judged[key] = 1 - _answered(duel, Results(found.nets, found.odds[distinct]))[back, None]
         return judged[key]
 
-    return Solver(duel.rules, box, judge, doubles, _foresight(duel, 0, doubles))
+    rival = duel.sides[1][0][1]
+    later = _later_doubles(duel, 0, box, [rival.banked + rival.bet * bets for bets in (0, 1, 2)])
+    return Solver(duel.rules, box, judge, doubles, _foresight(duel, 0, doubles, later))
 
 
 def _answered(duel: Duel, first: Results) -> Array:
@@ -157,4 +175,7 @@ def _second(duel: Duel, box: Box, first: Results, doubles: Sequence[float]) -> S
     if offer := double_offer(duel.rules, box.bet, box.free):
         marks = _double_marks(duel, 1, box, first.nets)
         doubles = sorted({*offer.selection(0, 2, marks), *doubles})
-    return Solver(duel.rules, box, judge, doubles, _foresight(duel, 1, doubles, len(weighted)))
+    later = _later_doubles(duel, 1, box, first.nets.tolist()) if len(first.nets) <= FEW_NETS else ()
+    return Solver(
+        duel.rules, box, judge, doubles, _foresight(duel, 1, doubles, later, len(weighted))
+    )

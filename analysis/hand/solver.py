@@ -37,6 +37,8 @@ class Foresight(NamedTuple):
 
     holdings: int = MAX_HOLDINGS
     wagers: int = 2 * MAX_HOLDINGS  # holdings and doubles, of those not yet finished
+    # Besides the most, what to double for later on in a split to two hands.
+    later_doubles: tuple[float, ...] = ()
     power_chips: int = 1
     # A player who has hit this often without using a Power Chip keeps it.
     hits_before_a_swap: int = 2
@@ -65,7 +67,7 @@ def doubles_face_down(rules: Rules, cards: Cards) -> bool:
 
 
 class Solver:
-    """`doubles` are the amounts to try on the holding in play. Later ones are for the most."""
+    """`doubles` are the amounts to try on the holding in play."""
 
     def __init__(
         self,
@@ -144,12 +146,18 @@ class Solver:
         offer = double_offer(self.rules, self.box.bet, self._free(spot))
         if offer is None or not (first or self._foresees_a_wager(spot)):
             return ()
-        return self.doubles if first and self.doubles else (offer.most,)
+        if first:
+            return self.doubles or (offer.most,)
+        later = self.foresight.later_doubles if len(spot[0]) + len(spot[1]) <= 1 else ()
+        return (*(amount for amount in later if amount < offer.most), offer.most)
 
     def _may_split(self, spot: Spot, cards: Cards, *, first: bool) -> bool:
         stakes, waiting, _ = spot
         holdings = len(self.box.finished) + len(stakes) + 1 + len(waiting)
-        foreseen = holdings < self.foresight.holdings and self._foresees_a_wager(spot)
+        # Each further amount at stake multiplies the work.
+        for_less = any(stake % self.box.bet for stake in stakes)
+        most = min(self.foresight.holdings, 3) if for_less else self.foresight.holdings
+        foreseen = holdings < most and self._foresees_a_wager(spot)
         room = holdings < MAX_HOLDINGS and (first or foreseen)
         return (
             room and len(cards) == 2 and cards[0] == cards[1] and self._free(spot) >= self.box.bet
