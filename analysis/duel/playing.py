@@ -20,7 +20,7 @@ MANY_RESULTS = 150
 # With more amounts than this to try for a double in a split, a player foresees four wagers.
 MANY_AMOUNTS = 12
 # With no more of the first player's nets than this, the second's splits may double for less.
-FEW_NETS = 9
+FEW_NETS = 5
 MOST_POWER_CHIPS = 2  # that a player is expected to use
 # Only the amounts at which one result overtakes another, with the least and the most.
 MARKS_ONLY = Effort(tables=0, lessons=0, deals=0, all_amounts=0, grid=2)
@@ -132,9 +132,12 @@ def _foresight(
     holdings = min(duel.most_holdings, 3) if ways > MANY_RESULTS else duel.most_holdings
     usual = Foresight(holdings, power_chips=MOST_POWER_CHIPS)
     if any(box.waiting for box in boxes) and len(doubles) > MANY_AMOUNTS:
-        usual = usual._replace(wagers=4)
+        usual, later = usual._replace(wagers=4), later if side else ()
     if all(box.waiting or box.finished or len(set(box.cards)) == 1 for box in boxes):
-        return usual._replace(later_doubles=later, hits_after_a_split=1)
+        # Only the first player has somebody to hide a card from, and a pair is slow to answer.
+        against_a_pair = len(set(duel.sides[1][0][1].cards)) == 1
+        hidden = 0 if side or duel.most_holdings < MAX_HOLDINGS else 1 if against_a_pair else 2
+        return usual._replace(later_doubles=later, face_down_amounts=hidden, hits_after_a_split=1)
     # A split would take a swap or a lucky hole card.
     return usual._replace(holdings=min(holdings, 3 if side else 2))
 

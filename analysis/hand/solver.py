@@ -39,6 +39,8 @@ class Foresight(NamedTuple):
     wagers: int = 2 * MAX_HOLDINGS  # holdings and doubles, of those not yet finished
     # Besides the most, what to double for later on in a split to two hands.
     later_doubles: tuple[float, ...] = ()
+    # How many amounts of such a double may lie face down: the most, and then the least.
+    face_down_amounts: int = 0
     power_chips: int = 1
     # A player who has hit this often without using a Power Chip keeps it.
     hits_before_a_swap: int = 2
@@ -112,9 +114,15 @@ class Solver:
         if total.points < 21:
             moves["hit"] = self._hit(spot, total)
         alone = not stakes and not waiting
-        for amount in self._amounts(spot, cards, first=first):
-            if alone and doubles_face_down(self.rules, cards):
+        amounts = self._amounts(spot, cards, first=first)
+        face_down = amounts and doubles_face_down(self.rules, cards)
+        in_a_pair = face_down and len(stakes) + len(waiting) == 1
+        hidden = (amounts[-1], amounts[0])[: self.foresight.face_down_amounts] if in_a_pair else ()
+        for amount in amounts:
+            if alone and face_down:
                 worth = self._outright(0, Finished(bet + amount, cards, 1), spent=spent)
+            elif amount in hidden:
+                worth = self._beside(spot, Finished(bet + amount, cards, 1))
             else:
                 worth = _mix(odds.endings_after(total), self._ends(spot, bet + amount))
             moves[f"double {written(amount)}"] = worth
@@ -189,6 +197,14 @@ class Solver:
             worth = self._drawing(rest, waiting[:1], self.foresight.hits_after_a_split)
         self._after[spot] = worth
         return worth
+
+    def _beside(self, spot: Spot, unseen: Finished) -> Array:
+        """The worth of the other holding of a split, once this one has a card face down."""
+        box, usual = self.box, self.foresight
+        rest = box._replace(free=box.free - unseen.stake, finished=(*box.finished, unseen))
+        least = usual.later_doubles[: usual.face_down_amounts - 1]
+        foresight = usual._replace(holdings=2, later_doubles=least)
+        return Solver(self.rules, rest, self.judge, (), foresight)._play_on(spot)
 
     def _outright(self, net: float, *unseen: Finished, spent: int = 0) -> Array:
         nets = np.full((1, FINALS), float(self.box.banked + net))
