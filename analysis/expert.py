@@ -1,4 +1,4 @@
-"""The expert bot. It searches when the end is near, and until then follows the tuned policy."""
+"""The expert bot. It searches when much is at stake, and otherwise follows the tuned policy."""
 
 from random import Random
 
@@ -13,7 +13,7 @@ from analysis.stages import Effort, Stage, read_stage
 from blackjack.bots import choose_move
 from blackjack.bots.race import good_score
 
-QUICK = Effort(tables=200, lessons=1500, deals=1500, all_amounts=10, grid=6, solves_bets=False)
+QUICK = Effort(tables=200, lessons=2500, deals=3000, all_amounts=10, grid=8, solves_bets=False)
 SEARCHED_HANDS = 3
 # Before the last hand, a Secret Bet is spent only to gain this much.
 SECRET_WORTH = 0.02
@@ -62,7 +62,7 @@ def _worth_a_search(stage: Stage, row: int) -> bool:
     if stage.deciding or stage.last_hand - stage.hand < SEARCHED_HANDS:
         return True
     bet = (player.box and player.box["bet"]) or 0
-    return bool(player.power_chips) and bet >= policy.BIG_BET * player.chips
+    return bet >= policy.BIG_BET * player.chips
 
 
 def _searched(position: Position, stage: Stage, seed: int) -> str:

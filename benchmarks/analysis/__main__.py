@@ -14,9 +14,9 @@ MEASURES: dict[str, tuple[Callable[[int, int], Iterator[dict[str, Any]]], int]] 
     "duels": (duels.measure, 45),
     "sampled-bets": (sampled_bets.measure, 30),
     "speed": (speed.measure, 3),
-    "calibration": (calibration.among_good_players, 2100),
+    "calibration": (calibration.among_good_players, 3000),
     "calibration-bots": (calibration.among_ordinary_bots, 2100),
-    **{f"expert-{name}": (partial(expert.measure, name), 500) for name in FORMATS},
+    **{f"expert-{name}": (partial(expert.measure, name), 800) for name in FORMATS},
 }
 
 
