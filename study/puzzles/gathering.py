@@ -18,7 +18,7 @@ def search_latest_table() -> None:
     """Each run takes one table, and only if nobody is waiting for a review."""
     public = Table.objects.filter(status=Table.Status.FINISHED, listed=True).order_by("-pk")
     since = clock.after(-EVERY_SECONDS)
-    latest = public.values_list("pk", "finished_at")[:50]
+    latest = public.exclude(began_at=None).values_list("pk", "finished_at")[:50]
     table_id = next((pk for pk, ended_at in latest if ended_at and ended_at > since), None)
     waiting = Job.objects.filter(status__in=Job.UNFINISHED, priority=Job.Priority.LONG)
     if table_id is None or waiting.exists() or Puzzle.objects.count() >= MOST_PUZZLES:

@@ -123,3 +123,10 @@ def test_puzzles_come_from_public_tables_only_and_once(monkeypatch, clock, is_pu
     cache.clear()
     gathering.search_latest_table()
     assert not Job.objects.exists()
+
+
+def test_a_table_that_ended_before_it_began_is_passed_over(db, clock):
+    make_table([make_user("Ada"), make_user("Ben")], format="cruise", hands=1)
+    Table.objects.update(listed=True, status="finished", finished_at=clock.now)
+    gathering.search_latest_table()
+    assert not Job.objects.exists()
