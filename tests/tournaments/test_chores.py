@@ -143,6 +143,34 @@ def test_a_second_worker_waits_for_the_lease_and_then_shuts_out_the_first(clock)
     assert (stored, Seat.objects.count(), event.chores) == ([1, 4], 24, [])
 
 
+def test_a_worker_that_always_outlasts_its_lease_still_finishes(clock):
+    event, rivals = staged(clock, 24, 1, format="cruise"), []
+
+    def second_worker_begins():
+        assert len(rivals) < 20, "The chores go back and forth."
+        clock.advance(chores.LEASE_SECONDS)
+        with changing(event.pk) as rival:
+            assert chores.take(rival)
+        rivals.append(rival)
+
+    with before_batch(EACH, second_worker_begins):
+        go_to(event, clock, event.starts_at)
+    assert (Match.objects.count(), event.chores) == (4, [])
+    for rival in rivals:
+        chores.work_through(rival)
+    assert (Match.objects.count(), Seat.objects.count(), audit_problems()) == (4, 24, [])
+
+
+def test_a_worker_that_wakes_shuts_out_the_one_that_began_meanwhile(clock):
+    sleeper = half_seated(clock)
+    clock.advance(chores.LEASE_SECONDS)
+    with changing(sleeper.pk) as rival:
+        assert chores.take(rival)
+    with before_batch(1, lambda: chores.work_through(sleeper)):
+        chores.work_through(rival)
+    assert (Match.objects.count(), Seat.objects.count(), audit_problems()) == (4, 24, [])
+
+
 def test_a_table_gathers_from_when_its_own_batch_is_stored(clock):
     event = half_seated(clock)
     advance(event, clock)

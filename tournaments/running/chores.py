@@ -3,7 +3,7 @@
 A chore's plan reads and computes with no lock, and yields batches, each of which is run under the
 event's lock in a transaction of its own. A plan yields only what is still to do, so after a crash
 it is simply made again. It is also made again if the event's `revision` has moved, which keeps out
-both a plan that an order has spoilt and a worker whose chores another has taken over.
+both a plan that an order has spoilt and one that another worker's batch has overtaken.
 """
 
 from collections.abc import Callable, Iterator
@@ -24,7 +24,7 @@ Chore = Event.Chore
 Batch = Callable[[Event], object]  # It is given the event, fresh and locked.
 Plan = Callable[[Event, User | None], Iterator[Batch]]
 
-# A worker that stores no batch for this long is taken for dead.
+# A worker that stores no batch for this long may be dead, so another starts beside it.
 LEASE_SECONDS = 30
 
 _plans: dict[str, Plan] = {}
@@ -70,10 +70,13 @@ def check_done(event: Event, *chores: Chore) -> None:
 
 
 def take(event: Event) -> bool:
-    """Make the chores the caller's, to `work_through`, unless another worker is at them."""
+    """Let the caller `work_through` the chores, unless another worker is at them.
+
+    The last worker's plan still holds. Were it spoilt, one that outlasts the lease would never end.
+    """
     if not has_come(event.chores_due_at):
         return False
-    event.revision, event.chores_due_at = event.revision + 1, clock.after(LEASE_SECONDS)
+    event.chores_due_at = clock.after(LEASE_SECONDS)
     return True
 
 
@@ -93,6 +96,7 @@ def _work(
             with locked() as event:
                 if event.revision != revision:
                     return
+                revision = event.revision = revision + 1
                 event.chores_due_at = clock.after(LEASE_SECONDS)
                 write(event)
 
