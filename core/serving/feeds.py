@@ -20,6 +20,8 @@ logger = logging.getLogger(__name__)
 
 # Each search or followed player is an address of its own. Beyond these, pages fetch themselves.
 MOST_FEEDS = 300
+# Searches are many and have one reader each. They must not shut out the pages that a crowd reads.
+MORE_FOR_PLAIN_PAGES = 100
 QUIET_SECONDS = 1.0
 TICK_SECONDS = 0.05
 REST_PER_SECOND_OF_WORK = 1.5
@@ -93,7 +95,8 @@ class Feeds:
     def join(self, viewer: Viewer, address: Address) -> Feed | None:
         """None if there are too many feeds."""
         feed = self._feeds.get((address, viewer.page))
-        if feed is None and len(self._feeds) < MOST_FEEDS:
+        most = MOST_FEEDS + (0 if address.query or address.key else MORE_FOR_PLAIN_PAGES)
+        if feed is None and len(self._feeds) < most:
             feed = self._feeds[address, viewer.page] = Feed(address, viewer.page)
             self._stirred.set()
         if feed:

@@ -166,6 +166,15 @@ def test_beyond_the_limit_of_feeds_a_page_fetches_itself(watch, monkeypatch):
     assert watch(f"{path}?q=b").next("changed")
 
 
+def test_searches_leave_some_feeds_for_the_pages_of_a_crowd(watch, monkeypatch):
+    monkeypatch.setattr("core.serving.feeds.MOST_FEEDS", 1)
+    monkeypatch.setattr("core.serving.feeds.MORE_FOR_PLAIN_PAGES", 1)
+    root = make_event().get_absolute_url()
+    watch(f"{root}standings/?q=a").next("parts")
+    assert watch(f"{root}standings/").next("parts")
+    assert watch(root).next("changed")
+
+
 def test_a_socket_that_names_no_address_hears_only_of_changes(join):
     event = make_event()
     socket, heard = join(event.page, kind="pages"), []
