@@ -1,4 +1,3 @@
-import csv
 from datetime import date
 from uuid import uuid4
 
@@ -156,23 +155,9 @@ def test_each_winners_total_for_a_year(club, zoe, clock):
     club.finish(club.night(zoe, bo), bo)
     club.client.force_login(club.cashier)
     sheet = club.client.get(member_url("winnings"), {"year": first.ended_at.year})
-    assert list(csv.reader(sheet.text.splitlines()))[1:] == [
-        [
-            "Zoë Ray",
-            "Zoë Ray",
-            "00123",
-            "1980-04-03",
-            "",
-            "",
-            "",
-            "2",
-            "50.00",
-            "0.00",
-            "50.00",
-            "33.00",
-            "PLAY",
-        ],
-        ["'=Bo", "'=Bo", "", "", "", "", "", "1", "20.00", "0.00", "20.00", "33.00", "PLAY"],
+    assert sheet.text.splitlines()[1:] == [
+        "Zoë Ray,Zoë Ray,00123,1980-04-03,,,,2,50.00,0.00,0.00,50.00,33.00,PLAY",
+        "'=Bo,'=Bo,,,,,,1,20.00,0.00,0.00,20.00,33.00,PLAY",
     ]
     assert club.client.get(member_url("winnings"), {"year": "0000"}).status_code == 404
 
