@@ -2,14 +2,17 @@
 
 import asyncio
 import json
+from functools import partial
 from types import SimpleNamespace
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from benchmarks import staging
 from core.serving import copies, differences
 from tables.models import Seat
+from tests.support.counting import sqlite_steps
 from tests.support.events import enter_all, funded_users, make_event
 from tests.support.live_pages import put_together
 from tests.support.people import make_user
@@ -249,3 +252,17 @@ def test_what_a_crowd_loads_at_once_takes_few_queries(client, db, django_assert_
     for readers in (users[:1], users):
         with django_assert_max_num_queries(5):
             assert len(news.of_event(event, [user.pk for user in readers])) == len(readers)
+
+
+@pytest.mark.sqlite
+def test_finding_readers_tables_costs_no_more_when_others_are_gathering(db, clock):
+    steps = []
+    for field in (14, 140):
+        users = [make_user(f"Player {field}.{number}") for number in range(field)]
+        event = staging.open_event(users, clock, name=f"Open {field}", format="elimination")
+        while not event.has_begun:
+            staging.step(event, clock)
+        call = partial(news.of_event, event, [user.pk for user in users[:14]])
+        assert call()[users[0].pk].go == Seat.objects.get(user=users[0]).table.get_absolute_url()
+        steps.append(sqlite_steps(call))
+    assert steps[1] - steps[0] < 20  # not even one step for each further table

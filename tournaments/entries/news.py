@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.urls import reverse
 
 from bracket.models import Draw
@@ -92,8 +92,10 @@ def _entries(event_id: int, users: Sequence[int]) -> QuerySet[Entry, Any]:
 
 @prepared
 def _waiting_tables(page: str, users: Sequence[int]) -> QuerySet[Seat, Any]:
-    seats = Seat.objects.filter(user__in=users, ready=False, table__page=page)
-    return seats.filter(table__status=Table.Status.GATHERING).values_list("user", "table__code")
+    # With a join, SQLite would look for each of the users at every table that is gathering.
+    waiting = Table.objects.filter(pk=OuterRef("table"), page=page, status=Table.Status.GATHERING)
+    seats = Seat.objects.filter(Exists(waiting), user__in=users, ready=False)
+    return seats.values_list("user", "table__code")
 
 
 @prepared
