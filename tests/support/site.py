@@ -1,5 +1,6 @@
 """Uvicorn and the sweeps, each in a thread."""
 
+import itertools
 import socket
 import threading
 from contextlib import contextmanager
@@ -49,11 +50,15 @@ def running_site():
 
 
 def _sweep(stopping, failures):
+    """The real schedule, with `SWEEP_SECONDS` for each of its seconds."""
     celery_app.loader.import_default_modules()
+    seconds = itertools.count()
     while not stopping.wait(SWEEP_SECONDS):
-        for name in settings.CELERY_BEAT_SCHEDULE.keys() & celery_app.tasks.keys():
+        second = next(seconds)
+        for name, entry in settings.CELERY_BEAT_SCHEDULE.items():
             try:
-                celery_app.tasks[name]()
+                if second % entry["schedule"] == 0:
+                    celery_app.tasks[name]()
             except Exception as error:
                 failures.append(error)
     connections.close_all()
