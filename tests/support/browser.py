@@ -2,13 +2,14 @@
 
 import os
 import shutil
+from contextlib import suppress
 from functools import cache
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from django.conf import settings
 from django.test import Client
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import Error, expect, sync_playwright
 
 from config import celery_app
 from tests.support.site import running_site
@@ -96,6 +97,19 @@ def visit(browser, site):
     for page in pages:
         page.context.close()
     assert errors == []
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call(item):
+    """A wait that runs out says only what was missing, so the report adds what each page shows."""
+    try:
+        return (yield)
+    except (Error, AssertionError):
+        contexts = item.funcargs["browser"].contexts if "browser" in item.funcargs else []
+        for page in (page for context in contexts for page in context.pages):
+            with suppress(Error):
+                item.add_report_section("call", page.url, page.inner_text("body", timeout=2_000))
+        raise
 
 
 def session_cookie(user):

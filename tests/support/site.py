@@ -15,7 +15,7 @@ from config.connections import LimitedHttp
 from core.realtime.protocol import SocketProtocol
 from tests.support.waiting import wait_for
 
-SWEEP_SECONDS = 0.2
+SWEEP_SECONDS = 0.5
 
 
 @contextmanager
